@@ -19,10 +19,10 @@ from gridmill import generate
 DISTINCT = 10_000
 READ = """
 import re, sys, time
-from gridmill.families.sudoku.reader import SudokuReader
+from gridmill.families.sudoku.reader import SudokuText
 from gridmill.inputs.options import ReadingOptions
 from gridmill.inputs.spool import spooled
-reader, options, began = SudokuReader(), ReadingOptions(keep=sys.argv[2:]), time.process_time()
+reader, options, began = SudokuText(), ReadingOptions(keep=sys.argv[2:]), time.process_time()
 with spooled(sys.argv[1], reader, options) as spool:
     rate = spool.rows / (time.process_time() - began)
 print(rate, re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])

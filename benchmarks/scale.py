@@ -15,8 +15,8 @@ from measure import Line, cost_of, gridmill, run_benchmarks
 from simulation import Replay, SimulatedExecutor, Split, recorded_splits, search
 
 from gridmill import TimeLimitError, sudoku
-from gridmill.jobs.search import units
-from gridmill.options import MIB
+from gridmill.base.options import MIB
+from gridmill.jobs import budgets
 from gridmill.runtime.ray_executor import RayExecutor
 from gridmill.runtime.worker import Site
 from gridmill.store.disk import DiskFolder
@@ -97,7 +97,7 @@ def _driver_rate(splits: list[Split]) -> float:
 def resume(options: argparse.Namespace) -> Iterator[Line]:
     """Of a run on two workers, which commits every unit or two."""
     tree = Replay(10**18, [Split(0.5, 1, 1e-9)])
-    with _site(durable=False) as site, mock.patch.object(units, "VAST", 10**18):
+    with _site(durable=False) as site, mock.patch.object(budgets, "VAST", 10**18):
         executor = SimulatedExecutor(site, 2, lambda report: report["seconds"], 0)
         with contextlib.suppress(TimeLimitError):
             search(tree, executor, site, clock=lambda: executor.now, deadline=0.48 * RESUMED_UNITS)

@@ -9,14 +9,15 @@ from typing import Any, NamedTuple
 from unittest import mock
 
 import gridmill
-from gridmill.families.sudoku.searcher import SudokuSearcher
+from gridmill.base.options import LARGEST
+from gridmill.families.sudoku.reader import SudokuText
 from gridmill.inputs.spool import Puzzles, spooled
-from gridmill.jobs.search import units
+from gridmill.jobs import budgets
+from gridmill.jobs.budgets import Rows, budget_of
 from gridmill.jobs.search.question import Question
 from gridmill.jobs.search.stage import SearchStage
 from gridmill.jobs.search.tree import Tree
-from gridmill.jobs.search.units import Conclusion, Effort, Interval, Rows, budget_of
-from gridmill.options import LARGEST
+from gridmill.jobs.search.units import Conclusion, Effort, Interval
 from gridmill.runtime.executor import Executor
 from gridmill.runtime.progress import Progress
 from gridmill.runtime.ray_executor import TASKS_PER_CPU
@@ -93,7 +94,10 @@ def recorded_splits(family: str, puzzle: str) -> list[Split]:
     def work(interval: tuple[Any, ...]) -> int:
         return int(seen[interval]["ticks"]) + sum(map(work, children(interval[1], seen[interval])))
 
-    with mock.patch.object(Tree, "add", record), mock.patch.multiple(units, LAST_GENERATION=0, VAST=LARGEST):
+    with (
+        mock.patch.object(Tree, "add", record),
+        mock.patch.multiple(budgets, LAST_GENERATION=0, VAST=LARGEST),
+    ):
         log = gridmill.enumerate(family, puzzle, engine="inline", progress=False).units().to_pylist()
     seconds = [unit["seconds"] for unit in log if unit["kind"] in ("rows", "interval")]
     return [
@@ -147,6 +151,6 @@ def search(question: Question | Replay, executor: Executor, site: Site, **schedu
     """Run the search stage of one puzzle, without the seal."""
     progress = Progress("", "", visible=False)
     scheduler = Scheduler(executor, site, Journal(site.folder), progress, **scheduling)
-    with spooled(["." * 16], SudokuSearcher()) as spool:
+    with spooled(["." * 16], SudokuText()) as spool:
         scheduler.run(SearchStage(question, spool, progress, lambda _: None, True))  # type: ignore[arg-type]
     return scheduler

@@ -4,13 +4,16 @@ import os
 import pytest
 from hypothesis import settings
 
-from gridmill.jobs import dedupe, rounds, runner, seal
-from gridmill.jobs.search import units
+from gridmill.jobs import budgets, runner, seal
+from gridmill.jobs.generate import rounds
+from gridmill.jobs.keys import dedupe
 from gridmill.runtime import scheduler, worker
 from gridmill.store.disk import DiskFolder
 from gridmill.store.folder import LOCK
 from gridmill.store.s3 import S3Folder
 from tests.support import Crash, ShuffledExecutor
+
+pytest_plugins = ["tests.datasets"]
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
@@ -26,7 +29,7 @@ def tiny_units(monkeypatch):
     unit_size = rounds.Rounds.unit_size
 
     def shrink(seed=0):
-        monkeypatch.setattr(units, "FIRST_BUDGET", 300)
+        monkeypatch.setattr(budgets, "FIRST_BUDGET", 300)
         monkeypatch.setattr(rounds, "UNIT_TICKS", 100_000)
         monkeypatch.setattr(
             rounds.Rounds, "unit_size", lambda self: 1 + 3 * unit_size(self)

@@ -2,12 +2,13 @@ import doctest
 
 import pytest
 
-from gridmill import UsageError, minesweeper
+from gridmill import UsageError
+from gridmill.families.minesweeper import player
 from gridmill.minesweeper import Minesweeper, MinesweeperAI, Sentence
 
 
 def test_the_examples():
-    failed, tried = doctest.testmod(minesweeper)
+    failed, tried = doctest.testmod(player)
     assert (failed, tried > 0) == (0, True)
 
 

@@ -1,47 +1,27 @@
 """The shape of the project: which way imports point, and that it installs."""
 
-import ast
+import graphlib
 import json
 import os
 import shutil
 import subprocess
 import sys
 
+import grimp
+
 import gridmill
-from gridmill.families import FAMILIES
 from tests.support import ROOT, rows_in
 
-PACKAGE = ROOT / "pipeline" / "gridmill"
 # A module may import those of its own line and of the lines below it.
-LAYERS = [
-    {"__main__", "__init__"},
-    {"cli", "api", "crossword", "minesweeper", "play", "reward", "sudoku"},
-    {"recipe"},
-    {"jobs", "analysis"},
-    {"inputs"},
-    {"families", "runtime"},
-    {"store"},
-    {"columns", "decoding", "errors", "extras", "options", "quantities", "seeds", "supplies", "version"},
-]
-DEPTH = {name: depth for depth, layer in enumerate(LAYERS) for name in layer}
 
 
-def imports_of(path):
-    for node in ast.walk(ast.parse(path.read_text())):
-        if isinstance(node, ast.Import):
-            yield from (alias.name.split(".") for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            yield from ([*node.module.split("."), alias.name] for alias in node.names)
-
-
-def test_imports_point_one_way():
-    for path in PACKAGE.rglob("*.py"):
-        own = path.relative_to(PACKAGE).with_suffix("").parts[0]
-        for package, *rest in imports_of(path):
-            assert package != "gridmill" or DEPTH[rest[0]] >= DEPTH[own], path
-            assert package != "ray" or path.name == "ray_executor.py"
-            if own in ("jobs", "analysis", "inputs", "runtime", "store"):
-                assert not set(rest) & set(FAMILIES), path
+def test_no_module_imports_itself_by_way_of_others():
+    """import-linter sees circles between siblings. This also sees those through a package's own module."""
+    graph = grimp.build_graph("gridmill", cache_dir=None)
+    graphlib.TopologicalSorter(
+        {m: graph.find_modules_directly_imported_by(m) for m in graph.modules}
+    ).prepare()
+    assert len(graph.modules) > 100
 
 
 def test_every_kernel_has_a_stub():

@@ -11,9 +11,9 @@ from unittest import mock
 import pytest
 
 import gridmill
-from gridmill.families import FAMILIES
-from gridmill.jobs import JOBS
-from gridmill.options import RunOptions
+from gridmill.base.options import RunOptions
+from gridmill.families import BUILT_IN, family_named
+from gridmill.jobs.registry import JOBS, jobs_of
 from gridmill.store.manifest import FORMAT_VERSION
 from tests.support import PUZZLE, ROOT
 
@@ -59,11 +59,11 @@ def seeded_hash(name):
 
 
 def public_names():
-    modules = [gridmill, gridmill.crossword, gridmill.minesweeper, gridmill.sudoku]
+    modules = [gridmill, gridmill.crossword, gridmill.minesweeper, gridmill.sudoku, gridmill.tenner]
     names = {module.__name__: list(module.__all__) for module in modules}
     names["Dataset"] = [name for name in dir(gridmill.Dataset) if not name.startswith("_")]
-    for family in FAMILIES.values():
-        for job, rules in family.jobs.items():
+    for family in map(family_named, BUILT_IN):
+        for job, rules in jobs_of(family).items():
             models = (JOBS[job].options, rules, RunOptions)
             names[f"{job} {family.name}"] = [name for model in models for name in model.model_fields]
     return names

@@ -21,7 +21,7 @@ def test_solutions_are_lazy_independent_and_in_enumeration_order():
 
 def test_solutions_go_on_across_kernel_calls(monkeypatch):
     whole = list(sudoku.solutions("." * 16))
-    monkeypatch.setattr(sudoku, "_TICKS_PER_CALL", 100)
+    monkeypatch.setattr("gridmill.puzzle.listing.TICKS_PER_CALL", 100)
     assert list(sudoku.solutions("." * 16)) == whole
     assert len(whole) == 288
     assert list(sudoku.solutions("11" + "." * 14)) == []
@@ -86,7 +86,7 @@ def test_numpy_round_trip():
         (lambda: sudoku.solutions(PUZZLE[1:]), "has 80 cells"),
         (lambda: sudoku.random_equivalent(PUZZLE, "1" * 81), "does not keep"),
         (lambda: sudoku.random_mask(82), "from 0 to 81"),
-        (lambda: sudoku.random_grid("9x9"), "a 9x9 grid has --box 3x3"),
+        (lambda: sudoku.random_grid("9x9"), "a 9x9 grid has box='3x3'"),
         (lambda: sudoku.from_numpy(np.zeros((3, 27))), "shape"),
         (lambda: sudoku.from_numpy(np.full((9, 9), 10)), "from 0 to 9"),
         (lambda: sudoku.from_numpy(np.full((9, 9), 0.5)), "whole numbers"),

@@ -3,11 +3,12 @@
 import importlib
 from typing import TYPE_CHECKING
 
-from gridmill.errors import GridmillError, JobError, TimeLimitError, UsageError
-from gridmill.version import VERSION
+from gridmill.base.errors import GridmillError, JobError, TimeLimitError, UsageError
+from gridmill.base.version import VERSION
 
 if TYPE_CHECKING:
-    from gridmill import crossword, minesweeper, sudoku
+    from gridmill import crossword, minesweeper, sudoku, tenner
+    from gridmill.answers.score import score
     from gridmill.api import (
         compare,
         count,
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
         rate,
         report,
         run,
-        score,
         show,
         simulate,
         solve,
@@ -57,10 +57,11 @@ __all__ = [
     "simulate",
     "solve",
     "sudoku",
+    "tenner",
     "verify",
 ]
-_MODULES = {"crossword", "minesweeper", "sudoku"}
-_HOMES = {"compute_score": "reward"}
+_MODULES = {"crossword", "minesweeper", "sudoku", "tenner"}
+_HOMES = {"Dataset": "store.dataset", "compute_score": "reward", "score": "answers.score"}
 
 
 def __getattr__(name: str) -> object:

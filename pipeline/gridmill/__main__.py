@@ -8,7 +8,7 @@ import signal
 import sys
 from types import FrameType
 
-from gridmill.errors import GridmillError, TimeLimitError, UsageError
+from gridmill.base.errors import GridmillError, TimeLimitError, UsageError, log, name_keywords
 
 M_TRIM_THRESHOLD, M_MMAP_MAX = -1, -4  # from glibc's malloc.h
 KEPT_BYTES = 256 << 20
@@ -35,10 +35,10 @@ def _report(error: BaseException) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 128 + signal.SIGPIPE
     if isinstance(error, TimeLimitError):  # the status of a job that the queue itself had to end
-        print("gridmill:", "; ".join([str(error), *error.__notes__]), file=sys.stderr)
+        print("gridmill:", "; ".join([error.message, *error.__notes__]), file=sys.stderr)
         return 128 + signal.SIGTERM
     if isinstance(error, GridmillError | OSError):
-        print(f"gridmill: {error}", file=sys.stderr)
+        print("gridmill:", error.message if isinstance(error, GridmillError) else error, file=sys.stderr)
         return 2 if isinstance(error, UsageError) else 1
     if os.environ.get("GRIDMILL_DEBUG"):
         raise error
@@ -57,9 +57,8 @@ def _keep_freed_memory() -> None:
 def main() -> None:
     # gridmill does no linear algebra, and OpenBLAS's idle threads cost a small job a third of its CPU time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    os.environ.setdefault(
-        "PYDANTIC_DISABLE_PLUGINS", "__all__"
-    )  # looking for them reads every package's files
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # looking for them reads every package
+    log.removeFilter(name_keywords)
     _keep_freed_memory()
     signal.signal(signal.SIGINT, _interrupt)
     signal.signal(signal.SIGTERM, _interrupt)

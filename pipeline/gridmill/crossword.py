@@ -6,11 +6,12 @@ A grid is one line of text, as in datasets; or the text of a grid file; or a lis
 import os
 from collections.abc import Sequence
 
-from gridmill.errors import UsageError
+from gridmill.base.errors import UsageError
 from gridmill.families.crossword import drawing
-from gridmill.families.crossword.grids import OPEN, Slot, slots_of
+from gridmill.families.crossword.grids import OPEN, slots_of
 from gridmill.families.crossword.patterns import patterns_in
 from gridmill.families.crossword.word_list import WordList, WordOptions
+from gridmill.puzzle.family import Entry
 from gridmill_kernels.core.texts import Texts
 from gridmill_kernels.crossword.grid import keys_of
 
@@ -41,7 +42,7 @@ def entries(grid: _Grid, *, allow_repeats: bool = False) -> list[str]:
     for slot in slots:
         if OPEN in slot.text:
             raise UsageError(f"the grid has an open cell in {slot}, {slot.text}")
-    first_with: dict[str, Slot] = {}
+    first_with: dict[str, Entry] = {}
     for slot in slots:
         if first_with.setdefault(slot.text, slot) != slot and not allow_repeats:
             raise UsageError(f"the grid repeats {slot.text}, at {first_with[slot.text]} and {slot}")

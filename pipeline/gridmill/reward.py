@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from gridmill.analysis.export.verl import SOURCE_PREFIX
-from gridmill.api import score
-from gridmill.errors import UsageError
+from gridmill.answers.score import score
+from gridmill.base.errors import UsageError
+from gridmill.exports.verl import SOURCE_PREFIX
 
 __all__ = ["compute_score"]
 

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 import gridmill
-from gridmill.jobs import JOBS
+from gridmill.jobs.registry import JOBS
 from tests.reference import sudoku as reference
 from tests.support import COMMAND, PUZZLE, ROOT, command
 

@@ -7,9 +7,9 @@ from collections import defaultdict
 import pytest
 
 import gridmill
-from gridmill.families import FAMILIES
+from gridmill.families import BUILT_IN
 
-KITS = [importlib.import_module(f"tests.kits.{name}").KIT for name in FAMILIES]
+KITS = [importlib.import_module(f"tests.kits.{name}").KIT for name in BUILT_IN]
 
 
 @pytest.fixture(scope="module", params=KITS, ids=lambda kit: kit.name)

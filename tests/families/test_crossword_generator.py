@@ -81,7 +81,7 @@ def test_every_fill_can_be_had_and_no_more(dedupe, images):
     options, most = {"pattern": MINI, "dedupe": dedupe, **KIT.options}, len(solutions(MINI)) // images
     fills = {row["solution"] for row in gridmill.generate("crossword", n=most, **options)}
     assert fills | set(map(reference.transposed, fills)) == set(solutions(MINI))
-    with pytest.raises(gridmill.JobError, match=f"number only {most}\nask for -n {most}"):
+    with pytest.raises(gridmill.JobError, match=f"number only {most}\nask for n={most}"):
         gridmill.generate("crossword", n=most + 1, **options)
 
 

@@ -9,7 +9,6 @@ import pytest
 
 import gridmill
 from gridmill import crossword
-from gridmill.families.crossword import searcher
 from tests.kits.crossword import KIT, LARGE, MINI, UNCHECKED
 from tests.reference import crossword as reference
 from tests.support import ROOT, known
@@ -90,7 +89,9 @@ def test_random_grids_agree_with_the_reference(seed, repeats, listed):
 
 def test_the_driver_solves_what_the_filler_leaves_open(monkeypatch):
     expected = [row["status"] for row in gridmill.solve("crossword", KIT.boards, **KIT.options)]
-    monkeypatch.setattr(searcher, "fill_each", lambda _, findings, *__, **___: len(findings.endings))
+    monkeypatch.setattr(
+        "gridmill.families.crossword.fill_each", lambda _, findings, *__, **___: len(findings.endings)
+    )
     rows = list(gridmill.solve("crossword", KIT.boards, **KIT.options))
     assert [row["status"] for row in rows] == expected
     assert all(row["solution"] in (KIT.reference.solutions(row["puzzle"]) or [None]) for row in rows)

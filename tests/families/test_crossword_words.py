@@ -88,8 +88,8 @@ def test_later_lists_win_and_then_words_are_left_out(folder):
         ({"words": "."}, r"cannot read the word list \.: Is a directory"),
         ({"words": "binary"}, "the word list binary is not text"),
         ({"words": "cut.gz"}, "the word list cut.gz is a damaged"),
-        ({"min_score": 91}, "--min-score 91 leaves the word list empty: its best is 90"),
-        ({"words": "one.txt", "ban": "cat"}, "--ban leaves the word list empty"),
+        ({"min_score": 91}, "min_score=91 leaves the word list empty: its best is 90"),
+        ({"words": "one.txt", "ban": "cat"}, "`ban` leaves the word list empty"),
         ({"ban": "missing.txt"}, "neither a file nor one word"),
     ],
 )

@@ -51,7 +51,7 @@ def test_flags_are_mines_only_when_trusted(tmp_path):
     assert read(tmp_path, "1F\n\u2691M\n") == ["1./.."]
     assert read(tmp_path, "2F\n\u2691M\n", flags="F\u2691") == ["2M/M."]
     assert read(tmp_path, "2F/M.\n", flags="F") == ["2M/M."]
-    with pytest.raises(UsageError, match="--flags cannot be 1"):
+    with pytest.raises(UsageError, match="flags cannot be 1"):
         read(tmp_path, "1./..", flags="1")
 
 

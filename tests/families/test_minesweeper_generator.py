@@ -129,11 +129,11 @@ def test_rows_do_not_depend_on_units_or_on_how_the_size_is_named(kind, tiny_unit
         ({"size": "3x3", "mines": 1, "first_click": "1,1"}, "room for 0 mines"),
         ({"size": "3x3", "mines": 9, "kind": "static"}, "room for 8 mines"),
         ({"size": "256x3", "mines": 1}, "from 1 to 255"),
-        ({"size": "9x9"}, "--size needs --mines"),
+        ({"size": "9x9"}, "size needs `mines`"),
         ({"size": "9x9", "mines": 5, "level": "expert"}, "drop one"),
         ({"level": "easy"}, "beginner"),
         ({"first_click": "9,0"}, "the last cell is 8,8"),
-        ({"kind": "static", "uniform": True}, "--uniform has no meaning"),
+        ({"kind": "static", "uniform": True}, "uniform=True has no meaning"),
     ],
 )
 def test_a_request_that_makes_no_sense_is_a_usage_error(options, message):
@@ -143,13 +143,13 @@ def test_a_request_that_makes_no_sense_is_a_usage_error(options, message):
 
 @pytest.mark.parametrize("uniform", [False, True])
 def test_a_hopeless_density_fails_clearly(uniform, monkeypatch):
-    monkeypatch.setattr("gridmill.jobs.rounds.PATIENCE_TICKS", 10**8)
-    with pytest.raises(JobError, match=r"too dense .* lower --mines"):
+    monkeypatch.setattr("gridmill.jobs.generate.rounds.PATIENCE_TICKS", 10**8)
+    with pytest.raises(JobError, match=r"too dense .* lower `mines`"):
         generate(1, size="16x16", mines=150, uniform=uniform)
 
 
 def test_a_tiny_board_soon_runs_out_of_games(monkeypatch):
-    monkeypatch.setattr("gridmill.jobs.rounds.PATIENCE_TICKS", 10**8)
-    monkeypatch.setattr("gridmill.jobs.rounds.FIRST_ROUNDS_TICKS", 10**8)
+    monkeypatch.setattr("gridmill.jobs.generate.rounds.PATIENCE_TICKS", 10**8)
+    monkeypatch.setattr("gridmill.jobs.generate.rounds.FIRST_ROUNDS_TICKS", 10**8)
     with pytest.raises(JobError, match=r"found 1 of the 2 asked for in 1?\d\d,\d\d\d tries"):
         generate(2, size="1x1", mines=0)

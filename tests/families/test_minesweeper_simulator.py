@@ -4,9 +4,9 @@ import pytest
 
 import gridmill
 from gridmill import UsageError
+from gridmill.base.quantities import wilson_interval
 from gridmill.families.minesweeper.simulator import AGENTS
 from gridmill.minesweeper import Minesweeper, MinesweeperAI
-from gridmill.quantities import wilson_interval
 from tests.reference import minesweeper as reference
 from tests.support import ROOT, command
 

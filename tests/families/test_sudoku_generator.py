@@ -6,7 +6,8 @@ import pytest
 
 import gridmill
 from gridmill import sudoku
-from gridmill.jobs import rounds
+from gridmill.jobs import budgets
+from gridmill.jobs.generate import rounds
 from tests.reference import sudoku as reference
 
 IMAGES = {
@@ -135,8 +136,8 @@ def test_small_grids_are_near_uniform():
 
 def test_there_are_36_minimal_4x4_puzzles_and_not_37(monkeypatch):
     assert len({reference.canonical(row["puzzle"]) for row in generate(36, box="2x2")}) == 36
-    monkeypatch.setattr(rounds, "PATIENCE_TICKS", rounds.SECOND // 5)
-    with pytest.raises(gridmill.JobError, match=r"found 36 of the 37 .*\n.*-n 36"):
+    monkeypatch.setattr(rounds, "PATIENCE_TICKS", budgets.SECOND // 5)
+    with pytest.raises(gridmill.JobError, match=r"found 36 of the 37 .*\n.*n=36"):
         generate(37, box="2x2")
 
 
@@ -145,8 +146,8 @@ def test_exact_deduplication_reaches_all_85632_minimal_4x4_puzzles():
 
 
 def test_too_few_clues_says_what_was_reached(monkeypatch):
-    monkeypatch.setattr(rounds, "PATIENCE_TICKS", rounds.SECOND // 5)
+    monkeypatch.setattr(rounds, "PATIENCE_TICKS", budgets.SECOND // 5)
     with pytest.raises(
-        gridmill.JobError, match=r"found 0 of the 5 .*\n.*at 2[01] clues at best; ask for --clues"
+        gridmill.JobError, match=r"found 0 of the 5 .*\n.*at 2[01] clues at best; ask for clues="
     ):
         generate(5, clues=17)

@@ -6,9 +6,9 @@ import pytest
 
 import gridmill
 from gridmill import UsageError, sudoku
-from gridmill.errors import UnmetRequestError
-from gridmill.families.sudoku.grades import DIFFICULTIES
-from gridmill.jobs import rounds
+from gridmill.base.errors import UnmetRequestError
+from gridmill.jobs.generate import rounds
+from gridmill.puzzle.options import DIFFICULTIES
 from tests.reference import sudoku as reference
 from tests.reference.sudoku_steps import Position, moves_of, replay
 from tests.support import command, known

@@ -65,7 +65,7 @@ def test_the_default_input():
     assert (puzzle.count("/") + 1, puzzle.count(".")) == (2, 10)
     assert puzzles(n=3)[0] == puzzle != puzzles(seed=1)[0]
     assert [board.count(".") for board in set(puzzles(n=3, rows=3))] == [15] * 3
-    with pytest.raises(gridmill.UsageError, match="--rows is for when there is no input"):
+    with pytest.raises(gridmill.UsageError, match="rows is for when there is no input"):
         gridmill.compare("tenner", puzzle, rows=3)
 
 

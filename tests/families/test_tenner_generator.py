@@ -5,7 +5,7 @@ import itertools
 import pytest
 
 import gridmill
-from gridmill.jobs import rounds
+from gridmill.jobs.generate import rounds
 from tests.reference import tenner as reference
 from tests.reference import tenner_grades
 
@@ -84,13 +84,13 @@ def test_rows_do_not_depend_on_units_and_a_larger_n_appends(tiny_units):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"rows": 1}, "--rows cannot be 1"),
-        ({"rows": 13}, "--rows cannot be 13"),
+        ({"rows": 1}, "rows cannot be 1"),
+        ({"rows": 13}, "rows cannot be 13"),
         ({"clues": 51}, "5 rows have 50 cells"),
-        ({"blank": 50}, "--blank cannot be 50"),
-        ({"blank": "nan"}, "--blank cannot be nan"),
+        ({"blank": 50}, "blank cannot be 50"),
+        ({"blank": "nan"}, "blank cannot be nan"),
         ({"blank": 0.5, "clues": 25}, "drop one of them"),
-        ({"unique": False}, "--no-unique needs --blank or --clues"),
+        ({"unique": False}, "unique=False needs `blank` or `clues`"),
         ({"unique": False, "blank": 0.5, "difficulty": "easy"}, "only a puzzle with one solution"),
         ({"difficulty": "evil"}, "'expert'"),
     ],
@@ -103,10 +103,10 @@ def test_a_wrong_request_is_refused(options, message):
 @pytest.mark.parametrize(
     ("options", "advice"),
     [
-        ({"clues": 5}, r"stopped at 1\d clues at best; ask for --clues 1\d or more$"),
-        ({"clues": 12, "difficulty": "easy"}, "a harder --difficulty"),
+        ({"clues": 5}, r"stopped at 1\d clues at best; ask for clues=1\d or more$"),
+        ({"clues": 12, "difficulty": "easy"}, "a harder `difficulty`"),
         ({"clues": 45, "difficulty": "expert"}, "easier than expert; ask for fewer clues"),
-        ({"max_nodes": 0, "rows": 2, "clues": 0}, "--max-nodes above 0"),
+        ({"max_nodes": 0, "rows": 2, "clues": 0}, "`max_nodes` above 0"),
     ],
 )
 def test_a_request_that_cannot_be_met_says_why(options, advice, monkeypatch):

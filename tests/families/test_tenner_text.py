@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gridmill
-from gridmill.families.capabilities import Title
-from gridmill.families.tenner import boards, plain_files
-from gridmill.families.tenner.drawing import draw
+from gridmill.families.tenner import boards, reader
+from gridmill.families.tenner.boards import draw
+from gridmill.puzzle.text import Title
 from gridmill_kernels.core.texts import Texts
 from gridmill_kernels.tenner.text import normalise
 from tests.reference import tenner as reference
@@ -127,7 +127,7 @@ def test_the_kernel_refuses_a_line_exactly_when_a_fault_can_be_named(start, cut,
 
 @given(st.lists(st.sampled_from([*PLAIN, "", "---", "4 10", "[", "]]"]) | st.text(max_size=12), max_size=12))
 def test_any_text_gives_boards_or_faults(text):
-    for board in plain_files.boards_in(enumerate(text, 1)):
+    for board in reader.boards_in(enumerate(text, 1)):
         assert 1 <= board.line <= len(text)
         assert (
             isinstance(board, Title)

@@ -82,7 +82,7 @@ def test_a_form(family, text, expected, options, tmp_path):
         ("minesweeper", "[[0, 1, null], [0, 1]]", "has 2 cells, and the rows around it 3"),
         ("minesweeper", "id,board\n1,12ab\n", "line 2 has 'a'"),
         ("minesweeper", "note,board\na,1./..\nb,c,1./..\n", "line 3 has 3 fields"),
-        ("crossword", "#c__\n....\n....\n...#\n", "pass --black"),
+        ("crossword", "#c__\n....\n....\n...#\n", "pass black='.'"),
         ("crossword", "MINI\n\n...\n...\n...\n", "line 1 may be a title or a row"),
     ],
     ids=range(10),
@@ -96,7 +96,7 @@ def test_zero_is_suggested_only_where_it_fits(tmp_path, caplog):
     assert read_text("minesweeper", "3.\n.#\n", tmp_path) == ["3./.."]
     assert not caplog.text
     assert read_text("minesweeper", "-1##\n-1##\n122#\n####\n", tmp_path) == [".1../.1../122./...."]
-    assert "pass --zero '-'" in caplog.text
+    assert "pass zero='-'" in caplog.text
 
 
 def test_a_sheets_empty_edge_is_pointed_out(tmp_path, caplog):

@@ -12,13 +12,14 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import gridmill
-from gridmill import UsageError, decoding
-from gridmill.families import FAMILIES
+from gridmill import UsageError
+from gridmill.base import decoding
+from gridmill.families import BUILT_IN, family_named
 from gridmill.inputs import json_text, lines
 from tests.inputs.reading import read, read_text
 from tests.support import PUZZLE, ROOT
 
-KITS = [importlib.import_module(f"tests.kits.{name}").KIT for name in FAMILIES]
+KITS = [importlib.import_module(f"tests.kits.{name}").KIT for name in BUILT_IN]
 SAMPLES = [path.read_bytes() for path in sorted((ROOT / "tests/cases/forms").iterdir())]
 SAMPLES += [b'{"puzzle": "1./..", "n": [1, {"a": null}]}\n', b'id,"board"\n1,"1.\n.."\n', b"PAR1\0\0PAR1"]
 in_one_folder = settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=40)
@@ -62,7 +63,7 @@ def test_what_is_drawn_reads_back(kit, boards, tmp_path):
     boards = [
         board for board in boards if "M" not in board or kit.name != "minesweeper"
     ]  # a grid's M is a flag
-    text = "\n\n".join(FAMILIES[kit.name].draw(board, None) for board in boards)
+    text = "\n\n".join(family_named(kit.name).draw(board, None) for board in boards)
     assert read_text(kit.name, text, tmp_path, **kit.options) == boards
 
 

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gridmill
-from gridmill import decoding
+from gridmill.base import decoding
 from gridmill.inputs import sources, values
 from tests.reference import sudoku as reference
 from tests.support import PUZZLE

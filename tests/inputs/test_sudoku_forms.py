@@ -157,7 +157,7 @@ def test_symbols_name_any_digits(tmp_path):
         assert read_text("sudoku", text, tmp_path, symbols=symbols) == [PUZZLE]
         with pytest.raises(UsageError):
             read_text("sudoku", text, tmp_path)
-    with pytest.raises(UsageError, match="--symbols cannot be 1-7"):
+    with pytest.raises(UsageError, match="symbols cannot be 1-7"):
         read("sudoku", PUZZLE, symbols="1-7")
 
 
@@ -166,7 +166,7 @@ def test_small_puzzles_are_not_rows_of_a_large_one(tmp_path):
     assert read_text("sudoku", "\n".join(small), tmp_path) == small
     assert read_text("sudoku", grid(small[0]), tmp_path) == small[:1]
     either = "1...............\n" * 16
-    with pytest.raises(UsageError, match="pass --box 2x2 or --box 4x4"):
+    with pytest.raises(UsageError, match="pass box='2x2' or box='4x4'"):
         read_text("sudoku", either, tmp_path)
     assert read_text("sudoku", either, tmp_path, box="2x2") == either.split()
     assert read_text("sudoku", either, tmp_path, format="lines") == either.split()

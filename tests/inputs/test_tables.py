@@ -12,7 +12,8 @@ import pyarrow.parquet as pq
 import pytest
 
 import gridmill
-from gridmill import UsageError, decoding, sudoku
+from gridmill import UsageError, sudoku
+from gridmill.base import decoding
 from gridmill.cli.app import run_command
 from gridmill.inputs import spool, values
 from tests.inputs.reading import read, read_text

@@ -73,7 +73,7 @@ def test_enumerate_refuses_what_cannot_fit_and_spares_the_folder(tmp_path):
     gridmill.generate("sudoku", n=1, out=tmp_path)
     before = contents(tmp_path)
     with pytest.raises(
-        gridmill.UsageError, match=r"(?s)puzzle 1 has about 6\.\d+e\+21 .*count.*--limit.*--force"
+        gridmill.UsageError, match=r"(?s)puzzle 1 has about 6\.\d+e\+21 .*count.*limit.*force=True"
     ):
         gridmill.enumerate("sudoku", [PUZZLE, "." * 81], out=tmp_path, overwrite=True)
     assert contents(tmp_path) == before

@@ -4,8 +4,9 @@ import math
 import pytest
 
 import gridmill
-from gridmill.jobs import rounds
-from gridmill.jobs.rounds import Rounds
+from gridmill.jobs import budgets
+from gridmill.jobs.generate import rounds
+from gridmill.jobs.generate.rounds import Rounds
 
 
 def puzzles(n, **options):
@@ -44,7 +45,7 @@ def test_rejected_candidates_do_not_depend_on_budgets(tiny_units):
 
 
 def test_a_request_that_cannot_be_met_leaves_the_folder_free(monkeypatch, tmp_path):
-    monkeypatch.setattr(rounds, "PATIENCE_TICKS", rounds.SECOND // 50)
+    monkeypatch.setattr(rounds, "PATIENCE_TICKS", budgets.SECOND // 50)
     with pytest.raises(gridmill.JobError, match="found 2 of the 3"):
         puzzles(3, box="2x2", clues=16, out=tmp_path)
     assert len(puzzles(2, box="2x2", clues=16, out=tmp_path)) == 2
@@ -57,7 +58,7 @@ def test_a_hopeless_request_stops_soon_however_large(ticks_each, available):
     while not plan.is_hopeless:
         size = plan.next_size()
         plan.record(size, size if available else 0, size * ticks_each, min(available, plan.tried + size))
-    assert plan.ticks < 35 * rounds.SECOND
+    assert plan.ticks < 35 * budgets.SECOND
 
 
 @pytest.mark.parametrize(
@@ -70,7 +71,7 @@ def test_a_supply_that_dries_up_is_used_to_the_end_but_not_waited_for(wanted, is
         distinct = round(100_000 * (1 - math.exp(-(plan.tried + size) / 100_000)))  # of equally likely ones
         plan.record(size, size, size * 20_000, distinct)
     assert (plan.kept >= wanted) == is_met
-    assert plan.ticks < (20 if wanted == 10**6 else 45) * rounds.SECOND
+    assert plan.ticks < (20 if wanted == 10**6 else 45) * budgets.SECOND
 
 
 def test_an_easy_request_makes_no_candidate_too_many():

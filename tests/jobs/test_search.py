@@ -1,7 +1,7 @@
 import pytest
 
 import gridmill
-from gridmill.jobs import enumeration
+from gridmill.jobs.search import enumeration
 from tests.support import PUZZLE
 
 EMPTY = "." * 16

@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 
 import gridmill
 from gridmill import sudoku
-from gridmill.jobs import rounds
-from gridmill.jobs.shares import crossed, parse_shares
+from gridmill.jobs import budgets
+from gridmill.jobs.generate import rounds
+from gridmill.jobs.generate.shares import crossed, parse_shares
 from tests.reference import minesweeper
 from tests.support import PUZZLE, command, rows_in
 
@@ -96,7 +97,7 @@ def test_quotas_and_splits_combine_and_only_append(tiny_units, monkeypatch):
     for name, size in {"train": 32, "validation": 4, "test": 4}.items():
         assert plain(larger, split=name)[:size] == plain(smaller, split=name)
     tiny_units()
-    monkeypatch.setattr("gridmill.jobs.dealing.BATCH_ROWS", 3)
+    monkeypatch.setattr("gridmill.jobs.generate.output_files.BATCH_ROWS", 3)
     shredded = made("tenner", 40, difficulty=QUOTAS, split=SPLIT)
     assert (list(shredded), len(shredded.manifest["files"]) > 3) == (smaller, True)
 
@@ -140,11 +141,11 @@ def test_sizes_are_exact_both_ways(first, second, n):
         ("sudoku", {"split": "../a=1"}, "is no name"),
         ("sudoku", {"split": "all=1"}, "Hugging Face"),
         ("sudoku", {"difficulty": "easy=0.5,tough=0.5"}, "cannot be tough"),
-        ("sudoku", {"difficulty": "easy,hard"}, "NAME=SHARE"),
+        ("sudoku", {"difficulty": "easy=1,hard"}, "NAME=SHARE"),
         ("minesweeper", {"difficulty": QUOTAS, "kind": "position"}, "no meaning"),
         ("crossword", {"difficulty": "easy"}, "no grades"),
-        ("sudoku", {"exclude": "missing.txt"}, "--exclude: there is no file"),
-        ("sudoku", {"exclude": iter([PUZZLE, "123"])}, "--exclude: .*row 1 has 3 cells"),
+        ("sudoku", {"exclude": "missing.txt"}, "`exclude`: there is no file"),
+        ("sudoku", {"exclude": iter([PUZZLE, "123"])}, "`exclude`: .*row 1 has 3 cells"),
     ],
 )
 def test_faulty_requests(family, options, message):
@@ -153,7 +154,7 @@ def test_faulty_requests(family, options, message):
 
 
 def test_what_cannot_be_filled_is_named(monkeypatch):
-    monkeypatch.setattr(rounds, "PATIENCE_TICKS", rounds.SECOND // 50)
+    monkeypatch.setattr(rounds, "PATIENCE_TICKS", budgets.SECOND // 50)
     with pytest.raises(gridmill.JobError, match="found 0 of the 1 asked for in test"):
         gridmill.generate("sudoku", n=100, box="2x2", clues=16, dedupe="none", split="train=0.99,test=0.01")
     with pytest.raises(gridmill.JobError, match="0 of the 2 expert ones"):
@@ -181,7 +182,7 @@ def test_everything_equivalent_to_an_excluded_puzzle_stays_out(dedupe, tiny_unit
 
 def test_a_long_run_of_the_same_seed_is_passed_over(monkeypatch):
     rows = plain(made("sudoku", 2003))
-    monkeypatch.setattr(rounds, "PATIENCE_TICKS", rounds.SECOND // 1000)
+    monkeypatch.setattr(rounds, "PATIENCE_TICKS", budgets.SECOND // 1000)
     assert plain(made("sudoku", 3, exclude=[row["puzzle"] for row in rows[:2000]])) == rows[2000:]
 
 
@@ -191,7 +192,7 @@ def test_the_recipe_knows_what_is_excluded_by_its_puzzles(tmp_path):
     first = gridmill.run(tmp_path / "r.toml", out=tmp_path / "d")
     assert made("sudoku", 2, split="x=1", exclude=PUZZLE, out=tmp_path / "d").manifest == first.manifest
     for other in (None, "." * 81):
-        with pytest.raises(gridmill.UsageError, match="--exclude had other puzzles"):
+        with pytest.raises(gridmill.UsageError, match="`exclude` had other puzzles"):
             made("sudoku", 2, split="x=1", exclude=other, out=tmp_path / "d")
     with pytest.raises(gridmill.UsageError, match="inside the output folder"):
         made("sudoku", 2, exclude=first, out=tmp_path / "d", overwrite=True)
@@ -248,7 +249,7 @@ def test_overlap_pairs_each_puzzle_of_b_with_the_first_in_a(tiny_units, tmp_path
 
 def test_overlap_names_its_own_flag_for_a_column():
     unclear = [{"first": PUZZLE, "second": PUZZLE[::-1]}]
-    with pytest.raises(gridmill.UsageError, match="choose one with --a-column"):
+    with pytest.raises(gridmill.UsageError, match="choose one with `a_column`"):
         gridmill.overlap("sudoku", unclear, PUZZLE)
     with pytest.raises(gridmill.UsageError, match="choose one with --b-column"):
         gridmill.overlap("sudoku", PUZZLE, unclear)

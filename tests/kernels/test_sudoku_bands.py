@@ -6,7 +6,7 @@ import pytest
 
 import gridmill
 from gridmill import sudoku
-from gridmill.jobs.search import units
+from gridmill.jobs import budgets
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.findings import Findings
 from gridmill_kernels.core.sweep import UNLIMITED, Sweep
@@ -127,7 +127,7 @@ def test_a_sparse_boards_first_solutions_are_all_different_and_right():
 def test_a_list_by_bands_does_not_depend_on_how_it_is_split(limits, monkeypatch):
     board = many_solutions(1)
     whole = gridmill.enumerate("sudoku", board, **limits)
-    monkeypatch.setattr(units, "FIRST_BUDGET", 10_000)
+    monkeypatch.setattr(budgets, "FIRST_BUDGET", 10_000)
     split = gridmill.enumerate("sudoku", board, **limits)
     assert split.to_arrow() == whole.to_arrow()
     assert split.manifest["run"]["units"] > whole.manifest["run"]["units"] + 3

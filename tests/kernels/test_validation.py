@@ -7,8 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gridmill.families import FAMILIES
-from gridmill.families.capabilities import Annotating, Answering, BatchSolvable, Tabulating
+from gridmill.families import BUILT_IN, family_named
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.findings import Ending, Findings
 from gridmill_kernels.core.sweep import UNLIMITED, Sweep
@@ -19,7 +18,7 @@ from gridmill_kernels.minesweeper.referee import Referee
 from gridmill_kernels.sudoku.rater import Rater
 from gridmill_kernels.sudoku.steering import Steering
 
-KITS = [importlib.import_module(f"tests.kits.{name}").KIT for name in FAMILIES]
+KITS = [importlib.import_module(f"tests.kits.{name}").KIT for name in BUILT_IN]
 LIMITS = {"budget": UNLIMITED, "max_nodes": 20}
 GRID = "1234341221434321"
 
@@ -38,23 +37,19 @@ def damaged(draw, boards):
 def test_unchecked_text_reaches_every_kernel_safely(kit, data):
     texts = Texts.of(data.draw(st.lists(damaged(kit.boards), min_size=1, max_size=4)))
     trusted, arena = np.ones(len(texts), np.bool_), Arena(64 << 20)
-    for job, model in FAMILIES[kit.name].jobs.items():
-        if job in ("generate", "simulate", "overlap"):
-            continue
-        rules = model.pick({**kit.options, "keys": True, "max_nodes": 20})
-        valid = rules.read(texts)[1]
+    family, given = family_named(kit.name), {**kit.options, "max_nodes": 20}
+    for model in filter(None, [family.rater, family.comparer]):
         arena.reset()
-        if isinstance(rules, Tabulating):
-            assert rules.tabulate(texts, trusted, 0, arena, UNLIMITED).done == len(texts)
-            continue
+        assert model.pick(given).tabulate(texts, trusted, 0, arena, UNLIMITED).done == len(texts)
+    assert len(family.keys(texts, UNLIMITED)) == len(texts)
+    rules = family.options.pick(given)
+    valid = rules.read(texts)[1]
+    for tuned in (family.solver, family.counter, family.lister):
+        arena.reset()
         findings = Findings(texts)
-        if isinstance(rules, Annotating):
-            rules.annotate(texts, trusted, UNLIMITED)
-        if isinstance(rules, Answering):
-            rules.answer(findings, arena, **LIMITS)
-        elif isinstance(rules, BatchSolvable):
-            rules.solve_batch(findings, arena, **LIMITS)
-        Sweep(rules.problem(), arena, findings, limit=2, **LIMITS).run()
+        if kernel := tuned.answer or tuned.batch:
+            kernel(rules, findings, arena, LIMITS)
+        Sweep(family.problem_for(rules, tuned), arena, findings, limit=2, **LIMITS).run()
         for index, text in enumerate(texts):
             if valid[index] and rules.read(Texts.of([text]))[0][0] == text:
                 assert findings.endings[index] != Ending.INVALID

@@ -144,8 +144,8 @@ def test_letters_are_digits_on_a_large_grid(run):
     [
         (["sudoku"], "needs a terminal"),
         (["sudoku", "--level", "gentle"], "cannot be gentle"),
-        (["sudoku", PUZZLE, "--id", "1"], "--id cannot be 1"),
-        (["sudoku", PUZZLE, "--level", "easy"], "--level is for when there is no input"),
+        (["sudoku", PUZZLE, "--id", "1"], "id cannot be 1"),
+        (["sudoku", PUZZLE, "--level", "easy"], "level is for when there is no input"),
         (["minesweeper", "--size", "3x3", "--mines", "9"], "no 3x3 board with 9 mines"),
         (["minesweeper", "3./..:1"], "cannot be played"),
     ],

@@ -4,8 +4,7 @@ import pytest
 
 import gridmill
 from benchmarks.simulation import Replay, SimulatedExecutor, recorded_splits, search
-from gridmill.jobs import runner
-from gridmill.jobs.search import units
+from gridmill.jobs import budgets, runner
 from gridmill.runtime.progress import Progress
 from gridmill.runtime.worker import Site
 from gridmill.store.disk import DiskFolder
@@ -28,7 +27,7 @@ def two_workers(monkeypatch):
         )
         return executors[-1]
 
-    monkeypatch.setattr(units, "FIRST_BUDGET", units.FIRST_BUDGET // 1000)
+    monkeypatch.setattr(budgets, "FIRST_BUDGET", budgets.FIRST_BUDGET // 1000)
     monkeypatch.setattr(runner, "executor_for", executor_for)
     return executors
 
@@ -58,7 +57,7 @@ def test_progress_follows_the_work(monkeypatch):
 
 def test_many_workers_are_busy_behind_a_slow_driver(tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(units, "FIRST_BUDGET", 1 << 19)
+        patch.setattr(budgets, "FIRST_BUDGET", 1 << 19)
         splits = [s._replace(seconds_per_tick=1e-9) for s in recorded_splits("minesweeper", LOPSIDED)]
     site = Site(DiskFolder(tmp_path, durable=False), 1 << 20)
     site.folder.make(SEGMENTS)

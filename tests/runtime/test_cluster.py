@@ -58,9 +58,9 @@ def cluster():
 def other_version(tmp_path):
     """The variables of a node whose gridmill is another."""
     package = tmp_path / "site" / "gridmill"
-    package.mkdir(parents=True)
+    (package / "base").mkdir(parents=True)
     (package / "__init__.py").touch()
-    (package / "version.py").write_text("def fingerprint(): return '0.0.1+other'")
+    (package / "base" / "version.py").write_text("def fingerprint(): return '0.0.1+other'")
     return {"PYTHONPATH": str(package.parent)}
 
 

@@ -177,7 +177,7 @@ def test_a_time_limit_says_how_to_resume_and_info_how_far_it_got(tmp_path):
     ("text", "seconds"), [("90", 90), ("1.5m", 90), ("1h 30min", 5400), ("2:00:05", 7205)]
 )
 def test_times(text, seconds):
-    assert gridmill.options.RunOptions.pick({"time_limit": text, "out": "x"}).time_limit == seconds
+    assert gridmill.base.options.RunOptions.pick({"time_limit": text, "out": "x"}).time_limit == seconds
 
 
 def test_a_finished_dataset_keeps_its_units(tiny_units, crash_at, tmp_path):

@@ -5,7 +5,7 @@ import dataclasses
 import pytest
 
 import gridmill
-from gridmill.families import FAMILIES
+from gridmill.families import family_named
 from gridmill.store.disk import DiskFolder
 from tests.support import PUZZLE, Crash, contents, rows_in
 
@@ -36,10 +36,10 @@ def test_a_finished_dataset_is_left_alone(tmp_path):
 @pytest.mark.parametrize(
     ("change", "named"),
     [
-        ({"n": 121}, "-n was 120, not 121"),
-        ({"seed": 2}, "--seed was 0, not 2"),
-        ({"max_nodes": 9}, "--max-nodes was not set, not 9"),
-        ({"memory": "1GB"}, "--memory was 512 MB, not 1 GB"),
+        ({"n": 121}, "n was 120, not 121"),
+        ({"seed": 2}, "seed was 0, not 2"),
+        ({"max_nodes": 9}, "max_nodes was not set, not 9"),
+        ({"memory": "1GB"}, "memory was 512 MB, not 1 GB"),
     ],
 )
 def test_another_recipe_is_refused_by_name(unfinished, change, named):
@@ -62,7 +62,8 @@ def test_another_input_or_job_is_refused(tmp_path):
 
 
 def test_a_journal_of_another_search_version_is_refused(unfinished, monkeypatch):
-    monkeypatch.setitem(FAMILIES, "sudoku", dataclasses.replace(FAMILIES["sudoku"], search_version=999))
+    newer = dataclasses.replace(family_named("sudoku"), search_version=999)
+    monkeypatch.setattr("gridmill.jobs.request.family_named", lambda _: newer)
     with pytest.raises(gridmill.UsageError, match=r"search version .* this one, \d+\.999"):
         generate(out=unfinished)
 

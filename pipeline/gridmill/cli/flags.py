@@ -1,32 +1,73 @@
-"""Turns options models into Typer parameters, so that no flag is declared twice."""
+"""Turns functions and options models into Typer commands, so that no flag is declared twice."""
 
 import inspect
-from collections.abc import Callable, Mapping
-from typing import Annotated, Literal, get_args, get_origin
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 import typer
 from pydantic.fields import FieldInfo
+from typer.core import TyperCommand
 
-from gridmill.options import SHORT_FLAGS, Metavar, Options
-from gridmill.quantities import size_of
+from gridmill.base.errors import log
+from gridmill.base.options import Metavar, Options
+from gridmill.base.quantities import size_of
+from gridmill.base.wording import SHORT_FLAGS
 
+JOB_PANEL = "Job"
+KEYWORD = inspect.Parameter.KEYWORD_ONLY
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object instead of text.")]
 Directory = Annotated[str, typer.Argument(metavar="DIR", help="A dataset's folder.", show_default=False)]
 
 
-def set_parameters(command: Callable[..., None], parameters: list[inspect.Parameter]) -> None:
-    """Have Typer see these, and `--json`."""
-    keyword = inspect.Parameter.KEYWORD_ONLY
-    parameters.append(inspect.Parameter("as_json", keyword, default=False, annotation=AsJson))
-    command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+class _Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """An option that is given twice takes its last value, which the user may not expect."""
+        values, _, order = self.make_parser(ctx).parse_args(list(args))
+        for option, times in Counter(order).items():
+            if times > 1 and not option.multiple:
+                last = "" if isinstance(value := values[str(option.name)], bool) else f", {value},"
+                log.warning("%s is given %d times; only the last%s counts", option.opts[0], times, last)
+        return super().parse_args(ctx, args)
+
+
+def add_command(
+    app: typer.Typer,
+    name: str,
+    command: Callable[..., None],
+    examples: Iterable[str],
+    parameters: Iterable[inspect.Parameter] = (),
+    summary: str | None = None,
+) -> None:
+    """Registers a command. Its `**flags` stands for the `parameters`. An example omits "gridmill"."""
+    declared = inspect.signature(command).parameters.values()
+    own = [one.replace(kind=KEYWORD) for one in declared if one.kind != one.VAR_KEYWORD]
+    signature = inspect.Signature([*own, *parameters])
+
+    def run(**values: object) -> None:
+        command(**values)
+
+    run.__signature__ = signature  # type: ignore[attr-defined]
+    run.__annotations__ = {one.name: one.annotation for one in signature.parameters.values()}
+    app.command(name, cls=_Command, help=summary or command.__doc__, epilog=epilog_of(examples))(run)
+
+
+def epilog_of(examples: Iterable[str]) -> str:
+    return "\n\n".join(f"Example: gridmill {example}" for example in examples)
+
+
+def argument(name: str, text: str, kind: object = str, *, required: bool = True) -> inspect.Parameter:
+    annotation = Annotated[kind, typer.Argument(metavar=name.upper(), help=text, show_default=False)]  # type: ignore[valid-type]
+    return inspect.Parameter(
+        name, KEYWORD, default=inspect.Parameter.empty if required else None, annotation=annotation
+    )
 
 
 def parameters_for(panels: Mapping[str, type[Options]], *, hidden: bool = False) -> list[inspect.Parameter]:
     """A parameter for each option, under its model's heading in `--help`.
 
     Values stay text, and None if not given: the models check them, as they do for a recipe. An option that
-    several families have is one flag.
+    several models have is one flag.
     """
     owners: dict[str, dict[str, FieldInfo]] = {}
     for panel, model in panels.items():
@@ -42,20 +83,18 @@ def _parameter(name: str, fields: Mapping[str, FieldInfo], hidden: bool) -> insp
     flags = [f"{long_flag}/--no-{long_flag[2:]}" if field.default is True else long_flag]
     if name in SHORT_FLAGS:
         flags.insert(0, SHORT_FLAGS[name])
-    texts = {owner: _help(field) for owner, field in fields.items()}
+    is_shared = len(fields.keys() - {JOB_PANEL}) > 1
     option = typer.Option(
         *flags,
-        help=" ".join(f"{owner}: {text}" for owner, text in texts.items())
-        if len(texts) > 1
-        else texts[panel],
+        help=" ".join(f"{owner}: " * is_shared + _help(field) for owner, field in fields.items()),
         metavar=None if is_switch else _metavar(field),
         show_default=False,
         hidden=hidden,
-        rich_help_panel=panel if len(fields) == 1 else "Several families",
+        rich_help_panel="Several families" if is_shared else panel,
     )
     kind = bool if is_switch else list[str] if _is_repeatable(field) else str
     annotation = Annotated[kind | None, option]  # type: ignore[valid-type]
-    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+    return inspect.Parameter(name, KEYWORD, default=None, annotation=annotation)
 
 
 def _is_repeatable(field: FieldInfo) -> bool:

@@ -10,15 +10,14 @@ from typing import Annotated
 
 import typer
 
-from gridmill.errors import UsageError
-from gridmill.families.capabilities import Row
+from gridmill.base.errors import UsageError
+from gridmill.base.wording import flag_of
+from gridmill.cli.flags import add_command
 from gridmill.families.minesweeper.levels import Minefield
-from gridmill.options import flag_of
 from gridmill.play.rows import rows_of
+from gridmill.puzzle.text import Row
 
-play = typer.Typer(help="Play Minesweeper or Sudoku in the terminal, by mouse or keyboard.")
-
-Source = Annotated[
+Input = Annotated[
     str | None,
     typer.Argument(metavar="[INPUT]", help="A dataset, a file or one puzzle. By default, fresh puzzles."),
 ]
@@ -26,9 +25,8 @@ First = Annotated[int | None, typer.Option("--id", metavar="N", help="The row of
 Seed = Annotated[int | None, typer.Option(metavar="N", help="The same seed gives the same fresh puzzles.")]
 
 
-@play.command(epilog="Example: gridmill play minesweeper --level expert")
 def minesweeper(
-    source: Source = None,
+    source: Input = None,
     first: First = None,
     level: Annotated[
         str | None, typer.Option(metavar="NAME", help="beginner, intermediate or expert.")
@@ -47,9 +45,7 @@ def minesweeper(
     fresh, seeds = {"level": level, "size": size, "seed": seed}, _seeds(seed)
     with _rows("minesweeper", source, first, fresh, {"mines": mines}) as rows:
         if rows is None:
-            field = Minefield.pick(
-                {name: v for name, v in (fresh | {"mines": mines}).items() if v is not None}
-            )
+            field = Minefield.pick(fresh | {"mines": mines})
             app = MinesweeperApp(lambda: MinesweeperGame(*field.size, field.mines, seed=next(seeds)))
         else:
             app = MinesweeperApp(lambda: MinesweeperGame.from_row(next(rows)))
@@ -58,9 +54,8 @@ def minesweeper(
     raise typer.Exit(app.return_code or 0)
 
 
-@play.command(epilog="Example: gridmill play sudoku --level hard --box 2x3")
 def sudoku(
-    source: Source = None,
+    source: Input = None,
     first: First = None,
     level: Annotated[
         str | None,
@@ -90,6 +85,12 @@ def sudoku(
         _require_terminal()
         app.run()
     raise typer.Exit(app.return_code or 0)
+
+
+def add_to(app: typer.Typer) -> None:
+    app.add_typer(group := typer.Typer(), name="play", help="Play Minesweeper or Sudoku in the terminal.")
+    add_command(group, "minesweeper", minesweeper, ["play minesweeper --level expert"])
+    add_command(group, "sudoku", sudoku, ["play sudoku --level hard --box 2x3"])
 
 
 def _rows(

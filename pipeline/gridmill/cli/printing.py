@@ -7,17 +7,15 @@ from collections.abc import Collection
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gridmill import columns
-from gridmill.analysis.info import headline_of, load_line, status_line
-from gridmill.analysis.show import BOARD_COLUMNS, draw_row
-from gridmill.families.capabilities import Presenting
+from gridmill.base import columns
+from gridmill.base.quantities import duration, plural, rate, size_of
 from gridmill.jobs.job import InputOptions
 from gridmill.jobs.request import Request
 from gridmill.jobs.runner import Outcome
-from gridmill.quantities import duration, plural, rate, size_of
+from gridmill.reports.info import headline_of, load_line, status_line
+from gridmill.reports.show import BOARD_COLUMNS, draw_row
 from gridmill.store.dataset import Dataset
 from gridmill.store.manifest import kept_columns
-from gridmill_kernels.core.texts import Texts
 
 MOST_DRAWN = 12
 PRINTED_ROWS = 4096  # at a time
@@ -30,16 +28,14 @@ class Printer:
         self._request = request
         self._as_json = as_json
         self._streamed = False
-        self._presenter = (
-            request.rules.present if isinstance(request.rules, Presenting) else request.job.present
-        )
+        self._printer = request.family.printers.get(request.job.name, request.job.printer)
         # A pipe gets its lines as they come, so that `| head` can end an endless enumeration.
         self.streams = request.run.out is None and not as_json and not sys.stdout.isatty()
 
     def take(self, batch: pa.RecordBatch, puzzles: int | None) -> None:
-        if self._presenter:
+        if self._printer:
             self._streamed = True
-            print(self._presenter(batch), end="", flush=True)
+            print(self._printer(self._request.family_options, batch), end="", flush=True)
         elif not self._is_one_answer(puzzles):
             self._streamed = True
             names = self._shown(batch.schema.names)
@@ -56,16 +52,16 @@ class Printer:
                 self._print_rows(outcome.dataset)
             sys.stdout.flush()
             # Plain lines may be going down a pipe to another job, which has no use for the summary.
-            print(_summary(outcome), file=sys.stdout if self._presenter else sys.stderr)
+            print(_summary(outcome), file=sys.stdout if self._printer else sys.stderr)
 
     def _print_rows(self, dataset: Dataset) -> None:
         puzzles = dataset.manifest["totals"].get("puzzles")
         few = self._is_one_answer(puzzles) or (sys.stdout.isatty() and len(dataset) <= MOST_DRAWN)
-        if few and not self._presenter:
+        if few and not self._printer:
             kept = kept_columns(dataset.manifest)
             for row in dataset:
                 to_copy = [str(row[name]) for name in self._shown(row) if name in BOARD_COLUMNS and row[name]]
-                print(draw_row(self._request.family.name, row, kept), *to_copy, "", sep="\n")
+                print(draw_row(self._request.family, row, kept), *to_copy, "", sep="\n")
         else:
             for batch in dataset.iter_batches(PRINTED_ROWS):
                 self.take(batch, puzzles)
@@ -75,14 +71,14 @@ class Printer:
         return puzzles == 1 and "id" in self._request.job.printed
 
     def _shown(self, present: Collection[str]) -> list[str]:
-        job = self._request.job
-        own = [name for name in self._request.family.printed.get(job.name, job.printed) if name in present]
+        board = self._request.family.main_board
+        own = [board if name == "puzzle" else name for name in self._request.job.printed if name in present]
         kept = len(self._request.options.keep) if isinstance(self._request.options, InputOptions) else 0
         return own + list(present)[len(present) - kept :]
 
 
 def _print_lines(batch: pa.RecordBatch) -> None:
-    tab, newline, nothing = columns.from_texts(Texts.of(["\t", "\n", ""]))
+    tab, newline, nothing = columns.from_strings(["\t", "\n", ""])
     fields = [columns.as_text(column) for column in batch.columns]
     lines = pc.binary_join_element_wise(*fields, tab, null_handling="replace", null_replacement="-")
     texts = columns.to_texts(pc.binary_join_element_wise(lines, nothing, newline))

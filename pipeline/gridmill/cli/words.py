@@ -1,6 +1,5 @@
 """`gridmill words`: looks words up in a crossword list, and adds to one."""
 
-import inspect
 import json
 import sys
 from collections.abc import Iterator
@@ -8,15 +7,13 @@ from typing import Annotated
 
 import typer
 
-from gridmill.cli.flags import parameters_for
+from gridmill.base.quantities import plural
+from gridmill.cli.flags import add_command, parameters_for
 from gridmill.families.crossword.adding import add_words
 from gridmill.families.crossword.word_list import WordOptions
-from gridmill.quantities import plural
-
-words = typer.Typer(help="Look words up in a crossword list, or add to your own.")
 
 
-def _match(
+def match(
     pattern: Annotated[
         str, typer.Argument(metavar="PATTERN", help="Letters, with _ . or ? for any.", show_default=False)
     ],
@@ -32,14 +29,6 @@ def _match(
         print("\n".join(found))
 
 
-*_own_parameters, _ = inspect.signature(_match).parameters.values()
-_signature = inspect.Signature([*_own_parameters, *parameters_for({"Word list": WordOptions})])
-_match.__signature__ = _signature  # type: ignore[attr-defined]
-_match.__annotations__ = {name: parameter.annotation for name, parameter in _signature.parameters.items()}
-words.command("match", epilog="Example: gridmill words match COL_ --min-score 50")(_match)
-
-
-@words.command(epilog="Example: gridmill words add mine.txt emoji 'selfie;70'")
 def add(
     file: Annotated[str, typer.Argument(metavar="FILE", help="Your list; it need not exist yet.")],
     entries: Annotated[
@@ -63,3 +52,12 @@ def _asked_for() -> Iterator[str]:
         if not line.strip():
             return
         yield line
+
+
+def add_to(app: typer.Typer) -> None:
+    app.add_typer(
+        group := typer.Typer(), name="words", help="Look words up in a crossword list, or add to your own."
+    )
+    flags = parameters_for({"Word list": WordOptions})
+    add_command(group, "match", match, ["words match COL_ --min-score 50"], flags)
+    add_command(group, "add", add, ["words add mine.txt emoji 'selfie;70'"])

@@ -1,21 +1,20 @@
 """Would-be puzzles, checked and put in standard form a batch at a time."""
 
-import logging
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from gridmill import columns
-from gridmill.columns import Mask
-from gridmill.errors import UsageError
-from gridmill.families.capabilities import Board, Readable, RowsLikeBoards
+from gridmill.base import columns
+from gridmill.base.columns import Mask
+from gridmill.base.errors import UsageError, log
 from gridmill.inputs.options import ReadingOptions
+from gridmill.puzzle.text import Board, TextForm
 from gridmill_kernels.core.texts import Texts
 
 BATCH_ROWS = 1 << 14
@@ -27,7 +26,6 @@ INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x1a\u200b-\u200d\u2060\u20e3\ufe0e\ufe
 TYPOGRAPHY = str.maketrans("\u2010\u2012\u2013\u2014\u2212\u2018\u2019\u201c\u201d", "-----''\"\"")
 
 Numbers = Sequence[int] | NDArray[np.int64]
-log = logging.getLogger("gridmill")
 
 
 class Batch(NamedTuple):
@@ -41,7 +39,7 @@ class Reading(NamedTuple):
     """One file or table, and how to read it."""
 
     name: str
-    reader: Readable
+    reader: TextForm
     options: ReadingOptions
     unit: str = "line"
     """What the numbers in a message count."""
@@ -66,7 +64,7 @@ class Reading(NamedTuple):
     def values(self, column: pa.Array, numbers: Numbers, faults: Mapping[int, str] = {}) -> Batch:
         """Strings that are each meant as one puzzle, in any layout. An empty one counts, as a faulty one."""
         if column.null_count:
-            column = column.fill_null(columns.from_texts(Texts.of([""]))[0])
+            column = column.fill_null(columns.from_strings([""])[0])
         puzzles, valid = self.reader.read(columns.to_texts(column))
         if valid.all() and not faults:
             return Batch(puzzles, valid)
@@ -74,7 +72,7 @@ class Reading(NamedTuple):
         refused = ~self.reader.read(columns.to_texts(lines))[1]
         indices, values = np.flatnonzero(refused).tolist(), columns.to_texts(column)
         boards = [self.board_in(values[index]) for index in indices]
-        mended = columns.from_texts(Texts.of(board.text for board in boards))
+        mended = columns.from_strings(board.text for board in boards)
         lines = pc.replace_with_mask(lines, columns.from_numpy(refused), mended)
         found = {index: board.fault for index, board in zip(indices, boards, strict=True) if board.fault}
         return self.checked(columns.to_texts(lines), numbers, found | dict(faults))
@@ -100,12 +98,12 @@ class Reading(NamedTuple):
         """As `read`, but without the lines that could be a row of a grid."""
         puzzles, valid = self.reader.read(lines)
         if self.rows_are_like_boards:
-            valid &= columns.containing(lines, cast(RowsLikeBoards, self.reader).whole_board_marks())
+            valid &= columns.containing(lines, self.reader.whole_board_marks)
         return puzzles, valid
 
     @property
     def rows_are_like_boards(self) -> bool:
-        return issubclass(type(self.reader), RowsLikeBoards)  # which, unlike isinstance, is cached
+        return bool(self.reader.whole_board_marks)
 
     def puzzles_among(self, values: Iterable[str]) -> list[str]:
         """In standard form, those of a few values that are whole boards."""

@@ -11,13 +11,13 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.csv
 
-from gridmill import columns
-from gridmill.errors import UsageError
-from gridmill.families import layout
+from gridmill.base import columns
+from gridmill.base.errors import UsageError
+from gridmill.base.quantities import plural
 from gridmill.inputs import tables
 from gridmill.inputs.batches import LONGEST_LINE, Batch, Reading
-from gridmill.inputs.tables import PUZZLE_NAMES, SAMPLE_ROWS, folded, strings_of
-from gridmill.quantities import plural
+from gridmill.inputs.tables import PUZZLE_NAMES, SAMPLE_ROWS, folded
+from gridmill.puzzle import layout
 from gridmill.store.pieces import grouped
 
 SEPARATORS = "\t,;| "
@@ -259,5 +259,5 @@ def _read_records(
                 faults[index] = (
                     f"has {plural(len(fields), 'field')}, and the first row {width}; quote the long one"
                 )
-        batch = reading.values(strings_of(puzzles), [row.line for row in group], faults)
-        yield batch._replace(kept=[strings_of(values) for values in kept])
+        batch = reading.values(columns.from_strings(puzzles), [row.line for row in group], faults)
+        yield batch._replace(kept=[columns.from_strings(values) for values in kept])

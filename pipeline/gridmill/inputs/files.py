@@ -7,15 +7,15 @@ from typing import IO
 
 import pyarrow.parquet as pq
 
-from gridmill.decoding import HEAD_BYTES, Opened, opened, text_blocks
-from gridmill.errors import UsageError
-from gridmill.families.capabilities import HasOwnFiles
+from gridmill.base.decoding import HEAD_BYTES, Opened, opened, text_blocks
+from gridmill.base.errors import UsageError
+from gridmill.base.quantities import size_of
 from gridmill.inputs import delimited, json_text
 from gridmill.inputs.batches import BATCH_ROWS, Batch, Reading
 from gridmill.inputs.lines import read_lines
 from gridmill.inputs.tables import read_table
 from gridmill.inputs.values import read_items
-from gridmill.quantities import size_of
+from gridmill.puzzle.text import FileFormat
 
 PARQUET_MAGIC = b"PAR1"
 LARGEST_OWN_FILE = 16 << 20
@@ -31,8 +31,8 @@ def read_stream(stream: IO[bytes], reading: Reading) -> Iterator[Batch]:
             with tempfile.TemporaryFile() as copy:
                 copy.writelines(file.chunks())
                 yield from _read_parquet(copy, reading)
-    elif isinstance(reading.reader, HasOwnFiles) and reading.reader.is_own_file(file.head):
-        yield from _read_own(file, reading.reader, reading)
+    elif (own := reading.reader.own_format) and own.starts(file.head):
+        yield from _read_own(file, own, reading)
     else:
         yield from _read_text(text_blocks(file), reading)
 
@@ -46,13 +46,13 @@ def _read_parquet(stream: IO[bytes], reading: Reading) -> Iterator[Batch]:
     )
 
 
-def _read_own(file: Opened, reader: HasOwnFiles, reading: Reading) -> Iterator[Batch]:
+def _read_own(file: Opened, own: FileFormat, reading: Reading) -> Iterator[Batch]:
     data = b""
     for chunk in file.chunks():
         if len(data := data + chunk) > LARGEST_OWN_FILE:
             raise UsageError(f"{file.name} is too large for one puzzle, at over {size_of(LARGEST_OWN_FILE)}")
     try:
-        record = reader.record_in(data)
+        record = own.record_in(data)
     except ValueError as error:
         raise UsageError(f"{file.name} {error}") from None
     return read_items([(1, record)], reading._replace(unit="puzzle"))

@@ -5,13 +5,13 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 
-from gridmill.decoding import LONGEST_STRETCH
-from gridmill.errors import UsageError
-from gridmill.families import layout
+from gridmill.base.decoding import LONGEST_STRETCH
+from gridmill.base.errors import UsageError
+from gridmill.base.quantities import size_of
 from gridmill.inputs.batches import CODE_FENCE, Batch, Reading
 from gridmill.inputs.tables import DEEPEST
 from gridmill.inputs.values import Item, read_items, unwrapped
-from gridmill.quantities import size_of
+from gridmill.puzzle import layout
 
 LARGEST_VALUE = LONGEST_STRETCH
 MOST_TITLES = 10

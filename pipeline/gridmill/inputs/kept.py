@@ -8,9 +8,8 @@ from typing import IO, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from gridmill import columns
-from gridmill.errors import UsageError
-from gridmill.inputs.tables import strings_of
+from gridmill.base import columns
+from gridmill.base.errors import UsageError
 
 ID_COLUMNS = ("id", "puzzle_id")
 RESERVED = (*ID_COLUMNS, "puzzle", "solution", "status")  # they mean the same in every dataset
@@ -99,5 +98,5 @@ def _content(column: pa.Array) -> tuple[memoryview, memoryview]:
     """The lengths and the bytes of the values as text, which do not depend on how the rows were batched."""
     text = columns.as_text(column)
     nulls = columns.to_int64(text.is_null().cast(pa.int64()))
-    values = columns.to_texts(text.fill_null(strings_of([""])[0]) if text.null_count else text)
+    values = columns.to_texts(text.fill_null(columns.from_strings([""])[0]) if text.null_count else text)
     return (np.diff(values.offsets) - nulls).data, values.data[values.offsets[0] : values.offsets[-1]].data

@@ -9,11 +9,11 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from gridmill import columns
-from gridmill.errors import UsageError
-from gridmill.families import layout
-from gridmill.families.capabilities import Board, Line, Title
-from gridmill.inputs.batches import LONGEST_LINE, Batch, Reading, log, tidied
+from gridmill.base import columns
+from gridmill.base.errors import UsageError, log
+from gridmill.inputs.batches import LONGEST_LINE, Batch, Reading, tidied
+from gridmill.puzzle import layout
+from gridmill.puzzle.text import Board, Line, Title
 from gridmill.store.pieces import grouped
 from gridmill_kernels.core.texts import Texts, split_lines
 

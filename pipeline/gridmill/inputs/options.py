@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
-from gridmill.options import Metavar, Options, Several
+from gridmill.base.options import Metavar, Options, Several
 
 
 class ReadingOptions(Options):

@@ -12,13 +12,13 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from gridmill.errors import UsageError
-from gridmill.families.capabilities import NamedBoards, PathLikeBoards, Readable
+from gridmill.base.errors import UsageError, log
 from gridmill.inputs import tables
-from gridmill.inputs.batches import BATCH_ROWS, Batch, Reading, log
+from gridmill.inputs.batches import BATCH_ROWS, Batch, Reading
 from gridmill.inputs.files import read_stream
 from gridmill.inputs.options import ReadingOptions
 from gridmill.inputs.values import read_items, read_puzzles, unwrapped
+from gridmill.puzzle.text import TextForm
 from gridmill.store.dataset import Dataset, open_dataset
 from gridmill.store.folder import MANIFEST, RUN
 from gridmill.store.location import is_uri
@@ -47,7 +47,7 @@ def _is_file(item: object) -> bool:
     return isinstance(item, os.PathLike | Dataset) or (isinstance(item, str) and os.path.isfile(item))
 
 
-def batches_of(source: object, reader: Readable, options: ReadingOptions) -> Iterator[Batch]:
+def batches_of(source: object, reader: TextForm, options: ReadingOptions) -> Iterator[Batch]:
     reading = Reading("the input", reader, options)
     for part in parts_of(source):
         if isinstance(part, str) and is_uri(part):
@@ -62,8 +62,8 @@ def batches_of(source: object, reader: Readable, options: ReadingOptions) -> Ite
             yield from _python_data(part, reading._replace(unit="row"))
 
 
-def _names_something(text: str, reader: Readable) -> bool:
-    if isinstance(reader, PathLikeBoards) and re.fullmatch(r"\.\.(/\.\.)+", text):
+def _names_something(text: str, reader: TextForm) -> bool:
+    if type(reader).looks_typed and re.fullmatch(r"\.\.(/\.\.)+", text):
         return False  # a board two cells wide is likelier than a folder so far up
     return "\0" not in text and os.path.exists(os.path.expanduser(text))
 
@@ -74,12 +74,12 @@ def _typed(text: str, reading: Reading) -> Iterator[Batch]:
     line = text.strip()
     if "\n" in line or line.startswith(("[", "{")):
         return _at_least_one(read_stream(io.BytesIO(text.encode()), reading), reading.name)
-    if isinstance(reader, NamedBoards) and (boards := reader.boards_named(line)):
+    if boards := reader.boards_named(line):
         return read_puzzles(enumerate(boards), reading._replace(name=line, unit="row"))
     board = reading.board_in(line)
     is_board = not board.fault and reader.read(Texts.of([board.text]))[1][0]
-    if isinstance(reader, PathLikeBoards):
-        is_typed = reader.looks_typed(line)
+    if looks_typed := type(reader).looks_typed:
+        is_typed = looks_typed(line)
     else:
         is_typed = is_board or not (re.search("[a-z]{2}", line) or len(line) < SHORTEST_TYPED_PUZZLE)
     if not is_typed:

@@ -15,12 +15,12 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from gridmill.columns import Mask
-from gridmill.families.capabilities import Readable
+from gridmill.base.columns import Mask
 from gridmill.inputs.batches import Batch
 from gridmill.inputs.kept import Kept, KeptSpool
 from gridmill.inputs.options import ReadingOptions
 from gridmill.inputs.sources import batches_of
+from gridmill.puzzle.text import TextForm
 from gridmill_kernels.core.texts import Texts
 
 INDEX_ENTRY = np.dtype([("start", "<i8"), ("length", "<i4"), ("valid", "?")])
@@ -109,7 +109,7 @@ class Spool:
 
 
 @contextlib.contextmanager
-def spooled(source: object, reader: Readable, options: ReadingOptions | None = None) -> Iterator[Spool]:
+def spooled(source: object, reader: TextForm, options: ReadingOptions | None = None) -> Iterator[Spool]:
     """Any INPUT, read to its end. A malformed puzzle is a `UsageError`, unless the options skip it."""
     options = options or ReadingOptions()
     with (

@@ -2,16 +2,14 @@
 
 import itertools
 import json
-import logging
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 import pyarrow as pa
 
-from gridmill import columns
-from gridmill.errors import UsageError
-from gridmill.families.capabilities import MistakenColumns
+from gridmill.base import columns
+from gridmill.base.errors import UsageError, log
 from gridmill.inputs.batches import Batch, Reading
 from gridmill_kernels.core.texts import Texts
 
@@ -44,11 +42,9 @@ def position_of(wanted: str, names: Sequence[str], flag: str, reading: Reading) 
 
 def kept_positions(names: Sequence[str], reading: Reading) -> list[int]:
     """The columns to carry along. A notice tells of any that may seem to be part of the puzzles."""
-    unread = reading.reader.unread_columns() if isinstance(reading.reader, MistakenColumns) else {}
+    unread = reading.reader.unread_columns()
     for name in unread.keys() & set(map(folded, names)):
-        logging.getLogger("gridmill").warning(
-            "%s: the column %s is not read; %s", reading.name, name, unread[name]
-        )
+        log.warning("%s: the column %s is not read; %s", reading.name, name, unread[name])
     return [position_of(name, names, "--keep", reading) for name in reading.options.keep]
 
 
@@ -133,17 +129,13 @@ def plain(column: pa.Array) -> pa.Array:
 def _strings(column: pa.Array, reading: Reading) -> pa.Array:
     column = plain(column)
     if isinstance(column, pa.ListArray | pa.LargeListArray | pa.FixedSizeListArray):
-        return strings_of(map(text_of, column.to_pylist()))
+        return columns.from_strings(map(text_of, column.to_pylist()))
     if column.type not in (pa.string(), pa.binary(), pa.large_binary(), pa.null()):
         raise UsageError(
             f"{reading.name} has puzzles of type {column.type}, and they must be strings or lists; "
             "as numbers they lose their digits"
         )
     return column.cast(pa.string())
-
-
-def strings_of(values: Iterable[str]) -> pa.Array:
-    return columns.from_texts(Texts.of(values))
 
 
 def text_of(value: object, depth: int = 0) -> str:

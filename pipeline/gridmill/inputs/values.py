@@ -4,10 +4,11 @@ import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from gridmill.errors import UsageError
+from gridmill.base import columns
+from gridmill.base.errors import UsageError
 from gridmill.inputs import tables
 from gridmill.inputs.batches import BATCH_ROWS, Batch, Reading
-from gridmill.inputs.tables import ANSWER_NAMES, SAMPLE_ROWS, strings_of, text_of
+from gridmill.inputs.tables import ANSWER_NAMES, SAMPLE_ROWS, text_of
 
 MOST_PARTS = 625  # of one board: its rows, or the cells of a flat list
 
@@ -49,7 +50,7 @@ def read_puzzles(items: Iterable[Item], reading: Reading) -> Iterator[Batch]:
     reading.require_no_columns()
     for group in _groups(items):
         yield reading.values(
-            strings_of(text_of(value) for _, value in group), [number for number, _ in group]
+            columns.from_strings(text_of(value) for _, value in group), [number for number, _ in group]
         )
 
 
@@ -75,7 +76,9 @@ def _read_records(head: list[Item], rest: Iterator[Item], reading: Reading) -> I
     kept = [keys[index] for index in tables.kept_positions(names, reading)]
     for group in _groups(itertools.chain(head, rest)):
         rows = [value if isinstance(value, Mapping) else {key: value} for _, value in group]
-        puzzles = strings_of(_joined_lists(row) if is_spread else text_of(row.get(key)) for row in rows)
+        puzzles = columns.from_strings(
+            _joined_lists(row) if is_spread else text_of(row.get(key)) for row in rows
+        )
         batch = reading.values(puzzles, [number for number, _ in group])
         yield batch._replace(kept=[tables.column_of([row.get(name) for row in rows]) for name in kept])
 

@@ -1,40 +1,43 @@
-"""What a job is, to the runner and to the three ways in."""
+"""What a job is, for the runner, the command line, recipes and `verify`."""
 
 import contextlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, Generic, NamedTuple
 
 import pyarrow as pa
 
-from gridmill.families.capabilities import Family
+from gridmill.base.options import JobOptions
+from gridmill.inputs.keyed import KeyedInput
 from gridmill.inputs.options import ReadingOptions
 from gridmill.inputs.spool import Spool
-from gridmill.options import JobOptions, Options
+from gridmill.jobs.checks import Checks, F, J
+from gridmill.puzzle.family import Family
 from gridmill.runtime.scheduler import Scheduler
 from gridmill.store.pieces import Encoded, Piece
-
-if TYPE_CHECKING:
-    from gridmill.jobs.rosters import Roster
 
 
 class InputOptions(ReadingOptions, JobOptions):
     """A job whose options are of this kind takes an INPUT."""
 
 
-class Setting(NamedTuple):
-    """What a job works with."""
+@dataclass(frozen=True)
+class Setting(Generic[J, F]):
+    """What a running job works with."""
 
-    family: str
-    options: Any
-    """The job's own options, of its `Job.options` class."""
-    rules: Options
-    """The family as the user set it up, with the capabilities that this job needs."""
-    spool: Spool | None
+    family: Family[Any]
+    options: J
+    family_options: F
+    input: Spool | None
+    keyed_inputs: Sequence[KeyedInput]
     scheduler: Scheduler
     on_piece: Callable[[Piece], None]
     """A job whose pieces are its final rows calls this with each, in order, as early as it can."""
-    rosters: Sequence["Roster"] = ()
+
+    @property
+    def spool(self) -> Spool:
+        assert self.input is not None, "only a job with InputOptions has an input"
+        return self.input
 
 
 class Result(NamedTuple):
@@ -42,47 +45,50 @@ class Result(NamedTuple):
     files: list[Piece]
     totals: dict[str, Any]
     splits: list[str] | None = None
-    """Each file's, if there are splits."""
+    """The split of each file, if there are splits."""
     puzzles: Encoded | None = None
     """The input, if the rows do not hold it."""
 
 
-class Consulting(NamedTuple):
+class KeyedInputs(NamedTuple, Generic[J, F]):
     """Inputs that a job's options name, and that it only compares by key."""
 
     name: str
-    """Under which the recipe lists their hashes."""
-    sources: Callable[[Any], Sequence[object]]
-    """From the job's options."""
-    read: Callable[[contextlib.ExitStack, Family, Any, Options], list["Roster"]]
-    """From those and the family's."""
+    """The recipe lists their hashes under this name."""
+    sources: Callable[[J], Sequence[object]]
+    read: Callable[[contextlib.ExitStack, Family[Any], J, F], list[KeyedInput]]
 
 
-@dataclass(frozen=True)
-class Job:
+@dataclass(frozen=True, kw_only=True)
+class Job(Generic[J, F]):
     name: str
     summary: str
     examples: tuple[str, ...]
-    options: type[JobOptions]
-    noun: str
+    options: type[J]
+    family_options: Callable[[Family[Any]], type[F] | None]
+    """The part of a family that this job uses. A family without that part does not have this job."""
+    run: Callable[[Setting[J, F]], Result]
+    checks: type[Checks[J, F]]
+    """What `verify` proves about its rows."""
+    noun: str = "puzzles"
     """What the progress bar counts."""
-    printed: tuple[str, ...]
+    printed: tuple[str, ...] = ()
     """The columns of a row's line of text, if the result has them."""
-    run: Callable[[Setting], Result]
-    input_is_optional: bool = False
     arguments: tuple[str, ...] = ()
-    """The options that a command takes by position."""
-    consults: Consulting | None = None
-    pick: Callable[[type[Options], Mapping[str, object]], tuple[JobOptions, Options]] | None = None
-    """Its own options and the family's, where they do not simply each take the values that they name."""
-    vet: Callable[[str, Any, Options, Spool, int], None] | None = None
-    """Refuses a hopeless request before any work: from its family, options, rules, input and free bytes."""
-    present: Callable[[pa.RecordBatch], str] | None = None
-    """As a family's `Presenting`."""
+    """The options that the command takes by position."""
+    keyed_inputs: KeyedInputs[J, F] | None = None
+    choose_input: Callable[[F, object], object] | None = None
+    """Makes INPUT optional: given the user's, which may be None, it returns the one to use."""
+    pick: Callable[[type[F], Mapping[str, object]], tuple[J, F]] | None = None
+    """Makes the job's and the family's options, if each does not simply take the values that it declares."""
+    vet: Callable[[Family[Any], J, F, Spool, int], None] | None = None
+    """Refuses a hopeless request before any work. Its last argument is the free space, in bytes."""
+    printer: Callable[[F, pa.RecordBatch], str] | None = None
+    """Prints rows in place of `printed`, unless the family has a printer for this job."""
     headline: Callable[[Mapping[str, Any]], str] | None = None
-    """The manifest's totals in a line. By default, the rows by status."""
+    """The manifest's totals in one line. By default, the number of rows with each status."""
     summarised: Callable[[Mapping[str, Any]], Mapping[str, Any]] = lambda totals: {}
-    """What `--json` gives at its top level, besides those totals."""
+    """What `--json` adds to those totals."""
 
     @property
     def takes_input(self) -> bool:

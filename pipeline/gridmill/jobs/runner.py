@@ -1,25 +1,27 @@
 """Takes a request from its input to a finished dataset."""
 
 import contextlib
-import logging
 import math
 import os
 import platform
 import tempfile
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import pyarrow as pa
 
-from gridmill.errors import DamagedWorkError, JobError, UnmetRequestError, UsageError
-from gridmill.families.capabilities import Readable, Supplied
+from gridmill.base.errors import DamagedWorkError, JobError, UnmetRequestError, UsageError, log
+from gridmill.base.version import VERSION
+from gridmill.families import glossary_of
+from gridmill.inputs.keyed import KeyedInput
 from gridmill.inputs.sources import parts_of
 from gridmill.inputs.spool import Spool, spooled
 from gridmill.jobs.job import InputOptions, Result, Setting
 from gridmill.jobs.request import Request
-from gridmill.jobs.rosters import Roster
+from gridmill.puzzle.text import TextForm
 from gridmill.runtime.engines import executor_for
 from gridmill.runtime.progress import Progress
 from gridmill.runtime.scheduler import Scheduler
@@ -31,12 +33,11 @@ from gridmill.store.journal import Journal
 from gridmill.store.location import folder_at, is_uri
 from gridmill.store.manifest import Manifest, Recipe, own_columns
 from gridmill.store.pieces import Piece, read_batches
-from gridmill.store.run import Run, claim
-from gridmill.version import VERSION
+from gridmill.store.run import Identity, Run, claim
 from gridmill_kernels import cpu
 
 REPAIRS = 4
-UNITS_VERSION = 4  # raise it when units, their budgets or their reports change, as for a family's search
+UNITS_VERSION = 4  # raise it when units, their budgets or their reports change, so that no older run resumes
 
 
 class Outcome(NamedTuple):
@@ -50,7 +51,7 @@ Watcher = Callable[[pa.RecordBatch, int], None]
 
 
 def run_request(request: Request, watcher: Watcher | None = None) -> Outcome:
-    began, consults = time.monotonic(), request.job.consults
+    began, keyed = time.monotonic(), request.job.keyed_inputs
     with contextlib.ExitStack() as stack:
         if request.run.out is None:
             temporary = stack.enter_context(tempfile.TemporaryDirectory(prefix="gridmill-"))
@@ -59,31 +60,37 @@ def run_request(request: Request, watcher: Watcher | None = None) -> Outcome:
             folder = folder_at(request.run.out)
             for source in [
                 *parts_of(request.input),
-                *(consults.sources(request.options) if consults else ()),
+                *(keyed.sources(request.options) if keyed else ()),
             ]:
                 _refuse_own_input(source, folder)
         try:
             spool = None
             if isinstance(request.options, InputOptions):
-                assert isinstance(request.rules, Readable)
-                spool = stack.enter_context(spooled(request.input, request.rules, request.options))
-            rosters = consults.read(stack, request.family, request.options, request.rules) if consults else []
-            recipe = _recipe(request, spool, rosters)
-            _vet(request, spool, folder)
-            run = stack.enter_context(
-                claim(folder, recipe, _search_version(request), overwrite=request.run.overwrite)
+                reader = cast(TextForm, request.family_options)
+                spool = stack.enter_context(spooled(request.input, reader, request.options))
+            inputs = (
+                keyed.read(stack, request.family, request.options, request.family_options) if keyed else []
             )
+            version = f"{UNITS_VERSION}.{request.family.search_version}"
+            identity = Identity(_recipe(request, spool, inputs), version, request.default_options())
+            _vet(request, spool, folder)
+            run = stack.enter_context(claim(folder, identity, overwrite=request.run.overwrite))
             already_done = run.finished is not None
-            manifest = run.finished or _work(request, recipe, spool, rosters, run, watcher, began)
+            manifest = run.finished or _work(request, identity, spool, inputs, run, watcher, began)
         except BrokenPipeError:
             raise
         except OSError as error:
             place = error.filename or folder
             without = " without --overwrite" if request.run.overwrite else ""
-            advice = f"; mend that, and the same command{without} resumes" if request.run.out else ""
+            advice = f"; fix that, and the same command{without} resumes" if request.run.out else ""
             raise JobError(f"cannot use {place}: {error.strerror or error}{advice}") from None
-        dataset = Dataset(folder, manifest, in_memory=request.run.out is None)
+        dataset = Dataset(folder, manifest, glossary_of, in_memory=request.run.out is None)
     return Outcome(dataset, time.monotonic() - began, already_done)
+
+
+def run_quietly(job: str, family: str, **options: object) -> Dataset:
+    """A small job in this process, with no progress bar."""
+    return run_request(Request.of(job, family, {"engine": "inline", "progress": False, **options})).dataset
 
 
 def _refuse_own_input(source: object, folder: Folder) -> None:
@@ -99,31 +106,27 @@ def _refuse_own_input(source: object, folder: Folder) -> None:
         raise UsageError(f"the input is inside the output folder, {folder}; choose another -o")
 
 
-def _recipe(request: Request, spool: Spool | None, rosters: Sequence[Roster]) -> Recipe:
+def _recipe(request: Request, spool: Spool | None, inputs: Sequence[KeyedInput]) -> Recipe:
     options = request.recipe_options()
     recipe: Recipe = {"job": request.job.name, "family": request.family.name, "options": options}
-    if isinstance(request.rules, Supplied):
-        recipe["supply"] = request.rules.supply().identity()
-    if request.job.consults and rosters:
-        recipe[request.job.consults.name] = [roster.identity() for roster in rosters]
+    if supply := request.family_options.supply():
+        recipe["supply"] = supply.identity()
+    if request.job.keyed_inputs and inputs:
+        recipe[request.job.keyed_inputs.name] = [keyed.identity() for keyed in inputs]
     return recipe | {"input": spool.identity()} if spool and not request.input_is_default else recipe
 
 
-def _search_version(request: Request) -> str:
-    return f"{UNITS_VERSION}.{request.family.search_version}"
-
-
 def _vet(request: Request, spool: Spool | None, folder: Folder) -> None:
-    """A run that has begun has passed this, and has since used some of the room."""
+    """A run that has begun is not vetted again: it passed once, and has since used some of the space."""
     if request.job.vet and spool and (request.run.overwrite or not {MANIFEST, RUN} & set(folder.names())):
-        request.job.vet(request.family.name, request.options, request.rules, spool, folder.free_bytes())
+        request.job.vet(request.family, request.options, request.family_options, spool, folder.free_bytes())
 
 
 def _work(
     request: Request,
-    recipe: Recipe,
+    identity: Identity,
     spool: Spool | None,
-    rosters: Sequence[Roster],
+    inputs: Sequence[KeyedInput],
     run: Run,
     watcher: Watcher | None,
     began: float,
@@ -142,51 +145,59 @@ def _work(
             journal = Journal(run.folder)
             journal.drop_orphans()
             scheduler = Scheduler(executor, site, journal, progress, deadline)
+            show = partial(_show_piece, scheduler, spool, watcher)
             try:
-                if attempt == 2:  # it is not just one file, so find them all at once
+                if attempt == 2:  # more than one file is damaged, so find them all at once
                     scheduler.verify(journal.inherited_pieces())
                 result = request.job.run(
-                    _setting(request, spool, scheduler, watcher)._replace(rosters=rosters)
+                    Setting(
+                        request.family,
+                        request.options,
+                        request.family_options,
+                        spool,
+                        inputs,
+                        scheduler,
+                        show,
+                    )
                 )
                 scheduler.verify(result.files)
                 return run.publish(
                     result.files,
                     scheduler.log.finish(),
-                    _description(request, recipe, result, scheduler, began),
+                    _description(request, identity, result, scheduler, began),
                     result.splits,
                     result.puzzles,
                 )
             except DamagedWorkError as error:
-                logging.getLogger("gridmill").warning("%s; redoing its work", damage := error)
+                log.warning("%s; redoing its work", damage := error)
             except UnmetRequestError:
                 run.abandon()
                 raise
     raise JobError(f"{damage}, and redoing work has not helped; check the storage under {run.folder}")
 
 
-def _setting(request: Request, spool: Spool | None, scheduler: Scheduler, watcher: Watcher | None) -> Setting:
-    def on_piece(piece: Piece) -> None:
-        if watcher and spool:
-            scheduler.commit()  # which may hold the piece
-            for batch in read_batches(scheduler.site.folder, [piece]):
-                watcher(batch, spool.rows)
-
-    return Setting(request.family.name, request.options, request.rules, spool, scheduler, on_piece)
+def _show_piece(scheduler: Scheduler, spool: Spool | None, watcher: Watcher | None, piece: Piece) -> None:
+    if watcher and spool:
+        scheduler.commit()  # a small piece is stored in the journal, and cannot be read before this
+        for batch in read_batches(scheduler.site.folder, [piece]):
+            watcher(batch, spool.rows)
 
 
 def _description(
-    request: Request, recipe: Recipe, result: Result, scheduler: Scheduler, began: float
+    request: Request, identity: Identity, result: Result, scheduler: Scheduler, began: float
 ) -> dict[str, object]:
+    glossary, names = request.family.glossary, own_columns(result.schema.names, identity.recipe)
     return {
-        "recipe": recipe,
+        "recipe": identity.recipe,
         "versions": {
             "gridmill": VERSION,
-            "search": _search_version(request),
+            "search": identity.search_version,
             "python": platform.python_version(),
             "pyarrow": pa.__version__,
         },
         "columns": {field.name: str(field.type) for field in result.schema},
-        **request.family.presentation.described(own_columns(result.schema.names, recipe)),
+        "meanings": {name: glossary[name].meaning for name in names if name in glossary},
+        "encoding": request.family.encoding._asdict(),
         "totals": {
             "rows": sum(file.rows for file in result.files),
             "bytes": sum(file.size for file in result.files),

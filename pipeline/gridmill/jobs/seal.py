@@ -1,14 +1,15 @@
 """Packs a job's pieces, in order, into files of a good size."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
-from typing import NamedTuple, Protocol, TypeVar
+from typing import TypeVar
 
 import pyarrow as pa
 
-from gridmill.errors import JobError
+from gridmill.base.errors import JobError
 from gridmill.runtime.scheduler import Scheduler, Unit
 from gridmill.runtime.worker import Output, Workspace
 from gridmill.store.pieces import Piece, encode, grouped, read_batches, read_bytes
@@ -18,29 +19,26 @@ FILE_BYTES = 64 << 20
 SMALL_PIECE_BYTES = 256 << 10
 
 
-class Bundle(NamedTuple):
-    """The pieces that make one file."""
+@dataclass(frozen=True)
+class FileUnit(Unit):
+    """A unit that writes one of the dataset's files."""
 
     first_row: int
     rows: int
-    pieces: tuple[Piece, ...]
 
     @property
     def order(self) -> tuple[int]:
         return (self.first_row,)
 
 
-class Packable(Unit, Protocol):
-    """Describes one file."""
-
-    @property
-    def first_row(self) -> int: ...
-
-    @property
-    def rows(self) -> int: ...
+@dataclass(frozen=True)
+class Bundle(FileUnit):
+    kind = "bundle"
+    pieces: tuple[Piece, ...]
 
 
-P = TypeVar("P", bound=Packable)
+P = TypeVar("P", bound=FileUnit)
+RowCounts = Mapping[str, int]
 
 
 def seal(scheduler: Scheduler, schema: pa.Schema, pieces: Iterable[Piece]) -> list[Piece]:
@@ -52,7 +50,7 @@ def seal(scheduler: Scheduler, schema: pa.Schema, pieces: Iterable[Piece]) -> li
 
 
 def pack(
-    scheduler: Scheduler, units: Sequence[P], write: Callable[[P, Workspace], Output]
+    scheduler: Scheduler, units: Sequence[P], write: Callable[[P, Workspace], Output[RowCounts]]
 ) -> tuple[list[Piece], Counter[str]]:
     """Write a file for each unit. Also returns the sums of the counts that they report."""
     scheduler.progress.wind_up("writing the files")
@@ -78,7 +76,7 @@ def _bundles(pieces: Iterable[Piece]) -> Iterator[Bundle]:
         first_row += rows
 
 
-def _join(schema: pa.Schema, bundle: Bundle, workspace: Workspace) -> Output:
+def _join(schema: pa.Schema, bundle: Bundle, workspace: Workspace) -> Output[RowCounts]:
     """Large pieces go in as they are. Small ones would be tiny row groups, so each run of them is merged."""
     files = []
     for small, pieces in groupby(bundle.pieces, key=lambda piece: piece.size < SMALL_PIECE_BYTES):

@@ -13,6 +13,8 @@ from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Footer, Static
 
+from gridmill.base.errors import GridmillError
+
 Place = tuple[int, int]
 LEFT_BUTTON = 1
 
@@ -97,5 +99,5 @@ def named(place: Place) -> str:
     return f"row {place[0] + 1}, column {place[1] + 1}"
 
 
-def sentence(error: Exception) -> str:
-    return f"{str(error)[:1].upper()}{str(error)[1:]}."
+def sentence(error: GridmillError) -> str:
+    return f"{error.message[:1].upper()}{error.message[1:]}."

@@ -8,10 +8,10 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Static
 
-from gridmill.errors import GridmillError
+from gridmill.base.errors import GridmillError
+from gridmill.base.quantities import plural
 from gridmill.play.board import LEFT_BUTTON, Board, GameApp, Place, named, sentence
 from gridmill.play.minesweeper_game import MinesweeperGame
-from gridmill.quantities import plural
 
 NUMBER_COLOURS = ("", "#5fafff", "#5fd75f", "#ff5f5f", "#af87ff", "#ffaf00", "#00d7d7", "#ffffff", "#a8a8a8")
 HIDDEN_SHADES = ("#585858", "#4e4e4e")  # like a chessboard, to tell the cells apart

@@ -4,12 +4,12 @@ import itertools
 import random
 from typing import Literal, NamedTuple, Self
 
-from gridmill import api
-from gridmill.errors import UsageError
-from gridmill.families.capabilities import Row
+from gridmill.base.errors import UsageError
+from gridmill.base.options import LARGEST, MIB
 from gridmill.families.minesweeper.boards import CLUES, SAFE, split_board
-from gridmill.minesweeper import Cell, Minesweeper
-from gridmill.options import LARGEST, MIB
+from gridmill.families.minesweeper.player import Cell, Minesweeper
+from gridmill.jobs.runner import run_quietly
+from gridmill.puzzle.text import Row
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.findings import Findings
 from gridmill_kernels.core.texts import Texts
@@ -52,7 +52,7 @@ class MinesweeperGame:
         """
         puzzle, solution = row.get("puzzle"), row.get("solution")
         if puzzle and not solution:
-            (solved,) = api.solve("minesweeper", [puzzle], engine="inline", progress=False)
+            (solved,) = run_quietly("solve", "minesweeper", input=[puzzle])
             puzzle, solution = solved["puzzle"], solved["solution"]
         if not solution:
             raise UsageError("this board cannot be played: no layout of mines is known to fit it")

@@ -6,10 +6,10 @@ import os
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
-from gridmill.errors import UsageError
-from gridmill.families import FAMILIES
-from gridmill.families.capabilities import Readable, Row
+from gridmill.base.errors import UsageError
+from gridmill.families import family_named
 from gridmill.inputs.spool import spooled
+from gridmill.puzzle.text import Row
 from gridmill.store.dataset import open_dataset
 from gridmill.store.folder import MANIFEST
 from gridmill.store.location import is_uri
@@ -24,8 +24,7 @@ def rows_of(family: str, source: str, first: int, flags: Mapping[str, object]) -
             raise UsageError(f"{source} holds {own} puzzles, not {family}")
         yield _in_turn(dataset.__getitem__, first, len(dataset))
         return
-    reader = FAMILIES[family].jobs["count"].pick(flags)
-    assert isinstance(reader, Readable)
+    reader = family_named(family).options.pick(flags)
     with spooled(source, reader) as spool:
         yield _in_turn(lambda index: {"puzzle": spool.slice(index, index + 1).texts()[0]}, first, spool.rows)
 

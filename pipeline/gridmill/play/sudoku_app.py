@@ -11,11 +11,11 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.widgets import Button, Select
 
-from gridmill.errors import GridmillError
+from gridmill.base.errors import GridmillError
 from gridmill.families.sudoku.boxes import BOXES, SYMBOLS, Box
-from gridmill.families.sudoku.grades import DIFFICULTIES
 from gridmill.play.board import GameApp, Place, named, sentence
 from gridmill.play.sudoku_game import Cell, SudokuGame
+from gridmill.puzzle.options import DIFFICULTIES
 
 CELL_WIDTH = 3
 GIVEN, ENTRY, FAINT = "bold #ffffff", "#5fd7ff", "#767676"

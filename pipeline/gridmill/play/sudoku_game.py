@@ -5,14 +5,14 @@ import secrets
 from collections import defaultdict
 from typing import NamedTuple, Self
 
-from gridmill import api, sudoku
-from gridmill.errors import UsageError
-from gridmill.families.sudoku.boxes import parse_box, split_board
-from gridmill.families.sudoku.grades import DIFFICULTIES
+from gridmill.base.errors import UsageError
+from gridmill.families.sudoku import tools
+from gridmill.families.sudoku.boxes import split_board
+from gridmill.jobs.runner import run_quietly
+from gridmill.puzzle.options import DIFFICULTIES
 
 Place = tuple[int, int]
 SOLVE_NODES = 200_000  # a few seconds on 25x25
-QUIETLY = {"engine": "inline", "progress": False}
 UNSOLVED = {
     "unsolvable": "this grid has no solution",
     "gave_up": "this grid is too hard to solve in a moment",
@@ -53,13 +53,13 @@ class SudokuGame:
         if level not in DIFFICULTIES:
             raise UsageError(f"the level cannot be {level}: choose from {', '.join(DIFFICULTIES)}")
         seed = secrets.randbits(63) if seed is None else seed
-        made = api.generate("sudoku", 1, difficulty=level, box=box, seed=seed, **QUIETLY)
+        made = run_quietly("generate", "sudoku", n=1, difficulty=level, box=box, seed=seed)
         self._start(str(made[0]["puzzle"]), level)
 
     @classmethod
     def from_puzzle(cls, puzzle: str) -> Self:
         """The game with these givens."""
-        (row,) = api.rate("sudoku", [puzzle], max_nodes=SOLVE_NODES, **QUIETLY)
+        (row,) = run_quietly("rate", "sudoku", input=[puzzle], max_nodes=SOLVE_NODES)
         game = cls.__new__(cls)
         game._start(str(row["puzzle"]), None if row["difficulty"] is None else str(row["difficulty"]))
         return game
@@ -67,17 +67,14 @@ class SudokuGame:
     @classmethod
     def blank(cls, box: str | Place = "3x3") -> Self:
         """An empty grid, to type a puzzle into."""
-        try:
-            shape = parse_box(box)
-        except ValueError as error:
-            raise UsageError(f"box cannot be {box}: {error}") from None
+        shape = tools.box_from(box)
         game = cls.__new__(cls)
-        game._start(sudoku.from_numpy([0] * shape.cells, shape), None)
+        game._start(tools.from_numpy([0] * shape.cells, shape), None)
         return game
 
     def _start(self, puzzle: str, level: str | None) -> None:
         self.level, self.puzzle, self.box = level, puzzle, split_board(puzzle)[1]
-        self._givens: list[int] = sudoku.to_numpy(puzzle).ravel().tolist()
+        self._givens: list[int] = tools.to_numpy(puzzle).ravel().tolist()
         self._history = [self._givens]
 
     @property
@@ -132,9 +129,9 @@ class SudokuGame:
                 return Hint(*divmod(index, self.side), right, "mistake")
         if not is_unique:
             raise UsageError("there is no hint: this grid has more than one solution")
-        steps: list[sudoku.Step] = []
+        steps: list[tools.Step] = []
         while not (steps and steps[-1].placements):
-            step = sudoku.hint(self._text(values), [pair for step in steps for pair in step.eliminations])
+            step = tools.hint(self._text(values), [pair for step in steps for pair in step.eliminations])
             assert step is not None  # the grid is not full
             steps.append(step)
         index, value = steps[-1].placements[0]
@@ -150,13 +147,13 @@ class SudokuGame:
         """One that keeps the entries if it can. In a grid with no givens, it must."""
         starts = [self._history[-1], *([self._givens] if any(self._givens) else [])]
         for start in starts:
-            (row,) = api.solve("sudoku", [self._text(start)], max_nodes=SOLVE_NODES, **QUIETLY)
+            (row,) = run_quietly("solve", "sudoku", input=[self._text(start)], max_nodes=SOLVE_NODES)
             if row["solution"]:
-                return sudoku.to_numpy(str(row["solution"])).ravel().tolist(), row["status"] == "unique"
+                return tools.to_numpy(str(row["solution"])).ravel().tolist(), row["status"] == "unique"
         raise UsageError(UNSOLVED[str(row["status"])])
 
     def _text(self, values: list[int]) -> str:
-        return sudoku.from_numpy(values, self.box)
+        return tools.from_numpy(values, self.box)
 
     def _enter(self, row: int, column: int, value: int) -> None:
         if not (0 <= row < self.side and 0 <= column < self.side):

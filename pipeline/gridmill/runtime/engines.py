@@ -4,11 +4,12 @@ import os
 import time
 from collections.abc import Callable
 
-from gridmill.options import RunOptions
+from gridmill.base.options import RunOptions
 from gridmill.runtime.executor import Executor, InlineExecutor
 from gridmill.runtime.progress import Progress
 from gridmill.runtime.ray_executor import RayExecutor, pinned_cpus
 from gridmill.runtime.worker import Done, Site, Task
+from gridmill.store.journal import Report
 
 # Starting and stopping Ray takes about three seconds, which two workers win back on seven of work.
 INLINE_SECONDS = 2.0
@@ -48,7 +49,7 @@ class AutoExecutor:
     def slots(self) -> int:
         return self._current.slots()
 
-    def submit(self, key: str, task: Task) -> None:
+    def submit(self, key: str, task: Task[Report]) -> None:
         if self.engine == "inline" and self._has_proved_long():
             self._current = self._start_ray()  # inline has one slot, so nothing is in flight
         self._current.submit(key, task)

@@ -3,6 +3,7 @@
 from typing import Protocol
 
 from gridmill.runtime.worker import Done, Site, Task
+from gridmill.store.journal import Report
 
 
 class Executor(Protocol):
@@ -13,7 +14,7 @@ class Executor(Protocol):
     def slots(self) -> int:
         """How many tasks to keep in flight just now."""
 
-    def submit(self, key: str, task: Task) -> None: ...
+    def submit(self, key: str, task: Task[Report]) -> None: ...
 
     def collect(self) -> list[tuple[str, Done | None]]:
         """Tasks that have finished, by key; with None, one that a node turned down.
@@ -30,12 +31,12 @@ class InlineExecutor:
 
     def __init__(self, site: Site) -> None:
         self._site = site
-        self._waiting: list[tuple[str, Task]] = []
+        self._waiting: list[tuple[str, Task[Report]]] = []
 
     def slots(self) -> int:
         return 1
 
-    def submit(self, key: str, task: Task) -> None:
+    def submit(self, key: str, task: Task[Report]) -> None:
         self._waiting.append((key, task))
 
     def collect(self) -> list[tuple[str, Done | None]]:

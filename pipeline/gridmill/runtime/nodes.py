@@ -4,9 +4,10 @@ import functools
 from collections.abc import Callable
 from typing import NamedTuple
 
-from gridmill.errors import StoreError
+from gridmill.base.errors import StoreError
 from gridmill.runtime.worker import Done, Site, Task
 from gridmill.store.folder import Folder, scrap_name
+from gridmill.store.journal import Report
 
 _seen_beacons: set[str] = set()
 
@@ -18,12 +19,12 @@ def light_beacon(folder: Folder) -> str:
     return name
 
 
-class Errand(NamedTuple):
+class RemoteTask(NamedTuple):
     """What a node is sent. With no task, it only shows that the node is fit."""
 
     site: Site
     beacon: str | None
-    task: Task | None
+    task: Task[Report] | None
 
     def run(self) -> Done | str | None:
         """A string says what is wrong with the node."""
@@ -56,7 +57,7 @@ def entry_point() -> Callable[..., object]:
 
         ray = sys.modules["ray"]
         try:
-            found = importlib.import_module("gridmill.version").fingerprint() if wanted else None
+            found = importlib.import_module("gridmill.base.version").fingerprint() if wanted else None
             fault = f"has gridmill {found}, and the driver {wanted}" if found != wanted else ""
         except (ImportError, AttributeError) as error:
             fault = f"has no working gridmill {wanted}: {error}"

@@ -6,7 +6,7 @@ import time
 from collections import deque
 from typing import TYPE_CHECKING, NamedTuple
 
-from gridmill.quantities import duration, rate
+from gridmill.base.quantities import duration, rate
 
 if TYPE_CHECKING:
     import rich.progress

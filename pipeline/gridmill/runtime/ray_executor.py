@@ -21,12 +21,13 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
-from gridmill.errors import DamagedWorkError, GridmillError, JobError
-from gridmill.runtime.nodes import Errand, entry_point, light_beacon
+from gridmill.base.errors import DamagedWorkError, GridmillError, JobError, log
+from gridmill.base.version import fingerprint
+from gridmill.runtime.nodes import RemoteTask, entry_point, light_beacon
 from gridmill.runtime.shipping import Shipper
 from gridmill.runtime.signals import interrupts_held, keeping_sigterm
 from gridmill.runtime.worker import Done, Site, Task
-from gridmill.version import fingerprint
+from gridmill.store.journal import Report
 
 LONGEST_TEMP_DIR = 43  # bytes; Ray puts sockets under it, and their paths are limited to 107
 OBJECT_STORE_BYTES_PER_WORKER = 128 << 20  # it only ever holds the input of the tasks in flight
@@ -36,8 +37,6 @@ WAIT_SECONDS = 0.5
 CONNECT_SECONDS = 5.0
 RETRIES = 20  # of a task whose worker dies: enough for machines that vanish, and an end to one that crashes
 MOST_NAMED = 3
-
-_log = logging.getLogger("gridmill")
 
 
 class RayExecutor:
@@ -75,11 +74,11 @@ class RayExecutor:
         if time.monotonic() - self._counted >= RECOUNT_SECONDS:  # nodes come and go
             cpus = int(sum(node["Resources"]["CPU"] for node in self._nodes().values()))
             if self._cpus and not cpus:
-                _log.warning("the cluster has no CPUs to work on; waiting for a node to join")
+                log.warning("the cluster has no CPUs to work on; waiting for a node to join")
             self._cpus, self._counted = cpus, time.monotonic()
         return max(1, min(self._cpus * TASKS_PER_CPU, self._limit or sys.maxsize))
 
-    def submit(self, key: str, task: Task) -> None:
+    def submit(self, key: str, task: Task[Report]) -> None:
         self._in_flight[self._send(self._remote, task)] = key
 
     def collect(self) -> list[tuple[str, Done | None]]:
@@ -109,8 +108,8 @@ class RayExecutor:
             ray.cancel(self._in_flight.popitem()[0])
 
     @interrupts_held()
-    def _send(self, remote: Any, task: Task | None) -> Any:
-        return remote.remote(self._version, *self._shipper.pack(Errand(self._site, self._beacon, task)))
+    def _send(self, remote: Any, task: Task[Report] | None) -> Any:
+        return remote.remote(self._version, *self._shipper.pack(RemoteTask(self._site, self._beacon, task)))
 
     @interrupts_held()
     def _nodes(self) -> dict[str, dict[str, Any]]:
@@ -145,7 +144,7 @@ class RayExecutor:
             self._shunned.add(node_id)
             if not self._nodes():
                 raise JobError(f"node {_name_of(node)} {fault}")
-            _log.warning("node %s gets no work, as it %s", _name_of(node), fault)
+            log.warning("node %s gets no work, as it %s", _name_of(node), fault)
             selector = {"ray.io/node-id": f"!in({','.join(self._shunned)})"}
             self._remote, self._counted = self._anywhere.options(label_selector=selector), -math.inf
 

@@ -6,16 +6,17 @@ import heapq
 import itertools
 import math
 import time
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, Protocol, TypedDict, TypeVar, cast
 
-from gridmill.errors import DamagedWorkError, StoreError, TimeLimitError
+from gridmill.base.errors import DamagedWorkError, StoreError, TimeLimitError
 from gridmill.runtime.executor import Executor, InlineExecutor
 from gridmill.runtime.progress import Progress
 from gridmill.runtime.worker import Output, Site, Task, Workspace
-from gridmill.store.journal import Journal, Record
+from gridmill.store.journal import Journal, Record, Report
 from gridmill.store.pieces import Piece, read_bytes
 from gridmill.store.unit_log import UnitLog
 
@@ -24,21 +25,33 @@ COMMIT_BYTES = 16 << 20
 FILL_SECONDS = 0.5  # of submitting, before results are taken in; which also bounds the input in flight
 
 
-class Unit(Protocol):
-    """A small description of some work. Its `repr` names it in the journal, so it must say all.
+class Unit(ABC):
+    """A small description of some work, as a frozen dataclass. Its fields must say all that it does."""
 
-    It may have an `interval`: what it covers, in a few words for the log.
-    """
+    kind: ClassVar[str]
+    """Its name in `units.parquet` and in the journal's keys, which stays when the class is renamed."""
 
     @property
+    @abstractmethod
     def order(self) -> tuple[Any, ...]:
         """Where its rows go, among those of its stage."""
 
+    @property
+    def interval(self) -> str:
+        """What it covers, in a few words for `units.parquet`."""
+        return ""
+
+    @property
+    def journal_key(self) -> str:
+        values = ", ".join(f"{name}={value!r}" for name, value in vars(self).items())
+        return _hash_of(f"{self.kind.capitalize()}({values})")
+
 
 U = TypeVar("U", bound=Unit)
+R = TypeVar("R", bound=Report)
 
 
-class Stage(Protocol[U]):
+class Stage(Protocol[U, R]):
     """Units that may run in any order. A resumed run calls these just as the first run did."""
 
     @property
@@ -48,30 +61,30 @@ class Stage(Protocol[U]):
     def roots(self) -> Iterable[U]:
         """The first units, in order. They are drawn only as they are needed."""
 
-    def task(self, unit: U) -> Task | None:
+    def task(self, unit: U) -> Task[R] | None:
         """The unit, ready to run; None if it is no longer needed."""
 
-    def finish(self, unit: U, record: Record) -> Iterable[U]:
+    def finish(self, unit: U, record: Record[R]) -> Iterable[U]:
         """Take in a unit's result, and return the units that follow from it."""
 
 
-class _Childless(Generic[U]):
+class _Childless(Generic[U, R]):
     """The stage behind `Scheduler.map`."""
 
     reads_pieces = True
 
-    def __init__(self, units: Sequence[U], task: Callable[[U], Task]) -> None:
+    def __init__(self, units: Sequence[U], task: Callable[[U], Task[R]]) -> None:
         self._units = units
         self._task = task
-        self.records: dict[U, Record] = {}
+        self.records: dict[U, Record[R]] = {}
 
     def roots(self) -> Iterable[U]:
         return self._units
 
-    def task(self, unit: U) -> Task:
+    def task(self, unit: U) -> Task[R]:
         return self._task(unit)
 
-    def finish(self, unit: U, record: Record) -> Iterable[U]:
+    def finish(self, unit: U, record: Record[R]) -> Iterable[U]:
         self.records[unit] = record
         return ()
 
@@ -122,7 +135,7 @@ class Scheduler:
         self._worker_seconds = 0.0
         self._verified: set[Piece] = set()
 
-    def run(self, stage: Stage[U]) -> None:
+    def run(self, stage: Stage[U, R]) -> None:
         """Run a stage to its end and commit it. If that is cut short, commit what has finished."""
         executor = self._executor_for(reads_pieces=stage.reads_pieces)
         backlog = self._backlog = Backlog(stage.roots())
@@ -145,7 +158,7 @@ class Scheduler:
             raise
         self.commit()
 
-    def map(self, units: Sequence[U], task: Callable[[U], Task]) -> list[Record]:
+    def map(self, units: Sequence[U], task: Callable[[U], Task[R]]) -> list[Record[R]]:
         """Run units that read earlier pieces and have no children. Returns their records, in order."""
         stage = _Childless(units, task)
         self.run(stage)
@@ -160,13 +173,13 @@ class Scheduler:
         damage: list[str] = []
         while waiting or in_flight:
             while waiting and len(in_flight) < executor.slots():
-                key = _key_of(waiting[-1])
+                key = _hash_of(repr(waiting[-1]))
                 in_flight[key] = waiting.pop()
                 executor.submit(key, partial(_check, in_flight[key]))
             for key, done in executor.collect():
                 if piece := in_flight.pop(key, None):
                     waiting += [] if done else [piece]
-                    damage += done.report["damage"] if done else []
+                    damage += cast(DamageReport, done.report)["damage"] if done else []
         if damage:
             raise DamagedWorkError(damage[0])
 
@@ -194,11 +207,11 @@ class Scheduler:
     def _executor_for(self, *, reads_pieces: bool) -> Executor:
         return InlineExecutor(self.site) if reads_pieces and not self.site.shared else self.executor
 
-    def _fill(self, stage: Stage[U], backlog: Backlog[U], executor: Executor) -> bool:
+    def _fill(self, stage: Stage[U, R], backlog: Backlog[U], executor: Executor) -> bool:
         """Submit units, and take those that the journal has. False once none is left."""
         in_flight, slots, until = backlog.in_flight, executor.slots(), self._clock() + FILL_SECONDS
         while len(in_flight) < slots and (unit := backlog.take()) is not None:
-            key = _key_of(unit)
+            key = unit.journal_key
             if record := self._journal.recall(key):
                 backlog.add(self._finish(stage, unit, record))
                 self._recalled += 1
@@ -210,11 +223,11 @@ class Scheduler:
                     break
         return bool(in_flight)
 
-    def _finish(self, stage: Stage[U], unit: U, record: Record) -> Iterable[U]:
+    def _finish(self, stage: Stage[U, R], unit: U, record: Record[R]) -> Iterable[U]:
         self._units_by_worker[record.usage.worker] += 1
         self._worker_seconds += record.usage.seconds
         self._high_water = max(self._high_water, record.usage.high_water)
-        self.log.add(type(unit).__name__.lower(), getattr(unit, "interval", ""), record)
+        self.log.add(unit.kind, unit.interval, record)
         return stage.finish(unit, record)
 
     def _keep_time(self) -> None:
@@ -226,11 +239,15 @@ class Scheduler:
             self.commit()
 
 
-def _key_of(unit: object) -> str:
-    return hashlib.blake2b(repr(unit).encode(), digest_size=16).hexdigest()
+def _hash_of(text: str) -> str:
+    return hashlib.blake2b(text.encode(), digest_size=16).hexdigest()
 
 
-def _check(piece: Piece, workspace: Workspace) -> Output:
+class DamageReport(TypedDict):
+    damage: list[str]
+
+
+def _check(piece: Piece, workspace: Workspace) -> Output[DamageReport]:
     try:
         read_bytes(workspace.folder, piece)
     except DamagedWorkError as error:

@@ -5,8 +5,8 @@ import pickle
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from gridmill.runtime.nodes import Errand
-from gridmill.supplies import Supply
+from gridmill.base.supplies import Supply
+from gridmill.runtime.nodes import RemoteTask
 
 MOST_KEPT = 4  # a cluster's workers outlive a job
 
@@ -18,7 +18,7 @@ class Parcel(NamedTuple):
     tickets: Mapping[str, Any]
     """For each supply that the task names, by its hash: what to fetch it with."""
 
-    def unpack(self, fetch: Callable[[Any], Supply]) -> Errand:
+    def unpack(self, fetch: Callable[[Any], Supply]) -> RemoteTask:
         tickets = self.tickets
 
         class Unpickler(pickle.Unpickler):
@@ -29,8 +29,8 @@ class Parcel(NamedTuple):
                     del _kept[next(iter(_kept))]
                 return supply
 
-        errand: Errand = Unpickler(io.BytesIO(self.pickled)).load()
-        return errand
+        remote_task: RemoteTask = Unpickler(io.BytesIO(self.pickled)).load()
+        return remote_task
 
 
 class Shipper:
@@ -40,7 +40,7 @@ class Shipper:
         self._store = store
         self._tickets: dict[str, Any] = {}
 
-    def pack(self, errand: Errand) -> Parcel:
+    def pack(self, remote_task: RemoteTask) -> Parcel:
         supplies: dict[str, Supply] = {}
 
         class Pickler(pickle.Pickler):
@@ -51,7 +51,7 @@ class Shipper:
                 return part.sha256
 
         pickled = io.BytesIO()
-        Pickler(pickled, pickle.HIGHEST_PROTOCOL).dump(errand)
+        Pickler(pickled, pickle.HIGHEST_PROTOCOL).dump(remote_task)
         for sha256 in supplies.keys() - self._tickets.keys():
             self._tickets[sha256] = self._store(supplies[sha256])
         return Parcel(pickled.getvalue(), {sha256: self._tickets[sha256] for sha256 in supplies})

@@ -6,11 +6,11 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypedDict
 
-from gridmill.errors import JobError
+from gridmill.base.errors import JobError
 from gridmill.store.folder import Folder
-from gridmill.store.journal import Report, Usage
+from gridmill.store.journal import R_co, Report, Usage
 from gridmill.store.pieces import Encoded, Piece, stage
 from gridmill_kernels.core.arena import Arena
 
@@ -24,12 +24,16 @@ class Workspace(NamedTuple):
     arena: Arena
 
 
-class Output(NamedTuple):
-    report: Report
+class NoReport(TypedDict):
+    """For a unit whose rows are its only result."""
+
+
+class Output(NamedTuple, Generic[R_co]):
+    report: R_co
     rows: Encoded | None = None
 
 
-Task = Callable[[Workspace], Output]
+Task = Callable[[Workspace], Output[R_co]]
 """A unit, ready to run: picklable, pure, and bounded by a work budget, never by the clock."""
 
 
@@ -56,7 +60,7 @@ class Site:
     memory: int
     shared: bool = True
 
-    def perform(self, task: Task) -> Done:
+    def perform(self, task: Task[Report]) -> Done:
         started, began = time.time(), time.perf_counter()
         try:
             arena = pooled_arena(self.memory)

@@ -3,11 +3,13 @@
 import contextlib
 import copy
 import functools
+import html
+import itertools
 import operator
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, SupportsIndex, overload
 
 import numpy as np
 import pyarrow as pa
@@ -15,11 +17,13 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from gridmill.errors import GridmillError, UsageError
-from gridmill.extras import require
-from gridmill.quantities import plural
-from gridmill.store.encoding import BOARD_COLUMNS, Encoding, boards_in
+from gridmill.base.errors import GridmillError, UsageError
+from gridmill.base.extras import require
+from gridmill.base.options import choose
+from gridmill.base.quantities import plural
+from gridmill.store.encoding import Encoding, boards_in
 from gridmill.store.folder import DATA, MANIFEST, PUZZLES, RUN, UNITS, Folder
+from gridmill.store.glossary import Column, Glossary
 from gridmill.store.location import folder_at
 from gridmill.store.manifest import Manifest, damage_in, kept_columns, read_manifest, to_json
 from gridmill.store.pieces import BATCH_ROWS
@@ -28,7 +32,11 @@ if TYPE_CHECKING:
     import pandas
     import polars
 
+SHOWN_ROWS, SHOWN_CHARACTERS = 10, 100  # in a notebook
 REMAKE = "make it again, with its command and --overwrite"
+
+
+GlossaryOf = Callable[[Manifest], Glossary]
 
 
 class Dataset:
@@ -42,7 +50,15 @@ class Dataset:
     path: Path | str | None
     """The dataset's folder, or its s3:// location; None if it lives in memory."""
 
-    def __init__(self, folder: Folder, manifest: Manifest, *, in_memory: bool = False) -> None:
+    def __init__(
+        self,
+        folder: Folder,
+        manifest: Manifest,
+        glossary_of: GlossaryOf | None = None,
+        *,
+        in_memory: bool = False,
+    ) -> None:
+        self._glossary_of = glossary_of
         self._input = {PUZZLES: folder.read(PUZZLES)} if in_memory and "puzzles" in manifest else {}
         self.manifest = manifest
         self.path = None if in_memory else folder.root
@@ -66,25 +82,38 @@ class Dataset:
         rows = plural(len(self), "row") if self._condition is None else f"where {self._condition}"
         return f"<Dataset: {recipe['job']} {recipe['family']}, {rows}, in {self.path or 'memory'}>"
 
-    def __getitem__(self, index: int) -> dict[str, object]:
-        """One row, by its position. Unless there is a filter, it reads only the row group that holds it."""
-        index = operator.index(index)
-        if not -len(self) <= index < len(self):
+    def _repr_html_(self) -> str:
+        """The first rows as a table, which a notebook shows."""
+
+        def cells(tag: str, values: Iterable[object]) -> str:
+            texts = (str(value) for value in values)
+            short = (text[:SHOWN_CHARACTERS] + "..." * (len(text) > SHOWN_CHARACTERS) for text in texts)
+            return "<tr>" + "".join(f"<{tag}>{html.escape(text)}</{tag}>" for text in short) + "</tr>"
+
+        body = "".join(cells("td", row.values()) for row in self._rows_between(0, SHOWN_ROWS))
+        table = f"<table><thead>{cells('th', self._columns)}</thead><tbody>{body}</tbody></table>"
+        return f"<p>{html.escape(repr(self))}</p>{table}"
+
+    @overload
+    def __getitem__(self, index: SupportsIndex) -> dict[str, object]: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[dict[str, object]]: ...
+    @overload
+    def __getitem__(self, index: str) -> list[Any]: ...
+    def __getitem__(self, index: SupportsIndex | slice | str) -> dict[str, object] | list[Any]:
+        """A row as a dict, a slice of rows as a list of dicts, or a column's values as a list."""
+        if isinstance(index, str):
+            return list(self.select(index).to_arrow()[0].to_pylist())
+        if isinstance(index, slice):
+            if not (wanted := range(len(self))[index]):
+                return []
+            first, last = sorted((wanted[0], wanted[-1]))
+            rows = list(itertools.islice(self._rows_between(first, last + 1), 0, None, abs(wanted.step)))
+            return rows if wanted.step > 0 else rows[::-1]
+        if not -len(self) <= (position := operator.index(index)) < len(self):
             raise IndexError(f"the dataset has {len(self):,} rows")
-        index %= len(self)
-        if self._condition is not None:
-            batches = self.iter_batches()
-            while index >= len(batch := next(batches)):
-                index -= len(batch)
-            return dict(batch.slice(index, 1).to_pylist()[0])
-        number = 0
-        while index >= (rows := self._files[number]["rows"]):
-            index, number = index - rows, number + 1
-        with self._open(self._files[number]["path"]) as file:
-            group = 0
-            while index >= (rows := file.metadata.row_group(group).num_rows):
-                index, group = index - rows, group + 1
-            return dict(file.read_row_group(group, self._columns).slice(index, 1).to_pylist()[0])
+        (row,) = self._rows_between(position % len(self), position % len(self) + 1)
+        return row
 
     def __iter__(self) -> Iterator[dict[str, object]]:
         """Each row as a dict. For many rows, `iter_batches` is far quicker."""
@@ -130,7 +159,8 @@ class Dataset:
     def filter(self, condition: pc.Expression | None = None, /, **values: object) -> Self:
         """Only the rows that meet a `pyarrow.compute` expression, and have these values in these columns.
 
-        A list or a range stands for any of its values. Row groups that cannot match are never read.
+        A list or a range stands for any of its values. A name that the column can never hold, such as a
+        misspelt grade, is an error. Row groups that cannot match are never read.
         """
         if condition is not None and not isinstance(condition, pc.Expression):
             raise UsageError("filter takes column=value, or an expression such as pc.field('clues') < 25")
@@ -143,6 +173,8 @@ class Dataset:
                 self._stored_schema().empty_table().filter(part._condition)  # so that a fault shows at once
         except (pa.ArrowException, OverflowError) as error:
             raise UsageError(f"cannot filter by that: {str(error).partition(chr(10))[0]}") from None
+        for name, value in values.items():
+            self._require_possible(name, value)
         return part
 
     def iter_batches(
@@ -170,7 +202,7 @@ class Dataset:
         Any other column has a value for each row, or a row of values if its lists are all equally long.
         """
         self._known([column])
-        if column not in BOARD_COLUMNS or column in kept_columns(self.manifest):
+        if self._described(column).role != "board":
             values = self.select(column).to_arrow()[0].to_numpy()
             is_nested = len(values) and all(isinstance(row, np.ndarray) for row in values)
             return np.stack(values) if is_nested and len(set(map(len, values))) == 1 else np.asarray(values)
@@ -210,6 +242,39 @@ class Dataset:
         if unknown := [name for name in columns if name not in self._columns]:
             raise UsageError(f"there is no column '{unknown[0]}', only {', '.join(self._columns)}")
         return list(dict.fromkeys(columns))
+
+    def _described(self, column: str) -> Column:
+        """A column that the user brought along may have any name, and so is never looked up."""
+        is_own = column not in kept_columns(self.manifest)
+        glossary = self._glossary_of(self.manifest) if self._glossary_of and is_own else {}
+        return glossary.get(column, Column(""))
+
+    def _require_possible(self, column: str, wanted: object) -> None:
+        """A misspelt name would silently match no row."""
+        known = self._described(column).values
+        for value in wanted if isinstance(wanted, list | tuple | set | frozenset) else [wanted]:
+            if known and isinstance(value, str):
+                choose(column, value, known)
+
+    def _rows_between(self, start: int, stop: int) -> Iterator[dict[str, object]]:
+        """Without a filter, it reads only the row groups that hold these rows."""
+        position = 0
+        if self._condition is not None:
+            batches = self.iter_batches()
+            while position < stop and (batch := next(batches, None)):
+                yield from batch[max(start - position, 0) : stop - position].to_pylist()
+                position += len(batch)
+            return
+        for entry in self._files:
+            if position + entry["rows"] <= start or position >= stop:
+                position += entry["rows"]
+                continue
+            with self._open(entry["path"]) as file:
+                for group in range(file.num_row_groups):
+                    first, position = position, position + file.metadata.row_group(group).num_rows
+                    if position > start and first < stop:
+                        rows = file.read_row_group(group, self._columns)
+                        yield from rows[max(start - first, 0) : stop - first].to_pylist()
 
     def _batches(self, batch_size: int, columns: list[str]) -> Iterator[pa.RecordBatch]:
         """A row group at a time: its size in bytes is bounded, however large the boards are."""
@@ -269,7 +334,7 @@ def _matching(reader: pa.NativeFile, condition: pc.Expression, columns: list[str
         yield group.to_table(columns=columns, filter=condition, use_threads=False)
 
 
-def open_dataset(path: str | os.PathLike[str]) -> Dataset:
+def open_dataset(path: str | os.PathLike[str], glossary_of: GlossaryOf | None = None) -> Dataset:
     folder = folder_at(path)
     manifest = read_manifest(folder)
     if manifest is None:
@@ -282,4 +347,4 @@ def open_dataset(path: str | os.PathLike[str]) -> Dataset:
         )
     if damage := damage_in(folder, manifest):
         raise UsageError(f"the dataset in {os.fspath(path)} is damaged: {damage}\n{REMAKE}")
-    return Dataset(folder, manifest)
+    return Dataset(folder, manifest, glossary_of)

@@ -9,10 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from gridmill import columns
-from gridmill.errors import GridmillError, UsageError
+from gridmill.base import columns
+from gridmill.base.errors import GridmillError, UsageError
 
-BOARD_COLUMNS = ("puzzle", "solution", "deduced")
 NO_BOARD = 255
 ROW_END, SUFFIX_START = b"/:"
 

@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import IO, TypeVar
 
-from gridmill.errors import UsageError
+from gridmill.base.errors import UsageError
 
 MANIFEST = "manifest.json"
 CARD = "README.md"

@@ -15,7 +15,7 @@ import json
 import struct
 import uuid
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from gridmill.store.folder import RUN, Folder
 from gridmill.store.pieces import PARTS, Encoded, Piece
@@ -26,8 +26,9 @@ SEGMENTS_PER_DIGEST = 256
 TRAILER = struct.Struct("<Q32s")
 TAIL_BYTES = 16 << 10  # which most often holds the whole index
 
-Report = dict[str, Any]
-"""What a unit tells the driver, as JSON: its statistics, and where its children start."""
+Report = Mapping[str, object]
+"""What a unit tells the driver. Each stage declares its own as a TypedDict, whose values must suit JSON."""
+R_co = TypeVar("R_co", bound=Report, covariant=True)
 
 
 class Usage(NamedTuple):
@@ -39,13 +40,13 @@ class Usage(NamedTuple):
     high_water: int
 
 
-class Record(NamedTuple):
-    report: Report
+class Record(NamedTuple, Generic[R_co]):
+    report: R_co
     rows: Piece | None
     usage: Usage
 
     @classmethod
-    def of(cls, line: str) -> "Record":
+    def of(cls, line: str) -> "Record[Any]":
         report, rows, usage = json.loads(line.split("\t")[2])
         return cls(report, rows and Piece(*rows), Usage(*usage))
 
@@ -74,7 +75,7 @@ class Journal:
     def pending_bytes(self) -> int:
         return self._pending_bytes
 
-    def recall(self, key: str) -> Record | None:
+    def recall(self, key: str) -> Record[Any] | None:
         """What an earlier run recorded for this unit, if its rows are still there."""
         line = self._recalled.pop(key, None)
         record = Record.of(line) if line else None
@@ -96,7 +97,7 @@ class Journal:
             self._folder.delete, [n for n in self._inherited.keys() - named if n.startswith(PARTS)]
         )
 
-    def add(self, key: str, report: Report, rows: Piece | Encoded | None, usage: Usage) -> Record:
+    def add(self, key: str, report: Report, rows: Piece | Encoded | None, usage: Usage) -> Record[Any]:
         """Note a finished unit. It is safe, and its rows can be read, after the next `commit`."""
         if isinstance(rows, Encoded):
             encoded, rows = rows, Piece.of(rows, self._segment, self._pending_bytes)

@@ -6,13 +6,12 @@ backs off. A living driver keeps rewriting its file. One that stays the same for
 
 import contextlib
 import itertools
-import logging
 import threading
 import time
 import uuid
 from typing import Self
 
-from gridmill.errors import StoreError
+from gridmill.base.errors import StoreError, log
 from gridmill.store.folder import LOCK, RUN, Folder
 
 LEASE_SECONDS = 10.0
@@ -61,7 +60,7 @@ class Lease:
         for renewal in range(RENEWALS_PER_LEASE if rivals else 0):
             if renewal == 2:
                 message = "waiting %.0f s to be sure that the last gridmill in %s is dead"
-                logging.getLogger("gridmill").warning(message, LEASE_SECONDS, self._folder)
+                log.warning(message, LEASE_SECONDS, self._folder)
             time.sleep(LEASE_SECONDS / RENEWALS_PER_LEASE)
             if not self._rivals().items() <= rivals.items():
                 raise self._folder.taken()

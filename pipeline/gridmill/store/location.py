@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from gridmill.errors import UsageError
+from gridmill.base.errors import UsageError
 from gridmill.store.disk import DiskFolder
 from gridmill.store.folder import Folder
 

@@ -4,9 +4,9 @@ import json
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from gridmill.errors import UsageError
-from gridmill.options import flag_of
-from gridmill.quantities import size_of
+from gridmill.base.errors import UsageError
+from gridmill.base.quantities import size_of
+from gridmill.base.wording import flag_of
 from gridmill.store.folder import DATA, MANIFEST, Folder
 
 FORMAT = "gridmill"
@@ -60,8 +60,9 @@ def kept_columns(manifest: Manifest) -> list[str]:
     return list(manifest["columns"])[len(own_columns(manifest["columns"], manifest["recipe"])) :]
 
 
-def differences(old: Recipe, new: Recipe) -> list[str]:
-    """In words, what a new recipe does differently."""
+def differences(old: Recipe, new: Recipe, defaults: Mapping[str, object]) -> list[str]:
+    """In words, what a new recipe does differently. An option that the old one lacks had its default."""
+    old = old | {"options": {**defaults, **old["options"]}}
     for part in ("job", "family"):
         if old[part] != new[part]:
             return [f"the {part} was {old[part]}, not {new[part]}"]

@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import itertools
 import uuid
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TypeVar
@@ -9,14 +10,13 @@ from typing import NamedTuple, TypeVar
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from gridmill.errors import DamagedWorkError
+from gridmill.base.errors import DamagedWorkError
 from gridmill.store.folder import RUN, Folder
 
 PARTS = f"{RUN}/parts"
 ROW_GROUP_BYTES = 16 << 20  # before compression
 BATCH_ROWS = 1 << 16
-# Columns with few distinct values. On the others, boards above all, a dictionary only costs time.
-DICTIONARY_COLUMNS = frozenset({"status", "clues", "difficulty", "agent", "algorithm", "split"})
+SAMPLED_ROWS, MOST_NAMES, LONGEST_NAME = 64, 16, 32  # to recognise a column of a few short names
 # Rising integers, which take a few bits each as differences.
 DELTA_COLUMNS = frozenset({"id", "puzzle_id"})
 
@@ -52,7 +52,9 @@ def encode(
 ) -> Encoded:
     """The batches as Parquet, joined into row groups of at least `group_bytes`."""
     sink = pa.BufferOutputStream()
-    rows = 0
+    groups = grouped(filter(len, batches), lambda batch: batch.nbytes, group_bytes)
+    first, rows = list(itertools.islice(groups, 1)), 0
+    named = [name for name in schema.names if first and _holds_names(first[0][0][name])]
     with pq.ParquetWriter(
         sink,
         schema,
@@ -60,14 +62,21 @@ def encode(
         compression_level=1,
         write_page_checksum=True,
         write_page_index=False,  # it would hold offsets that `splice` does not move
-        use_dictionary=[name for name in schema.names if name in DICTIONARY_COLUMNS],
+        use_dictionary=named,
         column_encoding={name: "DELTA_BINARY_PACKED" for name in schema.names if name in DELTA_COLUMNS},
-        write_statistics=[f.name for f in schema if f.type != pa.string() or f.name in DICTIONARY_COLUMNS],
+        write_statistics=[f.name for f in schema if f.type != pa.string() or f.name in named],
     ) as writer:
-        for group in grouped(filter(len, batches), lambda batch: batch.nbytes, group_bytes):
+        for group in itertools.chain(first, groups):
             writer.write_table(pa.Table.from_batches(group, schema))
             rows += sum(map(len, group))
     return Encoded(sink.getvalue().to_pybytes(), rows)
+
+
+def _holds_names(column: pa.Array) -> bool:
+    """Such a column gets a dictionary and statistics. On boards, both would only cost time."""
+    if column.type != pa.string() or column.nbytes > LONGEST_NAME * len(column):
+        return False
+    return len(column[:SAMPLED_ROWS].unique()) <= MOST_NAMES
 
 
 def grouped(items: Iterable[T], size_of: Callable[[T], int], least: int) -> Iterator[list[T]]:

@@ -15,9 +15,9 @@ import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from gridmill.errors import DamagedWorkError, UsageError
+from gridmill.base.errors import DamagedWorkError, UsageError
 from gridmill.store.card import card_for
 from gridmill.store.folder import CARD, DATA, LOCK, MANIFEST, PUZZLES, RUN, UNITS, Folder
 from gridmill.store.journal import SEGMENTS
@@ -39,6 +39,15 @@ BESIDE_DATA = (CARD, UNITS, PUZZLES, MANIFEST)
 DATA_FILE = re.compile(r"[a-z][a-z0-9_]*-\d{5,}\.parquet")
 SCRAP = re.compile(r"[0-9a-f]{32}\.tmp")
 START_OVER = "pass --overwrite to replace it, or choose another -o"
+
+
+class Identity(NamedTuple):
+    """What a folder must have been made with, for a command to resume it or to find it finished."""
+
+    recipe: Recipe
+    search_version: str
+    defaults: Mapping[str, object]
+    """Of all the job's options, including any that are newer than the folder."""
 
 
 class Run:
@@ -164,9 +173,8 @@ def _hash_of(plan: Mapping[str, object]) -> str:
 
 
 @contextlib.contextmanager
-def claim(folder: Folder, recipe: Recipe, search_version: str, *, overwrite: bool) -> Iterator[Run]:
+def claim(folder: Folder, identity: Identity, *, overwrite: bool) -> Iterator[Run]:
     """Start or resume the recipe's run in a folder, or find it finished there. Refuses any other folder."""
-    identity = {"recipe": recipe, "search_version": search_version}
     with contextlib.ExitStack() as stack:
         try:
             # Look before locking too: the lock is a file, and a refused folder must stay untouched.
@@ -185,21 +193,23 @@ def claim(folder: Folder, recipe: Recipe, search_version: str, *, overwrite: boo
         yield run
 
 
-def _prepare(run: Run, identity: dict[str, Any], overwrite: bool) -> None:
+def _prepare(run: Run, identity: Identity, overwrite: bool) -> None:
     if run.finished is not None:
         run.folder.delete(RUN)
         return
     if overwrite:
         run.clear()
     if run.folder.size(RECIPE) is None:
-        run.folder.write(RECIPE, to_json(identity))
+        run.folder.write(
+            RECIPE, to_json({"recipe": identity.recipe, "search_version": identity.search_version})
+        )
     for name in filter(SCRAP.fullmatch, run.folder.names(RUN)):
         run.folder.delete(f"{RUN}/{name}")
     run.folder.make(SEGMENTS)
     run.folder.make(PARTS)
 
 
-def _inspect(folder: Folder, identity: dict[str, Any], overwrite: bool) -> Manifest | None:
+def _inspect(folder: Folder, identity: Identity, overwrite: bool) -> Manifest | None:
     """Refuse a folder that this run may not use. Returns the manifest if the run is finished already."""
     if isinstance(folder.root, Path) and folder.root.exists() and not folder.root.is_dir():
         raise UsageError(f"{folder} is a file; -o names a folder for the dataset")
@@ -214,15 +224,15 @@ def _inspect(folder: Folder, identity: dict[str, Any], overwrite: bool) -> Manif
             )
     if overwrite or earlier is None:
         return None
-    if manifest is None and earlier.keys() != identity.keys():
+    if manifest is None and earlier.keys() != {"recipe", "search_version"}:
         raise UsageError(f"{folder}/{RECIPE} is damaged, so the run cannot be resumed\n{START_OVER}")
-    if changes := differences(earlier["recipe"], identity["recipe"]):
+    if changes := differences(earlier["recipe"], identity.recipe, identity.defaults):
         kind = "a dataset" if manifest else "an unfinished run"
         raise UsageError(f"{folder} holds {kind} with another recipe: {'; '.join(changes)}\n{START_OVER}")
-    if manifest is None and earlier["search_version"] != identity["search_version"]:
+    if manifest is None and earlier["search_version"] != identity.search_version:
         raise UsageError(
             f"{folder} was begun with search version {earlier['search_version']}, which branches unlike "
-            f"this one, {identity['search_version']}\nfinish it with that gridmill, or {START_OVER}"
+            f"this one, {identity.search_version}\nfinish it with that gridmill, or {START_OVER}"
         )
     if manifest is not None and (damage := damage_in(folder, manifest)):
         raise UsageError(f"the dataset in {folder} is damaged: {damage}\n{START_OVER}")

@@ -13,7 +13,7 @@ from typing import IO, Any, TypeVar
 
 from pyarrow import fs
 
-from gridmill.errors import StoreError, UsageError
+from gridmill.base.errors import StoreError, UsageError
 from gridmill.store.folder import RUN, Folder
 from gridmill.store.lease import Lease
 

@@ -4,10 +4,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from gridmill import columns
-from gridmill.store.journal import Record
+from gridmill.base import columns
+from gridmill.store.journal import Record, Report
 from gridmill.store.pieces import Encoded
-from gridmill_kernels.core.texts import Texts
 
 ROWS_PER_GROUP = 16_384
 SCHEMA = pa.schema(
@@ -33,7 +32,7 @@ class UnitLog:
         self._waiting: list[tuple[object, ...]] = []
         self._rows = 0
 
-    def add(self, kind: str, interval: str, record: Record) -> None:
+    def add(self, kind: str, interval: str, record: Record[Report]) -> None:
         worker, started, seconds, high_water = record.usage
         nodes, rows = record.report.get("nodes", 0), record.rows.rows if record.rows else 0
         self._waiting.append((kind, interval, nodes, rows, int(started * 1e6), seconds, worker, high_water))
@@ -48,7 +47,7 @@ class UnitLog:
     def _flush(self) -> None:
         if self._waiting:
             arrays = [
-                columns.from_texts(Texts.of(values))
+                columns.from_strings(values)
                 if field.type == pa.string()
                 else columns.from_numpy(np.array(values)).view(field.type)
                 for field, values in zip(SCHEMA, zip(*self._waiting, strict=True), strict=True)

@@ -1,26 +1,62 @@
 """Crossword fills, on grids of up to 25x25."""
 
-from gridmill.families.capabilities import Family
-from gridmill.families.crossword.drawing import draw, draw_row
-from gridmill.families.crossword.generator import CrosswordGenerator
-from gridmill.families.crossword.judge import CrosswordJudge, CrosswordMatcher
-from gridmill.families.crossword.presentation import CrosswordPresentation
-from gridmill.families.crossword.searcher import CrosswordSearcher, CrosswordSolver
+import string
 
-CROSSWORD = Family(
+from gridmill.base.columns import Integers
+from gridmill.families.crossword import drawing
+from gridmill.families.crossword.clue_files import read_clues
+from gridmill.families.crossword.generator import CrosswordGenerator
+from gridmill.families.crossword.grids import BLACK, OPEN, blank, slots_of, word_bank
+from gridmill.families.crossword.reader import CrosswordOptions, CrosswordText
+from gridmill.puzzle.checking import check_filled_grids
+from gridmill.puzzle.family import Family, SolutionKeys, WordFills
+from gridmill.puzzle.parts import Limits, Tuned
+from gridmill.store.encoding import Encoding
+from gridmill.store.glossary import Column
+from gridmill_kernels.core.arena import Arena
+from gridmill_kernels.core.findings import Findings
+from gridmill_kernels.core.texts import Texts
+from gridmill_kernels.crossword.grid import keys_of
+from gridmill_kernels.crossword.solver import fill_each
+
+
+def fill_batch(options: CrosswordOptions, findings: Findings, arena: Arena, limits: Limits) -> int:
+    return fill_each(options.supply().lexicon, findings, arena, allow_repeats=options.allow_repeats, **limits)
+
+
+def keys(boards: Texts, budget: int) -> Integers:
+    return keys_of(boards)
+
+
+INSTRUCTIONS = "Fit every word of the list into the grid, across or down. One is filled in to start you off."
+FAMILY = Family(
     name="crossword",
-    presentation=CrosswordPresentation(),
+    title="Crossword",
+    instructions=INSTRUCTIONS,
+    options=CrosswordOptions,
+    encoding=Encoding(OPEN + string.ascii_uppercase + BLACK),
+    problem=CrosswordOptions.problem,
+    check=lambda options, puzzles, fills: check_filled_grids(puzzles, fills, options.broken_rules),
+    keys=keys,
+    picture=drawing.picture,
+    generator=CrosswordGenerator,
+    solver=Tuned(batch=fill_batch),
     search_version=2,
-    jobs={
-        "generate": CrosswordGenerator,
-        "solve": CrosswordSolver,
-        "count": CrosswordSearcher,
-        "enumerate": CrosswordSearcher,
-        "estimate": CrosswordSearcher,
-        "overlap": CrosswordMatcher,
+    key_reader=CrosswordText,
+    solution_keys=SolutionKeys(keys, is_solution=lambda board: OPEN not in board),
+    columns={
+        "puzzle": Column(
+            "The pattern as one line, with # for a black square and . for an open cell.", "board"
+        ),
+        "clues": Column("How many letters the pattern gives."),
+        "across": Column("The across entries, in the order of their numbers."),
+        "down": Column("The down entries, in the order of their numbers."),
+        "score": Column("The mean of the entries' scores.", "amount"),
+        "min_score": Column("The least of the entries' scores.", "amount"),
     },
-    judge=CrosswordJudge,
-    draw=lambda board, _puzzle: draw(board),
-    draw_row=draw_row,
-    printed={"generate": ("solution",)},
+    draw_row=drawing.draw_row,
+    printers={"solve": drawing.print_solved},
+    fills=WordFills(slots_of, word_bank, blank, read_clues, CrosswordOptions.with_words),
+    prompt=drawing.prompt,
+    answer_format=drawing.answer_format,
 )

@@ -2,7 +2,6 @@
 
 import contextlib
 import gzip
-import logging
 import os
 import shutil
 import uuid
@@ -10,11 +9,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from gridmill.errors import UsageError
+from gridmill.base.errors import UsageError, log
 from gridmill.families.crossword.text_files import read_text
 from gridmill.families.crossword.word_files import DEFAULT_LIST, SEPARATOR, entry_in
-
-_log = logging.getLogger("gridmill")
 
 
 class Addition(NamedTuple):
@@ -36,7 +33,7 @@ def add_words(name: str, lines: Iterable[str]) -> Addition:
     before = len(listing.lines)
     for line in lines:
         if reason := listing.take(line):
-            _log.warning("left out %r, an entry %s", line.strip(), reason)
+            log.warning("left out %r, an entry %s", line.strip(), reason)
     _replace(path, [*others, *(listing.lines[word] for word in sorted(listing.lines))])
     return Addition(len(listing.lines) - before, len(listing.lines))
 

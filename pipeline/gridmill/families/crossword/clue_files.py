@@ -2,16 +2,13 @@
 
 import csv
 import io
-import logging
 import re
 
-from gridmill.errors import UsageError
+from gridmill.base.errors import UsageError, log
 from gridmill.families.crossword.text_files import read_text
 from gridmill.families.crossword.word_files import Skipped, folded
 
 SPREADSHEET_QUOTES = re.compile(r'^"[^"\t\n]+"\t|\t"[^"\t\n]*""', re.MULTILINE)  # round a word, or doubled
-
-_log = logging.getLogger("gridmill")
 
 
 def read_clues(name: str) -> dict[str, str]:
@@ -28,7 +25,7 @@ def read_clues(name: str) -> dict[str, str]:
     if not clues:
         raise UsageError(f"the clue file {name} has no clue; write a word, a tab and its clue on each line")
     if skipped:
-        _log.warning("%s: %s", name, skipped)
+        log.warning("%s: %s", name, skipped)
     return clues
 
 

@@ -1,13 +1,24 @@
-"""Grids and their entries, laid out for a person."""
+"""Grids and their entries, laid out for a terminal, a page and a language model."""
 
+import string
 from collections.abc import Callable
 
-from gridmill.families.capabilities import Row
-from gridmill.families.crossword.grids import ACROSS, BLACK, DOWN, slots_of
+import pyarrow as pa
+
+from gridmill.families.crossword.grids import ACROSS, BLACK, DOWN, OPEN, slots_of, word_bank
+from gridmill.families.crossword.word_list import WordList, WordOptions
+from gridmill.puzzle.pictures import Picture, Square
+from gridmill.puzzle.text import AnswerFormat, Row, spaced
+
+SPELLINGS = (
+    {letter: letter for letter in string.ascii_uppercase}
+    | dict.fromkeys(f"{BLACK}\N{BLACK SQUARE}\N{FULL BLOCK}\N{BLACK LARGE SQUARE}", BLACK)
+    | dict.fromkeys("._?", OPEN)
+)
 
 
 def draw(board: str) -> str:
-    return "\n".join(" ".join(row) for row in board.split("/"))
+    return spaced(board.split("/"))
 
 
 def draw_numbered(board: str) -> str:
@@ -31,3 +42,57 @@ def draw_fill(fill: str, draw_grid: Callable[[str], str] = draw) -> str:
 
 def draw_row(row: Row) -> str | None:
     return draw_fill(row["solution"], draw_numbered) if row.get("solution") else None
+
+
+def picture(board: str, puzzle: str | None) -> Picture:
+    numbers = {slot.start: slot.number for slot in slots_of(board)}
+    return Picture(
+        [
+            [
+                Square(shade=1) if cell == BLACK else Square(cell.strip(OPEN), number=numbers.get((y, x)))
+                for x, cell in enumerate(row)
+            ]
+            for y, row in enumerate(board.split("/"))
+        ]
+    )
+
+
+def prompt(puzzle: str, solution: str) -> str:
+    rows = puzzle.split("/")
+    return (
+        "Fill this crossword grid, in which # is a black square and . is an open cell. Every run of "
+        "two or more cells, across and down, must spell a word of the word bank, and each word is used "
+        f"exactly once. Keep any given letters.\n\n{spaced(rows)}\n\n"
+        f"Word bank: {', '.join(word_bank(solution))}\n\n"
+        f"End your answer with the completed grid in a code block: {len(rows)} lines of "
+        f"{len(rows[0])} cells, separated by spaces, in capital letters, with # for a black square."
+    )
+
+
+def answer_format(puzzle: str) -> AnswerFormat:
+    return AnswerFormat(puzzle, len(puzzle.partition("/")[0]), SPELLINGS, frame=BLACK)
+
+
+def print_solved(options: WordOptions, rows: pa.RecordBatch) -> str:
+    words = options.supply()
+    return "".join(f"{_heading(row, words)}\n{_answer(row, words)}\n\n" for row in rows.to_pylist())
+
+
+def _heading(row: Row, words: WordList) -> str:
+    facts = [f"{name} {row[name]}" for name in ("id", "status", "key") if row.get(name) is not None]
+    if row["solution"]:
+        scores = [words[slot.text] for slot in slots_of(row["solution"])]
+        facts += [f"score {sum(scores) / len(scores):.1f}", f"min_score {min(scores)}"]
+    return ", ".join(facts)
+
+
+def _answer(row: Row, words: WordList) -> str:
+    if row["solution"]:
+        return f"{draw_fill(row['solution'])}\n\n{row['solution']}"
+    if row["status"] == "invalid":
+        return str(row["puzzle"])
+    if row["status"] == "gave_up":
+        return draw(row["puzzle"])
+    unmatched = [slot for slot in slots_of(row["puzzle"]) if not words.match(slot.text)]
+    reason = f": no word fits {unmatched[0]}, {unmatched[0].text}" if unmatched else ""
+    return f"{draw(row['puzzle'])}\n\nthere is no fill from this word list{reason}"

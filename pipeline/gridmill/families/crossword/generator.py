@@ -1,18 +1,23 @@
 """Crosswords for `generate`."""
 
-from typing import Annotated, Self
+import math
+from collections.abc import Iterator
+from typing import Annotated, Literal, Self
 
 import numpy as np
 import pyarrow as pa
 from pydantic import Field, PrivateAttr, model_validator
+from typing_extensions import override
 
-from gridmill import columns
-from gridmill.errors import UnmetRequestError, UsageError
-from gridmill.families.capabilities import Attempts
-from gridmill.families.crossword.grids import fault_in, standard_form
+from gridmill.base import columns
+from gridmill.base.errors import UnmetRequestError, UsageError
+from gridmill.base.options import LARGEST, MayNameFiles, Metavar, Several
+from gridmill.families.crossword.grids import ACROSS, DOWN, fault_in, slots_of, standard_form
 from gridmill.families.crossword.patterns import WEEK, Pattern, patterns_named
 from gridmill.families.crossword.rules import CrosswordRules
-from gridmill.options import LARGEST, MayNameFiles, Metavar, Several
+from gridmill.puzzle.checking import Violations
+from gridmill.puzzle.parts import Attempts, Generator
+from gridmill.puzzle.text import Row
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.findings import Ending, Findings
 from gridmill_kernels.core.sweep import Sweep
@@ -25,7 +30,7 @@ CENSUS_TICKS = 3_000_000_000
 CENSUS_BYTES = 64 << 20
 
 
-class CrosswordGenerator(CrosswordRules):
+class CrosswordGenerator(CrosswordRules, Generator):
     pattern: Annotated[Several, Metavar("NAME|FILE|TEXT"), MayNameFiles] = Field(
         (WEEK,),
         min_length=1,
@@ -49,7 +54,8 @@ class CrosswordGenerator(CrosswordRules):
     def _node_budget(self) -> int:
         return FILL_NODES if self.max_nodes is None else self.max_nodes
 
-    def identity_column(self) -> str:
+    @override
+    def identity_column(self) -> Literal["solution"]:
         return "solution"
 
     def attempt(self, key: int, first: int, count: int, arena: Arena, budget: int) -> Attempts:
@@ -86,6 +92,7 @@ class CrosswordGenerator(CrosswordRules):
     def advice(self, nearest: int) -> str:
         return f"tries ran out of nodes; raise --max-nodes above {self._node_budget()}, or add words"
 
+    @override
     def population(self, arena: Arena, *, by_key: bool) -> int | None:
         """Lists every fill, since patterns may overlap or be each other's transposes."""
         findings = Findings(Texts.of(dict.fromkeys(self.pattern)))
@@ -94,3 +101,21 @@ class CrosswordGenerator(CrosswordRules):
         if (findings.endings != Ending.EXHAUSTED).any():
             return None
         return len(np.unique(keys_of(fills) if by_key else fills.hashes()))
+
+    @override
+    def check(self, rows: pa.RecordBatch, arena: Arena) -> Violations:
+        for place, row in enumerate(rows.to_pylist()):
+            if row["puzzle"] not in self.pattern:
+                yield "has a pattern that is not in its recipe", np.array([place])
+            for name in self._mislabelled(row):
+                yield f"has the wrong `{name}`", np.array([place])
+
+    def _mislabelled(self, row: Row) -> Iterator[str]:
+        slots = slots_of(row["solution"])
+        scores = [self.supply()[slot.text] for slot in slots]
+        for direction in (ACROSS, DOWN):
+            if row[direction] != [slot.text for slot in slots if slot.direction == direction]:
+                yield direction
+        for name, value in {"score": sum(scores) / len(scores), "min_score": min(scores)}.items():
+            if row[name] is None or not math.isclose(row[name], value):
+                yield name

@@ -4,11 +4,11 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator
 
-from gridmill.families import layout
-from gridmill.families.capabilities import Board, Line, Title
+from gridmill.base.quantities import plural
 from gridmill.families.crossword.grids import BLACK, OPEN
-from gridmill.families.layout import GridRow
-from gridmill.quantities import plural
+from gridmill.puzzle import layout
+from gridmill.puzzle.layout import GridRow
+from gridmill.puzzle.text import Board, Line, Title
 
 SPACED_ROW = re.compile(r"\S(\s+\S)+")
 WORD = re.compile("[A-Z][a-z]+")  # which may be a title or a row, and is left for its grid to decide

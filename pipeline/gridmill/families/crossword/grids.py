@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Collection, Iterator
-from typing import NamedTuple
 
-from gridmill.quantities import plural
+from gridmill.base.quantities import plural
+from gridmill.puzzle.family import Entry
 from gridmill_kernels.core.texts import Texts
 from gridmill_kernels.crossword.grid import normalise
 
@@ -15,26 +15,14 @@ ACROSS, DOWN = "across", "down"
 RUN = re.compile("[^#]{2,}")
 
 
-class Slot(NamedTuple):
-    number: int
-    direction: str
-    text: str
-    """Its letters, with `.` for an open cell."""
-    start: tuple[int, int]
-    """The row and the column of its first cell."""
-
-    def __str__(self) -> str:
-        return f"{self.number} {self.direction}"
-
-
-def slots_of(board: str) -> list[Slot]:
+def slots_of(board: str) -> list[Entry]:
     """The across and then the down slots of a board in standard form, each in the order of their numbers."""
     rows = board.split("/")
     across = {(row, column): text for row, column, text in _runs(rows)}
     down = {(row, column): text for column, row, text in _runs(_columns(rows))}
     numbers = {start: number for number, start in enumerate(sorted(across | down), 1)}
     return [
-        Slot(numbers[start], direction, texts[start], start)
+        Entry(numbers[start], direction, texts[start], start)
         for direction, texts in ((ACROSS, across), (DOWN, down))
         for start in sorted(texts)
     ]
@@ -93,3 +81,18 @@ def _stranded_cell(rows: list[str]) -> str | None:
         return None
     row, column = min(stranded)
     return f"has an open cell that is in no entry, at row {row + 1}, column {column + 1}"
+
+
+def word_bank(fill: str) -> list[str]:
+    return sorted((slot.text for slot in slots_of(fill)), key=lambda word: (len(word), word))
+
+
+def blank(fill: str, starter: bool) -> str:
+    """A starter entry also tells a fill from its transpose, which has the same words."""
+    cells = list(re.sub("[A-Z]", OPEN, fill))
+    if starter:
+        slot = max(slots_of(fill), key=lambda slot: len(slot.text))
+        line = len(fill.partition("/")[0]) + 1
+        first, step = slot.start[0] * line + slot.start[1], 1 if slot.direction == ACROSS else line
+        cells[first : first + step * len(slot.text) : step] = slot.text
+    return "".join(cells)

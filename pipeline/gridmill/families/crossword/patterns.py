@@ -5,12 +5,12 @@ import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from gridmill.errors import UsageError
-from gridmill.families.capabilities import Board
+from gridmill.base.errors import UsageError
 from gridmill.families.crossword import squares
 from gridmill.families.crossword.grid_files import boards_in, looks_typed
 from gridmill.families.crossword.grids import SLOT_LENGTHS
 from gridmill.families.crossword.text_files import read_text, shipped
+from gridmill.puzzle.text import Board
 from gridmill_kernels.core.texts import Texts
 
 WEEK = "week"

@@ -5,7 +5,7 @@ import re
 import struct
 from typing import Any
 
-from gridmill.decoding import decoded
+from gridmill.base.decoding import decoded
 from gridmill.families.crossword.grids import BLACK
 
 ACROSS_LITE = b"ACROSS&DOWN\0"

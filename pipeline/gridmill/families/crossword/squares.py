@@ -3,8 +3,8 @@
 import re
 from collections.abc import Collection
 
-from gridmill import columns
-from gridmill.columns import Mask
+from gridmill.base import columns
+from gridmill.base.columns import Mask
 from gridmill.families.crossword import grids
 from gridmill.families.crossword.grids import BLACK, OPEN
 from gridmill_kernels.core.texts import Texts

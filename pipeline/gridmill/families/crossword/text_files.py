@@ -3,9 +3,9 @@
 from importlib import resources
 from pathlib import Path
 
-from gridmill.decoding import opened, text_blocks
-from gridmill.errors import UsageError
-from gridmill.quantities import size_of
+from gridmill.base.decoding import opened, text_blocks
+from gridmill.base.errors import UsageError
+from gridmill.base.quantities import size_of
 
 MOST_BYTES = 128 << 20  # several times what a million of the longest entries take
 

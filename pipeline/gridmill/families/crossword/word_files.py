@@ -1,12 +1,11 @@
 """Word lists as text: an entry to a line, plain or as `WORD;score`."""
 
-import logging
 import re
 import unicodedata
 from collections import defaultdict
 from typing import NamedTuple
 
-from gridmill.errors import UsageError
+from gridmill.base.errors import UsageError, log
 from gridmill.families.crossword.grids import SLOT_LENGTHS
 from gridmill.families.crossword.text_files import read_text, shipped
 
@@ -21,10 +20,8 @@ ACCENTS = re.compile("[\u0300-\u036f]")
 # Unicode does not take these for a letter and an accent.
 LIGATURES = str.maketrans({"Æ": "AE", "Œ": "OE", "Ø": "O", "Ł": "L", "Đ": "D", "Ð": "D", "Þ": "TH"})
 
-_log = logging.getLogger("gridmill")
 
-
-class Entry(NamedTuple):
+class ScoredWord(NamedTuple):
     word: str
     score: int | None
 
@@ -53,7 +50,7 @@ def folded(text: str) -> str:
     return ACCENTS.sub("", unicodedata.normalize("NFKD", text)).upper().translate(LIGATURES)
 
 
-def entry_in(line: str) -> Entry:
+def entry_in(line: str) -> ScoredWord:
     """The entry on a line. If there is none, a ValueError says why, as a phrase that follows a number."""
     word, score, *_ = (field.strip(PADDING) for field in [*SEPARATOR.split(line.strip()), ""])
     word = folded(word)
@@ -65,7 +62,7 @@ def entry_in(line: str) -> Entry:
         raise ValueError(f"not of {SLOT_LENGTHS[0]} to {SLOT_LENGTHS[-1]} letters")
     if score and not SCORE.fullmatch(score):
         raise ValueError("with a score that is no number")
-    return Entry(word, round(float(score)) if score else None)
+    return ScoredWord(word, round(float(score)) if score else None)
 
 
 def _is_remark(line: str) -> bool:
@@ -100,5 +97,5 @@ def read_scores(name: str, *, may_be_empty: bool = False) -> dict[str, int]:
         why = f"has no usable entry; {skipped}" if skipped else "is empty; give it a word on each line"
         raise UsageError(f"the word list {name} {why}")
     if skipped:
-        _log.warning("%s: %s", name, skipped)
+        log.warning("%s: %s", name, skipped)
     return scores

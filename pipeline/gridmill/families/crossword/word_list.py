@@ -11,12 +11,14 @@ from typing import Annotated, Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, PrivateAttr, model_validator
+from typing_extensions import override
 
-from gridmill.errors import UsageError
+from gridmill.base.errors import UsageError
+from gridmill.base.options import MayNameFiles, Metavar, Several
+from gridmill.base.supplies import Supply
 from gridmill.families.crossword.grids import BLACK, LARGEST_SIDE
 from gridmill.families.crossword.word_files import DEFAULT_LIST, folded, read_scores
-from gridmill.options import MayNameFiles, Metavar, Options, Several
-from gridmill.supplies import Supply
+from gridmill.puzzle.text import FamilyOptions
 from gridmill_kernels.crossword.lexicon import Lexicon
 
 WILDCARDS = "_.?"
@@ -132,7 +134,7 @@ def _banned(bans: Iterable[str]) -> Iterator[str]:
             raise UsageError(f"--ban cannot be {ban}: it is neither a file nor one word")
 
 
-class WordOptions(Options):
+class WordOptions(FamilyOptions):
     words: Annotated[Several, Metavar("FILE"), MayNameFiles] = Field(
         (DEFAULT_LIST,),
         min_length=1,
@@ -164,5 +166,6 @@ class WordOptions(Options):
             raise UsageError(f"--min-score {self.min_score} leaves the word list empty: its best is {best}")
         return {word: score for word, score in scores.items() if score >= self.min_score}
 
+    @override
     def supply(self) -> WordList:
         return self._list

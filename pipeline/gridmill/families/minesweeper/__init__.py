@@ -1,33 +1,81 @@
 """Minesweeper, on any rectangle up to 255x255."""
 
-from gridmill.families.capabilities import Family
-from gridmill.families.minesweeper.drawing import draw, draw_row
-from gridmill.families.minesweeper.generator import MinesweeperGenerator
-from gridmill.families.minesweeper.judge import MinesweeperJudge
-from gridmill.families.minesweeper.presentation import MinesweeperPresentation
-from gridmill.families.minesweeper.searcher import (
-    MinesweeperCounter,
-    MinesweeperLister,
-    MinesweeperSearcher,
-    MinesweeperSolver,
-)
-from gridmill.families.minesweeper.simulator import SIMULATE, Simulator
+from collections.abc import Mapping
+from typing import Any
 
-MINESWEEPER = Family(
+import pyarrow.compute as pc
+
+from gridmill.base import columns
+from gridmill.base.columns import Integers
+from gridmill.families.minesweeper import drawing
+from gridmill.families.minesweeper.boards import CLUES, HIDDEN, MINE, SAFE, split_board
+from gridmill.families.minesweeper.checks import broken_rules, check_labels
+from gridmill.families.minesweeper.generator import MinesweeperGenerator
+from gridmill.families.minesweeper.labels import count_layouts, label_boards
+from gridmill.families.minesweeper.reader import MinesweeperText
+from gridmill.families.minesweeper.simulator import AGENTS, MinesweeperSimulator, print_games
+from gridmill.puzzle.checking import check_filled_grids
+from gridmill.puzzle.family import Family, SolutionKeys, Suffix
+from gridmill.puzzle.parts import Tuned
+from gridmill.store.encoding import Encoding
+from gridmill.store.glossary import Column
+from gridmill_kernels.core.texts import Texts
+from gridmill_kernels.minesweeper.problem import MinesweeperProblem
+from gridmill_kernels.minesweeper.text import keys_of, normalise
+
+MINES_ONLY = bytes.maketrans(CLUES.encode(), HIDDEN.encode() * len(CLUES))
+
+
+def keys_of_mines(solutions: Texts, budget: int) -> Integers:
+    """A game is identified by its mines alone, whichever numbers are showing."""
+    layouts = pc.replace_substring_regex(columns.from_texts(solutions), ":.*", "")
+    return keys_of(normalise(columns.to_texts(layouts), MINES_ONLY, None)[0])
+
+
+def is_solution(board: str) -> bool:
+    return MINE in board and split_board(board)[1] in (None, board.count(MINE))
+
+
+def why_not_posed(options: Mapping[str, Any]) -> str | None:
+    if options.get("kind") == "static":
+        return None
+    return "Minesweeper that is solved without clicking; generate it with --kind static"
+
+
+FAMILY = Family(
     name="minesweeper",
-    presentation=MinesweeperPresentation(),
-    search_version=1,
-    jobs={
-        "generate": MinesweeperGenerator,
-        "solve": MinesweeperSolver,
-        "count": MinesweeperCounter,
-        "enumerate": MinesweeperLister,
-        "estimate": MinesweeperSearcher,
-        "simulate": Simulator,
-        "overlap": MinesweeperJudge,
+    title="Minesweeper",
+    instructions=drawing.INSTRUCTIONS,
+    options=MinesweeperText,
+    encoding=Encoding(CLUES + HIDDEN + MINE + SAFE),
+    problem=lambda _: MinesweeperProblem(),
+    check=lambda _, puzzles, solutions: check_filled_grids(puzzles, solutions, broken_rules),
+    keys=lambda boards, _: keys_of(boards),
+    picture=drawing.picture,
+    generator=MinesweeperGenerator,
+    simulator=MinesweeperSimulator,
+    solver=Tuned(answer=label_boards, check=check_labels),
+    counter=Tuned(answer=count_layouts),
+    solution_keys=SolutionKeys(keys_of_mines, is_solution, marker_columns=("first_click",)),
+    columns={
+        "solution": Column("The board with M on every mine.", "board"),
+        "first_click": Column("Where the game starts, as row and column from 0."),
+        "deduced": Column(
+            "The board with M on every forced mine and S on every provably safe cell.", "board"
+        ),
+        "probabilities": Column("The exact chance of a mine in each cell, in row order."),
+        "agent": Column("Who played.", values=tuple(AGENTS)),
+        "won": Column("Whether the game was won.", "outcome"),
+        "guesses": Column("The clicks of a game that were not proved safe.", "amount"),
+        "moves": Column("The clicks of a game.", "amount"),
+        "trace": Column("The game's clicks, in order."),
     },
-    judge=MinesweeperJudge,
-    draw=draw,
-    draw_row=draw_row,
-    own_jobs=(SIMULATE,),
+    draw=drawing.draw,
+    draw_row=drawing.draw_row,
+    printers={"solve": drawing.print_solved, "enumerate": drawing.print_layouts, "simulate": print_games},
+    mapped={MINE: "a mine"},
+    suffix=Suffix("mines", 1),
+    prompt=drawing.prompt,
+    answer_format=drawing.answer_format,
+    why_not_posed=why_not_posed,
 )

@@ -2,7 +2,7 @@
 
 import re
 
-from gridmill.quantities import plural
+from gridmill.base.quantities import plural
 from gridmill_kernels.minesweeper.text import LONGEST_SIDE
 
 CLUES = "012345678"

@@ -1,12 +1,25 @@
-"""Boards laid out for a person."""
+"""Boards laid out for a terminal, a page and a language model."""
 
 from collections.abc import Sequence
 
-from gridmill.families.capabilities import Row
-from gridmill.families.minesweeper.boards import HIDDEN, SAFE, split_board
-from gridmill.quantities import plural
+import pyarrow as pa
+
+from gridmill.base.quantities import plural
+from gridmill.families.minesweeper.boards import CLUES, HIDDEN, MINE, SAFE, split_board
+from gridmill.puzzle.pictures import Picture, Square
+from gridmill.puzzle.text import AnswerFormat, Row, spaced
 
 ODDS_WIDTH = 4
+INSTRUCTIONS = (
+    "Find all the mines. A number tells how many of the eight cells around it hold a mine, "
+    "and is never a mine itself."
+)
+SQUARES = {HIDDEN: Square(), MINE: Square(dot=True)} | {c: Square(c, given=True, shade=0.1) for c in CLUES}
+SPELLINGS = (
+    {clue: clue for clue in CLUES}
+    | dict.fromkeys(f"{MINE}*XF\N{BOMB}\N{TRIANGULAR FLAG ON POST}", MINE)
+    | dict.fromkeys(f"{HIDDEN}{SAFE}_", HIDDEN)
+)
 
 
 def draw(board: str, puzzle: str | None = None) -> str:
@@ -50,3 +63,41 @@ def _odds(deduced: str, probabilities: Sequence[float | None]) -> str:
 def _percent(chance: float) -> str:
     """Never 0% or 100%, which would pass for certain."""
     return f"{min(max(round(100 * chance), 1), 99)}%"
+
+
+def picture(board: str, puzzle: str | None) -> Picture:
+    rows, total = split_board(board)
+    caption = "" if total is None else plural(total, "mine")
+    return Picture([[SQUARES[cell] for cell in row] for row in rows], caption=caption)
+
+
+def prompt(puzzle: str, solution: str) -> str:
+    rows, total = split_board(puzzle)
+    return (
+        f"Solve this Minesweeper puzzle, in which . is a hidden cell. {INSTRUCTIONS} "
+        f"The board has exactly {plural(total or 0, 'mine')}.\n\n{spaced(rows)}\n\n"
+        f"End your answer with the whole board in a code block: {len(rows)} lines of "
+        f"{len(rows[0])} cells, separated by spaces, with M on each mine, the numbers as they are, "
+        "and . on every other cell."
+    )
+
+
+def answer_format(puzzle: str) -> AnswerFormat:
+    rows, _ = split_board(puzzle)
+    return AnswerFormat("/".join(rows), len(rows[0]), SPELLINGS, empty=CLUES)
+
+
+def print_layouts(_: object, rows: pa.RecordBatch) -> str:
+    return "".join(layout.replace("/", "\n") + "\n\n" for layout in rows["solution"].to_pylist())
+
+
+def print_solved(_: object, rows: pa.RecordBatch) -> str:
+    return "".join(map(_solved, rows.to_pylist()))
+
+
+def _solved(row: Row) -> str:
+    heading = ", ".join(
+        f"{name} {row[name]}" for name in ("id", "status", "key") if row.get(name) is not None
+    )
+    drawing = row["puzzle"] if row["status"] == "invalid" else draw_row(row) or draw(row["puzzle"])
+    return f"{heading}\n{drawing}\n\n"

@@ -1,17 +1,22 @@
 """Minesweeper for `generate`."""
 
-from typing import Annotated, Literal, Self, get_args
+from typing import Annotated, Literal, Self
 
 import numpy as np
 import pyarrow as pa
 from pydantic import Field, model_validator
+from typing_extensions import override
 
-from gridmill import columns
-from gridmill.errors import UnmetRequestError
-from gridmill.families.capabilities import Attempts
+from gridmill.base import columns
+from gridmill.base.options import LARGEST, Metavar
+from gridmill.base.wording import flag_of
+from gridmill.families.minesweeper.checks import check_labels, opens_otherwise
 from gridmill.families.minesweeper.labels import label_columns
 from gridmill.families.minesweeper.levels import Cell, CellOption, Minefield
-from gridmill.options import LARGEST, Metavar, flag_of
+from gridmill.families.minesweeper.replay import GUESSWORK, TOO_HARD, Replay
+from gridmill.puzzle.checking import UNPROVED, Violations, codes_in, grids_of
+from gridmill.puzzle.options import DIFFICULTIES, Difficulty
+from gridmill.puzzle.parts import Attempts, Generator
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.findings import Findings
 from gridmill_kernels.minesweeper.answers import Labels
@@ -19,14 +24,12 @@ from gridmill_kernels.minesweeper.candidates import Maker
 from gridmill_kernels.minesweeper.games import GameMaker, PositionMaker, UniformGameMaker
 from gridmill_kernels.minesweeper.pencil import PencilMaker
 
-Difficulty = Literal["easy", "medium", "hard", "expert"]
-DIFFICULTIES: tuple[str, ...] = get_args(Difficulty)  # by the kernel's Level
 MAKERS: dict[str, type[Maker]] = {"game": GameMaker, "static": PencilMaker, "position": PositionMaker}
 IDLE_OPTIONS = {"game": (), "static": ("first_click", "uniform"), "position": ("difficulty", "uniform")}
 POSITION_PLAY = "medium"  # a position's player reasons no deeper, so that many leave something to deduce
 
 
-class MinesweeperGenerator(Minefield):
+class MinesweeperGenerator(Minefield, Generator):
     kind: Literal["game", "static", "position"] = Field(
         "game", description="A game that needs no guess, a pencil puzzle, or a position with exact odds."
     )
@@ -47,10 +50,12 @@ class MinesweeperGenerator(Minefield):
         self.require_room(self.first_click or Cell(0, 0), opens_zero=self.kind != "static")
         return self
 
-    def identity_column(self) -> str:
+    @override
+    def identity_column(self) -> Literal["puzzle", "solution"]:
         return "solution" if self.kind == "game" else "puzzle"
 
-    def implied(self) -> dict[str, object]:
+    @override
+    def reading_options(self) -> dict[str, object]:
         return {"mines": self.mines}
 
     def attempt(self, key: int, first: int, count: int, arena: Arena, budget: int) -> Attempts:
@@ -83,17 +88,14 @@ class MinesweeperGenerator(Minefield):
 
     def _maker(self, arena: Arena) -> Maker:
         ceiling = POSITION_PLAY if self.kind == "position" else self.difficulty or DIFFICULTIES[-1]
-        try:
-            return (UniformGameMaker if self.uniform else MAKERS[self.kind])(
-                arena,
-                size=self.size,
-                mines=self.mines,
-                first_click=self.first_click,
-                ceiling=DIFFICULTIES.index(ceiling),
-                max_nodes=self.max_nodes,
-            )
-        except MemoryError:
-            raise UnmetRequestError(f"a {self.size} board does not fit in --memory; raise it") from None
+        return (UniformGameMaker if self.uniform else MAKERS[self.kind])(
+            arena,
+            size=self.size,
+            mines=self.mines,
+            first_click=self.first_click,
+            ceiling=DIFFICULTIES.index(ceiling),
+            max_nodes=self.max_nodes,
+        )
 
     def advice(self, nearest: int) -> str:
         board = f"{self.size} board with {self.mines} mines"
@@ -107,3 +109,24 @@ class MinesweeperGenerator(Minefield):
         if self.difficulty:
             remedies.append("drop --difficulty")
         return f"a {board} is too dense to be cleared without a guess; {', or '.join(remedies)}"
+
+    @override
+    def check(self, rows: pa.RecordBatch, arena: Arena) -> Violations:
+        is_game = self.kind == "game"
+        for places, grids in grids_of(rows["puzzle"], rows["solution"]):
+            is_asked = codes_in(grids.suffixes, [str(self.mines)]) >= 0
+            is_asked &= grids.puzzles.shape[1:] == self.size
+            yield "has another size or mine total than its recipe", places[~is_asked]
+            if self.kind == "position":
+                continue
+            group = rows.take(columns.from_numpy(places))
+            if is_game:
+                wrong = opens_otherwise(grids, group["first_click"].to_pylist(), self.first_click)
+                yield "does not show what its `first_click` opens", places[wrong]
+            depths = Replay(grids, arena, is_game=is_game).depths()
+            yield "needs a guess" if is_game else "has several solutions", places[depths == GUESSWORK]
+            yield UNPROVED, places[depths == TOO_HARD]
+            is_misgraded = (depths < GUESSWORK) & (depths != codes_in(group["difficulty"], DIFFICULTIES))
+            yield "has the wrong `difficulty`", places[is_misgraded]
+        if self.kind == "position":
+            yield from check_labels(rows, arena)

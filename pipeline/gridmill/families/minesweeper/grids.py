@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from gridmill.families import layout
-from gridmill.families.capabilities import Board, Line, Title
-from gridmill.families.layout import GridRow
 from gridmill.families.minesweeper.boards import CLUES, HIDDEN, MINE, size_fault
 from gridmill.families.minesweeper.zeros import doubt_about
+from gridmill.puzzle import layout
+from gridmill.puzzle.layout import GridRow
+from gridmill.puzzle.text import Board, Line, Title
 from gridmill.store.pieces import grouped
 
 ONE_LINE = re.compile(r"[^/\s]+(/[^/\s]+)+|\S+:[0-9]+")

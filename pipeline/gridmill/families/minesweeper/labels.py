@@ -1,9 +1,17 @@
-"""The columns that say what a position proves."""
+"""What counting the layouts of mines proves about a position, as columns."""
 
+import decimal
+from decimal import Decimal
+
+import numpy as np
 import pyarrow as pa
 
-from gridmill import columns
-from gridmill_kernels.minesweeper.answers import Labels
+from gridmill.base import columns
+from gridmill.puzzle.parts import Columns, Limits
+from gridmill_kernels.core.arena import Arena
+from gridmill_kernels.core.findings import Findings
+from gridmill_kernels.core.texts import Texts
+from gridmill_kernels.minesweeper.answers import Labels, count_each
 
 
 def label_columns(labels: Labels) -> dict[str, pa.Array]:
@@ -13,4 +21,20 @@ def label_columns(labels: Labels) -> dict[str, pa.Array]:
     return {
         "deduced": columns.from_texts(labels.deduced, known),
         "probabilities": columns.lists_of(chances, labels.sizes, known),
+    }
+
+
+def label_boards(_: object, findings: Findings, arena: Arena, limits: Limits) -> Columns:
+    return label_columns(Labels(findings, arena, **limits))
+
+
+def count_layouts(_: object, findings: Findings, arena: Arena, limits: Limits) -> Columns:
+    counts = count_each(findings, arena, **limits)
+    # A Decimal's logarithm is the same on every CPU.
+    exact, context = [Decimal(count or 0) for count in counts], decimal.Context(prec=20)
+    log10 = np.array([context.plus(count).log10(context) if count else 0 for count in exact], np.float64)
+    is_known = np.array([count is not None for count in counts], np.bool_)
+    return {
+        "count": columns.from_texts(Texts.of(map(str, exact)), is_known),
+        "log10_count": columns.from_numpy(log10, np.array(list(map(bool, counts)), np.bool_)),
     }

@@ -1,13 +1,13 @@
 """The options that say what board to lay: its size, its mines, and the first click."""
 
-import re
 from collections.abc import Mapping
 from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field, PlainSerializer, PlainValidator, model_validator
 
-from gridmill.options import Metavar, Options
-from gridmill.quantities import plural
+from gridmill.base.options import Metavar, Options
+from gridmill.base.quantities import plural
+from gridmill.puzzle.options import TIMES, pair_in
 from gridmill_kernels.minesweeper.text import LONGEST_SIDE
 
 MOST_CELLS_AT_ONCE = 1_900_000  # over the boards of one unit; as many as `Labels` takes in one go
@@ -32,21 +32,15 @@ class Cell(NamedTuple):
 LEVELS = {"beginner": (Size(9, 9), 10), "intermediate": (Size(16, 16), 40), "expert": (Size(16, 30), 99)}
 
 
-def _pair(value: object, separators: str) -> tuple[int, int] | None:
-    text = separators[0].join(map(str, value)) if isinstance(value, tuple | list) else str(value)
-    match = re.fullmatch(rf"\[?(\d{{1,9}}) *[{separators}] *(\d{{1,9}})]?", text.strip())
-    return (int(match[1]), int(match[2])) if match else None
-
-
 def parse_size(value: object) -> Size:
-    size = _pair(value, "xX\u00d7")
+    size = pair_in(value, TIMES)
     if size is None or not 1 <= min(size) <= max(size) <= LONGEST_SIDE:
         raise ValueError(f"write rows x columns, such as 16x30, each from 1 to {LONGEST_SIDE}")
     return Size(*size)
 
 
 def parse_cell(value: object) -> Cell:
-    if (cell := _pair(value, ",")) is None:
+    if (cell := pair_in(value, ",")) is None:
         raise ValueError("write the row and the column, counted from 0, such as 3,4")
     return Cell(*cell)
 

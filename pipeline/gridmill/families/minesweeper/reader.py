@@ -5,17 +5,25 @@ from collections.abc import Iterable, Iterator
 from typing import Annotated, Self
 
 from pydantic import Field, field_validator, model_validator
+from typing_extensions import override
 
-from gridmill.columns import Mask
-from gridmill.families.capabilities import Board, Line, Title
+from gridmill.base.columns import Mask
+from gridmill.base.options import Metavar
 from gridmill.families.minesweeper import boards
 from gridmill.families.minesweeper.grids import Layouts
-from gridmill.options import Metavar, Options
+from gridmill.puzzle.text import Board, Line, TextForm, Title
 from gridmill_kernels.core.texts import Texts
 from gridmill_kernels.minesweeper.text import normalise
 
 
-class MinesweeperReader(Options):
+def _looks_typed(text: str) -> bool:
+    return not re.search("[a-eg-wyz]{2}", text) and not text.isalpha()
+
+
+class MinesweeperText(TextForm):
+    whole_board_marks = "/:"
+    looks_typed = _looks_typed
+
     mines: int | None = Field(
         None,
         ge=0,
@@ -58,16 +66,12 @@ class MinesweeperReader(Options):
     def fault_in(self, line: str) -> str:
         return boards.fault_in(line.replace(self.zero or "0", "0"), self.flags)
 
+    @override
     def boards_in(self, lines: Iterable[Line]) -> Iterator[Board | Title]:
         return Layouts(self.flags, self.zero).boards_in(lines)
 
-    def whole_board_marks(self) -> str:
-        return "/:"
-
+    @override
     def unread_columns(self) -> dict[str, str]:
         return (
             {} if self.mines is not None else {"mines": "a total goes after its board, as :N, or in --mines"}
         )
-
-    def looks_typed(self, text: str) -> bool:
-        return not re.search("[a-eg-wyz]{2}", text) and not text.isalpha()

@@ -11,13 +11,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from gridmill import columns
-from gridmill.columns import Mask
-from gridmill.families.capabilities import Cells, Grids
-from gridmill.families.judging import OPEN, around, flags_in, grids_of, padded
+from gridmill.base import columns
+from gridmill.base.columns import Mask
+from gridmill.base.options import LARGEST
 from gridmill.families.minesweeper.boards import CLUES, MINE, SAFE
 from gridmill.families.minesweeper.labels import label_columns
-from gridmill.options import LARGEST
+from gridmill.puzzle.checking import OPEN, Cells, Grids, around, flags_in, grids_of, padded
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.findings import Findings
 from gridmill_kernels.core.texts import Texts

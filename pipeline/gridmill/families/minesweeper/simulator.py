@@ -1,19 +1,19 @@
 """`simulate`: an agent plays many games."""
 
-from collections.abc import Mapping
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 import numpy as np
 import pyarrow as pa
 from pydantic import Field, model_validator
+from typing_extensions import override
 
-from gridmill import columns
-from gridmill.errors import UnmetRequestError
-from gridmill.families.capabilities import OwnJob, Table
+from gridmill.base import columns
+from gridmill.base.options import LARGEST, Metavar
+from gridmill.families.minesweeper.checks import fault_in_game
 from gridmill.families.minesweeper.drawing import moves_of
 from gridmill.families.minesweeper.levels import Cell, CellOption, Minefield
-from gridmill.options import LARGEST, Metavar
-from gridmill.quantities import wilson_interval
+from gridmill.puzzle.checking import Violations
+from gridmill.puzzle.parts import Simulator, Table
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.minesweeper.agents import Agent, KnowledgeAgent, ProbabilityAgent
 from gridmill_kernels.minesweeper.lookahead import LookaheadAgent
@@ -27,7 +27,7 @@ AGENTS: dict[str, type[Agent]] = {
 MODERN_INSET = 3  # from the corner; an opening there leaves the least to guess along the edges
 
 
-class Simulator(Minefield):
+class MinesweeperSimulator(Minefield, Simulator):
     agent: Literal["knowledge", "probability", "lookahead"] = Field("probability", description="Who plays.")
     rules: Literal["classic", "modern"] = Field(
         "classic", description="The first click is safe; under modern rules it also opens a zero."
@@ -49,14 +49,10 @@ class Simulator(Minefield):
         inset = MODERN_INSET if self.rules == "modern" else 0
         return self.first_click or Cell(*(min(inset, side // 4) for side in self.size))
 
-    def trials(self, key: int, first: int, count: int, arena: Arena, budget: int) -> Table:
-        try:
-            agent = AGENTS[self.agent](arena, size=self.size, mines=self.mines, max_nodes=self.max_nodes)
-            referee = Referee(
-                agent, mines=self.mines, first_click=self._first_click(), opens_zero=self.rules == "modern"
-            )
-        except MemoryError:
-            raise UnmetRequestError(f"a {self.size} game does not fit in --memory; raise it") from None
+    def play(self, key: int, first: int, count: int, arena: Arena, budget: int) -> Table:
+        agent = AGENTS[self.agent](arena, size=self.size, mines=self.mines, max_nodes=self.max_nodes)
+        opens_zero = self.rules == "modern"
+        referee = Referee(agent, mines=self.mines, first_click=self._first_click(), opens_zero=opens_zero)
         referee.run(key, first, self.at_once(count), budget, keep_moves=self.trace)
         games = referee.games
         rows = {
@@ -71,40 +67,16 @@ class Simulator(Minefield):
             rows["trace"] = columns.lists_of(moves, games["moves"])
         return Table(pa.RecordBatch.from_pydict(rows), len(games))
 
-    def present(self, rows: pa.RecordBatch) -> str:
-        """Without --trace, the summary says it all."""
-        return "".join(
-            f"game {row['id']} {'won' if row['won'] else 'lost'}: {moves_of(row['trace'])}\n"
-            for row in (rows.to_pylist() if self.trace else [])
-        )
+    @override
+    def check(self, rows: pa.RecordBatch, arena: Arena) -> Violations:
+        for place, row in enumerate(rows.to_pylist()):
+            if fault := fault_in_game(row, self, self.agent):
+                yield fault, np.array([place])
 
 
-def _figures(sums: Mapping[str, int], games: int) -> dict[str, Any]:
-    return {
-        "wins": sums["won"],
-        "win_rate": sums["won"] / games,
-        "confidence_interval": list(wilson_interval(sums["won"], games)),
-        "guesses_per_game": sums["guesses"] / games,
-    }
-
-
-def _headline(totals: Mapping[str, Any]) -> str:
-    low, high = totals["confidence_interval"]
-    return (
-        f"won {totals['wins']:,} of {totals['rows']:,}: {totals['win_rate']:.2%} "
-        f"(95% confidence interval {low:.2%} to {high:.2%}), {totals['guesses_per_game']:.2f} guesses a game"
+def print_games(simulator: MinesweeperSimulator, rows: pa.RecordBatch) -> str:
+    """Without --trace nothing is printed for a game, and the summary gives the win rate."""
+    return "".join(
+        f"game {row['id']} {'won' if row['won'] else 'lost'}: {moves_of(row['trace'])}\n"
+        for row in (rows.to_pylist() if simulator.trace else [])
     )
-
-
-SIMULATE = OwnJob(
-    name="simulate",
-    summary="Have an agent play many games, and measure its win rate.",
-    examples=(
-        "minesweeper -n 1000 --level expert --agent lookahead",
-        "minesweeper -n 1000 --rules modern --trace -o games",
-    ),
-    noun="games",
-    summed=("won", "guesses"),
-    figures=_figures,
-    headline=_headline,
-)

@@ -7,8 +7,8 @@ shows by having two marks for hidden cells, of which one lies just where zeros c
 import itertools
 from collections.abc import Sequence
 
+from gridmill.base.options import MIB
 from gridmill.families.minesweeper.boards import CLUES, HIDDEN, MINE, size_fault
-from gridmill.options import MIB
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.findings import Findings
 from gridmill_kernels.core.texts import Texts

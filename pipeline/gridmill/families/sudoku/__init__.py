@@ -1,28 +1,71 @@
 """Sudoku, with boxes from 2x2 to 5x5."""
 
-from gridmill.families.capabilities import Family
-from gridmill.families.sudoku.drawing import draw, draw_row
+from gridmill.base.options import LARGEST
+from gridmill.families.sudoku import drawing
+from gridmill.families.sudoku.boxes import SYMBOLS
+from gridmill.families.sudoku.checks import broken_rules
 from gridmill.families.sudoku.generator import SudokuGenerator
-from gridmill.families.sudoku.judge import SudokuJudge
-from gridmill.families.sudoku.presentation import SudokuPresentation
-from gridmill.families.sudoku.rating import RATE, SudokuRater
-from gridmill.families.sudoku.searcher import SudokuCounter, SudokuSearcher, SudokuSolver
+from gridmill.families.sudoku.grades import TECHNIQUES
+from gridmill.families.sudoku.rating import SudokuRater
+from gridmill.families.sudoku.reader import SudokuText
+from gridmill.puzzle.checking import check_filled_grids
+from gridmill.puzzle.family import Family
+from gridmill.puzzle.parts import Limits, Tuned
+from gridmill.store.encoding import Encoding
+from gridmill.store.glossary import Column
+from gridmill_kernels.core.arena import Arena
+from gridmill_kernels.core.findings import Findings
+from gridmill_kernels.sudoku.canonical import keys_of
+from gridmill_kernels.sudoku.counting import CountingProblem
+from gridmill_kernels.sudoku.lane_solver import solve_in_lanes
+from gridmill_kernels.sudoku.listing import ListingProblem
+from gridmill_kernels.sudoku.problem import SudokuProblem
+from gridmill_kernels.sudoku.symmetry import random_image
 
-SUDOKU = Family(
+# A puzzle leaves its SIMD lane after this many nodes. The hardest known ones take a few thousand. A sparse,
+# contradictory one can take millions, and is better left to the general search, which can be split.
+SOLVE_PATIENCE = 50_000
+COUNT_PATIENCE = 5_000  # by then, counting by bands would have finished most boards
+
+
+def solve_batch(_: SudokuText, findings: Findings, arena: Arena, limits: Limits) -> int:
+    return solve_in_lanes(findings, arena, limit=2, patience=SOLVE_PATIENCE, **limits)
+
+
+def count_batch(_: SudokuText, findings: Findings, arena: Arena, limits: Limits) -> int:
+    return solve_in_lanes(findings, arena, limit=LARGEST, patience=COUNT_PATIENCE, **limits)
+
+
+def image_of(puzzle: str, solution: str, key: int) -> tuple[str, str]:
+    boxed = solution + puzzle[len(solution) :]
+    return random_image(puzzle.encode(), key), random_image(boxed.encode(), key)[: len(solution)]
+
+
+FAMILY = Family(
     name="sudoku",
-    presentation=SudokuPresentation(),
+    title="Sudoku",
+    instructions="Fill the grid so that no row, column or heavily outlined box has the same symbol twice.",
+    options=SudokuText,
+    encoding=Encoding("." + SYMBOLS, square=True),
+    problem=lambda _: SudokuProblem(),
+    check=lambda _, puzzles, solutions: check_filled_grids(puzzles, solutions, broken_rules),
+    keys=keys_of,
+    picture=drawing.picture,
+    generator=SudokuGenerator,
+    rater=SudokuRater,
+    solver=Tuned(batch=solve_batch),
+    counter=Tuned(problem=lambda _: CountingProblem(), batch=count_batch),
+    lister=Tuned(problem=lambda _: ListingProblem()),
     search_version=3,
-    jobs={
-        "generate": SudokuGenerator,
-        "solve": SudokuSolver,
-        "count": SudokuCounter,
-        "enumerate": SudokuSearcher,
-        "estimate": SudokuSearcher,
-        "rate": SudokuRater,
-        "overlap": SudokuJudge,
+    random_image=image_of,
+    columns={
+        "rating": Column("The hardest step, on the Sudoku Explainer scale.", "amount"),
+        "technique": Column("The hardest technique needed.", "category", tuple(TECHNIQUES)),
+        "effort": Column("The total work that a person has.", "amount"),
+        "steps": Column("A solution as a person finds it, step by step."),
     },
-    judge=SudokuJudge,
-    draw=draw,
-    draw_row=draw_row,
-    own_jobs=(RATE,),
+    draw=drawing.draw,
+    draw_row=drawing.draw_row,
+    prompt=drawing.prompt,
+    answer_format=drawing.answer_format,
 )

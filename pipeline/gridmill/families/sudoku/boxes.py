@@ -5,6 +5,8 @@ from typing import Annotated, NamedTuple
 
 from pydantic import PlainSerializer, PlainValidator
 
+from gridmill.puzzle.options import TIMES, pair_in
+
 SYMBOLS = "123456789ABCDEFGHIJKLMNOP"
 BOX_SIDES = range(2, 6)
 
@@ -36,11 +38,9 @@ DEFAULT_BOXES = {box.cells: box for box in sorted(BOXES, key=lambda box: box.sid
 
 def parse_box(value: object) -> Box:
     """A box from `HxW` or a pair of numbers."""
-    text = "x".join(map(str, value)) if isinstance(value, tuple | list) else str(value)
-    match = re.fullmatch(r"(\d{1,3}) *[xX\u00d7] *(\d{1,3})", text.strip())
-    if match is None:
+    if (pair := pair_in(value, TIMES)) is None:
         raise ValueError("write the box as height x width, such as 3x3 or 2x3")
-    box = Box(int(match[1]), int(match[2]))
+    box = Box(*pair)
     if box not in BOXES:
         whole = DEFAULT_BOXES.get(box.height * box.width) if box.height == box.width else None
         hint = f"; a {box} grid has --box {whole}" if whole else ""

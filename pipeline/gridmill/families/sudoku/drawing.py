@@ -1,7 +1,10 @@
-"""Boards laid out for a person."""
+"""Boards laid out for a terminal, a page and a language model."""
 
-from gridmill.families.capabilities import Row
+import functools
+
 from gridmill.families.sudoku.boxes import BOXES, SYMBOLS, Box, split_board
+from gridmill.puzzle.pictures import Picture, Square
+from gridmill.puzzle.text import AnswerFormat, Row, spaced
 
 
 def cells_and_box(board: str, puzzle: str | None) -> tuple[str, Box]:
@@ -55,3 +58,39 @@ def _box_of_solution(cells: str, default: Box) -> Box:
         return len(places) == box.cells
 
     return next(filter(fits, [default, *(box for box in BOXES if box.side == default.side)]), default)
+
+
+def picture(board: str, puzzle: str | None) -> Picture:
+    cells, box = cells_and_box(board, puzzle)
+    squares = [
+        Square(cell.strip("."), given=puzzle is not None and puzzle[index] != ".")
+        for index, cell in enumerate(cells)
+    ]
+    return Picture([squares[start : start + box.side] for start in range(0, box.cells, box.side)], box)
+
+
+def prompt(puzzle: str, solution: str) -> str:
+    cells, box = split_board(puzzle)
+    task, form = _wording(box)
+    grid = spaced([cells[start : start + box.side] for start in range(0, box.cells, box.side)])
+    return f"{task}\n\n{grid}\n\n{form}"
+
+
+@functools.cache
+def _wording(box: Box) -> tuple[str, str]:
+    return (
+        f"Solve this {box.grid} Sudoku. Replace every . so that each row, each column and each box of "
+        f"{box.height} rows by {box.width} columns holds each of {' '.join(SYMBOLS[: box.side])} "
+        "exactly once. Keep the given cells.",
+        f"End your answer with the completed grid in a code block: {box.side} lines of {box.side} symbols, "
+        "separated by spaces.",
+    )
+
+
+def answer_format(puzzle: str) -> AnswerFormat:
+    cells, box = split_board(puzzle)
+    digits = SYMBOLS[: max(box.side, 9)]
+    numbers = {str(number): digit for number, digit in enumerate(digits, 1)}
+    return AnswerFormat(
+        cells, box.side, dict(zip(digits, digits, strict=True)) | numbers | dict.fromkeys(".0_?", ".")
+    )

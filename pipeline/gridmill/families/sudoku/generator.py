@@ -1,25 +1,21 @@
 """Sudoku for `generate`."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 import pyarrow as pa
-from pydantic import (
-    Field,
-    SerializationInfo,
-    SerializerFunctionWrapHandler,
-    model_serializer,
-    model_validator,
-)
+from pydantic import Field, model_validator
+from typing_extensions import override
 
-from gridmill import columns
-from gridmill.errors import UnmetRequestError
-from gridmill.families.capabilities import Attempts
-from gridmill.families.clues import CluesOption
+from gridmill.base import columns
+from gridmill.base.options import LARGEST, Metavar
 from gridmill.families.sudoku.boxes import Box, BoxOption
-from gridmill.families.sudoku.grades import DIFFICULTIES, Difficulty, rater_in, ratings_of
+from gridmill.families.sudoku.checks import check_grades, check_pattern
+from gridmill.families.sudoku.grades import ratings_of
 from gridmill.families.sudoku.grading import WRONG_GRADE, Grading
 from gridmill.families.sudoku.patterns import Symmetry, clue_counts, orbits_of
-from gridmill.options import LARGEST, Metavar, Options
+from gridmill.puzzle.checking import Violations
+from gridmill.puzzle.options import DIFFICULTIES, CluesOption, Difficulty
+from gridmill.puzzle.parts import Attempts, Generator
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.sudoku.candidates import Candidates
 from gridmill_kernels.sudoku.digger import dig_each
@@ -37,7 +33,9 @@ STATUSES = ("unique", "multiple", "gave_up")  # by the kernel's `ambiguous`
 RATED_AT_ONCE = 256  # candidates up to 9x9; larger ones go singly
 
 
-class SudokuGenerator(Options):
+class SudokuGenerator(Generator):
+    unseeded = ("rate", "trace")
+
     box: Annotated[BoxOption, Metavar("HxW")] = Field(
         Box(3, 3), description="Box height x width, from 2x2 to 5x5."
     )
@@ -59,12 +57,6 @@ class SudokuGenerator(Options):
     )
     rate: bool = Field(False, description="Add `rating`, `difficulty`, `technique` and `effort`.")
     trace: bool = Field(False, description="Add `steps`, a solution as a person finds it; implies --rate.")
-
-    @model_serializer(mode="wrap")
-    def _dump(self, dump: SerializerFunctionWrapHandler, info: SerializationInfo) -> dict[str, Any]:
-        """A seed's puzzles follow from the options that are off their defaults, but not from these two."""
-        idle = ("rate", "trace") if info.exclude_defaults else ()
-        return {name: value for name, value in dump(self).items() if name not in idle}
 
     @model_validator(mode="after")
     def _check_difficulty(self) -> Self:
@@ -110,13 +102,10 @@ class SudokuGenerator(Options):
             return LARGEST
         return DIG_NODES if self.unique else STATUS_NODES
 
-    def identity_column(self) -> str:
-        return "puzzle"
-
     def attempt(self, key: int, first: int, count: int, arena: Arena, budget: int) -> Attempts:
         if not (self.rate or self.trace or self.difficulty):
             return self._dig(key, first, count, arena, budget)
-        rater = rater_in(arena, self._node_budget())
+        rater = Rater(arena, self._node_budget())
         grading = Grading(
             dig=lambda start, size: self._dig(key, start, size, arena, LARGEST),
             at_once=RATED_AT_ONCE if self.box.side <= 9 else 1,
@@ -152,10 +141,7 @@ class SudokuGenerator(Options):
             keep_unique=self.unique,
         )
         dig = dig_in_lanes if self.box == (3, 3) else dig_each
-        try:
-            dig(candidates, arena, budget=budget, max_nodes=self._node_budget())
-        except MemoryError:
-            raise UnmetRequestError(f"a {self.box.grid} search does not fit in --memory; raise it") from None
+        dig(candidates, arena, budget=budget, max_nodes=self._node_budget())
 
         made = len(candidates.puzzles)
         clues = candidates.clues[:made]
@@ -182,3 +168,19 @@ class SudokuGenerator(Options):
         if self._node_budget() < LARGEST:
             remedies.append(f"raise --max-nodes above {self._node_budget()}")
         return f"the digs that fell short stopped at {nearest} clues at best; {', or '.join(remedies)}"
+
+    @override
+    def settles_minimality(self) -> bool:
+        return self.max_nodes is None and self.box.side < BUDGETED_SIDE
+
+    @override
+    def promises_unique(self) -> bool:
+        return self.unique
+
+    @override
+    def check(self, rows: pa.RecordBatch, arena: Arena) -> Violations:
+        if self.clues:
+            yield from self.clues.check(rows)
+        yield from check_pattern(orbits_of(self.symmetry, self.box.side), rows)
+        if "rating" in rows.schema.names:
+            yield from check_grades(rows, arena)

@@ -1,32 +1,20 @@
 """What the rater finds, as columns."""
 
-from typing import Literal, get_args
-
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from gridmill import columns
-from gridmill.columns import Mask
-from gridmill.errors import UnmetRequestError
-from gridmill_kernels.core.arena import Arena
-from gridmill_kernels.sudoku.rater import HIGHEST_RATING, Rater, Status
+from gridmill.base import columns
+from gridmill.base.columns import Mask
+from gridmill.puzzle.options import DIFFICULTIES
+from gridmill_kernels.sudoku.rater import HIGHEST_RATING, Status
 from gridmill_kernels.sudoku.steps import Role, Technique, Trace
 
-Difficulty = Literal["easy", "medium", "hard", "expert"]
-DIFFICULTIES: tuple[str, ...] = get_args(Difficulty)
 BOUNDS = (0, 15, 25, 50, HIGHEST_RATING + 1)  # where each difficulty starts; kernels rate in tenths
 TECHNIQUES = [technique.name.lower() for technique in Technique]
 SEARCH_WEIGHT = 0.05  # fitted to players' times by benchmarks/sudoku_grades.py
 
 Grades = NDArray[np.void]
-
-
-def rater_in(arena: Arena, max_nodes: int) -> Rater:
-    try:
-        return Rater(arena, max_nodes)
-    except MemoryError:
-        raise UnmetRequestError("rating does not fit in --memory; raise it") from None
 
 
 def ratings_of(difficulty: str | None) -> tuple[int, int]:

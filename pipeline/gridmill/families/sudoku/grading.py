@@ -7,9 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gridmill import columns
-from gridmill.families.capabilities import Attempts
+from gridmill.base import columns
 from gridmill.families.sudoku.grades import grade_columns
+from gridmill.puzzle.parts import Attempts
 from gridmill_kernels.sudoku.rater import Rater
 from gridmill_kernels.sudoku.steering import Steering
 from gridmill_kernels.sudoku.steps import Trace

@@ -9,12 +9,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from gridmill.families import layout
-from gridmill.families.capabilities import Board, Line, Title
-from gridmill.families.layout import GAPS, GridRow
+from gridmill.base.quantities import plural
 from gridmill.families.sudoku.boxes import BOXES, DEFAULT_BOXES, Box
 from gridmill.families.sudoku.spelling import BLANKS, NUMERALS, SIDES, SPREADSHEET_NUMBER
-from gridmill.quantities import plural
+from gridmill.puzzle import layout
+from gridmill.puzzle.layout import GAPS, GridRow
+from gridmill.puzzle.text import Board, Line, Title
 
 SMALLEST, WIDEST = Box(2, 2), SIDES[-1]
 MOST_BOXES = 5  # side by side

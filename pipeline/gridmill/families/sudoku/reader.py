@@ -4,16 +4,17 @@ from collections.abc import Iterable, Iterator
 from typing import Annotated
 
 from pydantic import Field, PlainValidator
+from typing_extensions import override
 
-from gridmill.columns import Mask
-from gridmill.families.capabilities import Board, Line, Title
+from gridmill.base.columns import Mask
+from gridmill.base.options import Metavar
 from gridmill.families.sudoku import boxes, spelling
 from gridmill.families.sudoku.grids import Layouts
-from gridmill.options import Metavar, Options
+from gridmill.puzzle.text import Board, Line, TextForm, Title
 from gridmill_kernels.core.texts import Texts
 
 
-class SudokuReader(Options):
+class SudokuText(TextForm):
     box: Annotated[boxes.BoxOption | None, Metavar("HxW")] = Field(
         None,
         exclude=True,
@@ -29,5 +30,6 @@ class SudokuReader(Options):
     def fault_in(self, line: str) -> str:
         return spelling.fault_in(line, self.box, self.symbols)
 
+    @override
     def boards_in(self, lines: Iterable[Line]) -> Iterator[Board | Title]:
         return Layouts(self.box, self.symbols).boards_in(lines)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gridmill.columns import Mask
+from gridmill.base.columns import Mask
 from gridmill.families.sudoku import boxes
 from gridmill.families.sudoku.boxes import DEFAULT_BOXES, SYMBOLS, Box
 from gridmill_kernels.core.texts import Texts

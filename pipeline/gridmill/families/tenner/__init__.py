@@ -1,27 +1,94 @@
 """Tenner Grid: ten columns with given sums, and 2 to 12 rows that each hold 0-9 once."""
 
-from gridmill.families.capabilities import Family
-from gridmill.families.tenner.comparer import COMPARE, TennerComparer
-from gridmill.families.tenner.drawing import draw
-from gridmill.families.tenner.generator import TennerGenerator
-from gridmill.families.tenner.judge import TennerJudge
-from gridmill.families.tenner.presentation import TennerPresentation
-from gridmill.families.tenner.searcher import TennerSearcher, TennerSolver
+import string
 
-TENNER = Family(
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from gridmill.base import columns
+from gridmill.base.columns import Mask
+from gridmill.families.tenner.boards import COLUMNS, draw, split_board
+from gridmill.families.tenner.comparer import TennerComparer, print_comparison
+from gridmill.families.tenner.generator import TennerGenerator
+from gridmill.families.tenner.reader import TennerText
+from gridmill.puzzle.checking import Grids, bits_for, check_filled_grids
+from gridmill.puzzle.family import Family, Suffix
+from gridmill.puzzle.parts import Tuned
+from gridmill.puzzle.pictures import Picture, Square
+from gridmill.puzzle.text import AnswerFormat, spaced
+from gridmill.store.encoding import Encoding
+from gridmill.store.glossary import Column
+from gridmill_kernels.tenner.canonical import keys_of
+from gridmill_kernels.tenner.comparison import ALGORITHMS
+from gridmill_kernels.tenner.problem import TennerProblem
+from gridmill_kernels.tenner.restarts import solve_with_restarts
+
+INSTRUCTIONS = (
+    "Fill the grid so that each row has the digits 0 to 9 once each, cells that touch, even at a corner, "
+    "differ, and each column adds up to the sum under it. A digit may repeat in a column."
+)
+SPELLINGS = {digit: digit for digit in string.digits} | dict.fromkeys("._?", ".")
+
+
+def broken_rules(grids: Grids) -> dict[str, Mask]:
+    cells = grids.solutions
+    sums = columns.to_int64(pc.split_pattern(grids.suffixes, ",").flatten().cast(pa.int64()))
+    in_rows = np.bitwise_or.reduce(bits_for(string.digits)[cells], axis=2)
+    upper, lower = cells[:, :-1], cells[:, 1:]
+    touching = [upper == lower, upper[:, :, 1:] == lower[:, :, :-1], upper[:, :, :-1] == lower[:, :, 1:]]
+    totals = (cells - ord("0")).sum(axis=1, dtype=np.int64)
+    return {
+        "lacks a digit in a row": (in_rows != 2**COLUMNS - 1).any(axis=1),
+        "has equal digits that touch": np.concatenate(touching, axis=2).any(axis=(1, 2)),
+        "misses a column's sum": (totals != sums.reshape(-1, COLUMNS)).any(axis=1),
+    }
+
+
+def picture(board: str, puzzle: str | None) -> Picture:
+    rows, sums = split_board(board)
+    givens = split_board(puzzle)[0] if puzzle else ["." * COLUMNS] * len(rows)
+    squares = [
+        [Square(cell.strip("."), given=given != ".") for cell, given in zip(*pair, strict=True)]
+        for pair in zip(rows, givens, strict=True)
+    ]
+    return Picture(squares, totals=sums)
+
+
+def prompt(puzzle: str, solution: str) -> str:
+    grid, _, sums = puzzle.partition(":")
+    rows = grid.split("/")
+    return (
+        f"Solve this Tenner Grid, in which . is an open cell. {INSTRUCTIONS} Keep the given cells.\n\n"
+        f"{spaced(rows)}\n\nColumn sums: {sums.replace(',', ', ')}\n\n"
+        f"End your answer with the completed grid in a code block: {len(rows)} lines of "
+        f"{COLUMNS} digits, separated by spaces, without the sums."
+    )
+
+
+FAMILY = Family(
     name="tenner",
-    presentation=TennerPresentation(),
-    search_version=1,
-    jobs={
-        "generate": TennerGenerator,
-        "solve": TennerSolver,
-        "count": TennerSearcher,
-        "enumerate": TennerSearcher,
-        "estimate": TennerSearcher,
-        COMPARE.name: TennerComparer,
-        "overlap": TennerJudge,
+    title="Tenner Grid",
+    instructions=INSTRUCTIONS,
+    options=TennerText,
+    encoding=Encoding(string.digits + "."),
+    problem=lambda _: TennerProblem(),
+    check=lambda _, puzzles, solutions: check_filled_grids(puzzles, solutions, broken_rules),
+    keys=keys_of,
+    picture=picture,
+    generator=TennerGenerator,
+    comparer=TennerComparer,
+    solver=Tuned(batch=lambda _, findings, arena, limits: solve_with_restarts(findings, arena, **limits)),
+    columns={
+        "sums": Column("The ten column sums."),
+        "algorithm": Column("The search algorithm.", "contender", tuple(ALGORITHMS)),
+        "assignments": Column("How often a digit was put in an open cell.", "amount"),
+        "checks": Column("Consistency checks; those of propagate are in another unit.", "amount"),
+        "nanoseconds": Column("The time that the search took.", "amount"),
     },
-    judge=TennerJudge,
     draw=draw,
-    own_jobs=(COMPARE,),
+    printers={"compare": print_comparison},
+    suffix=Suffix("sums", COLUMNS),
+    prompt=prompt,
+    answer_format=lambda puzzle: AnswerFormat(puzzle.partition(":")[0], COLUMNS, SPELLINGS),
 )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from gridmill.quantities import plural
+from gridmill.base.quantities import plural
 
 COLUMNS = 10
 ROW_TOTAL = 45
@@ -62,3 +62,11 @@ def fault_in(line: str) -> str:
         return f"has no sums; end it with : and the {COLUMNS} column sums, separated by commas"
     totals = [total.lstrip(" ") for total in sums.split(",")]
     return f"has {fault_in_height(len(rows)) or fault_in_sums(totals)}"
+
+
+def draw(board: str, puzzle: str | None = None) -> str:
+    """The board laid out for a person, in a form that reads back as a file."""
+    rows, sums = split_board(board)
+    width = max(2, *(len(str(total)) for total in sums))
+    *grid, last = (" ".join(f"{cell:>{width}}" for cell in line) for line in [*rows, sums])
+    return "\n".join([*grid, "-" * len(last), last])

@@ -1,20 +1,19 @@
 """`compare`: three textbook searches and the tuned solver, on the same puzzles."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
 import pyarrow as pa
 from pydantic import Field
 
-from gridmill import columns, seeds
-from gridmill.columns import Mask
-from gridmill.families.capabilities import OwnJob, Row, Table
-from gridmill.families.tenner.boards import COLUMNS, MAX_ROWS, MIN_ROWS
-from gridmill.families.tenner.drawing import draw
-from gridmill.families.tenner.searcher import TennerReader
-from gridmill.options import LARGEST, MIB
-from gridmill.quantities import plural
+from gridmill.base import columns, seeds
+from gridmill.base.columns import Mask
+from gridmill.base.options import LARGEST, MIB
+from gridmill.base.quantities import plural
+from gridmill.families.tenner.boards import COLUMNS, MAX_ROWS, MIN_ROWS, draw
+from gridmill.families.tenner.reader import TennerText
+from gridmill.puzzle.parts import Comparer, Table
+from gridmill.puzzle.text import Row
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.texts import Texts
 from gridmill_kernels.tenner.comparison import ALGORITHMS, OUTCOMES, Comparison
@@ -26,16 +25,16 @@ VERDICTS = {"solved": "solved", "unsolvable": "no solution", "gave_up": "gave up
 TIME_UNITS = (("s", 10**9), ("ms", 10**6), ("us", 10**3))
 
 
-class TennerComparer(TennerReader):
+class TennerComparer(TennerText, Comparer):
+    rows_each = len(ALGORITHMS)
+    input_options = frozenset({"n", "rows", "seed"})
+
     n: int = Field(1, ge=1, le=LARGEST, description="Without INPUT: how many puzzles to make.")
     rows: int = Field(2, ge=MIN_ROWS, le=MAX_ROWS, description="Without INPUT: how many rows they have.")
     seed: int = Field(0, description="Without INPUT: the same seed gives the same puzzles.")
     max_nodes: int = Field(
         50_000_000, ge=0, le=LARGEST, description="An algorithm gives up on a puzzle after this many nodes."
     )
-
-    def default_input_options(self) -> set[str]:
-        return {"n", "rows", "seed"}
 
     def default_input(self) -> Iterator[str]:
         """Random grids with half of their cells blank."""
@@ -66,8 +65,9 @@ class TennerComparer(TennerReader):
         }
         return Table(pa.RecordBatch.from_pydict(rows), count // len(ALGORITHMS))
 
-    def present(self, rows: pa.RecordBatch) -> str:
-        return "".join(f"{paragraph}\n\n" for row in rows.to_pylist() for paragraph in _paragraphs(row))
+
+def print_comparison(_: TennerComparer, rows: pa.RecordBatch) -> str:
+    return "".join(f"{paragraph}\n\n" for row in rows.to_pylist() for paragraph in _paragraphs(row))
 
 
 def _paragraphs(row: Row) -> Iterator[str]:
@@ -83,17 +83,3 @@ def _paragraphs(row: Row) -> Iterator[str]:
 def _time(nanoseconds: int) -> str:
     unit, size = next((unit for unit in TIME_UNITS if nanoseconds >= unit[1]), TIME_UNITS[-1])
     return f"{nanoseconds / size:,.1f} {unit}"
-
-
-def _headline(totals: Mapping[str, Any]) -> str:
-    return "searches: " + (", ".join(f"{n:,} {status}" for status, n in totals["status"].items()) or "none")
-
-
-COMPARE = OwnJob(
-    name="compare",
-    summary="Run textbook search algorithms side by side, and count their work.",
-    examples=("tenner", "tenner --rows 4 --seed 1 -n 100 -o runs"),
-    noun="puzzles",
-    rows_each=len(ALGORITHMS),
-    headline=_headline,
-)

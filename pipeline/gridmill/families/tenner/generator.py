@@ -1,28 +1,29 @@
 """Tenner Grid for `generate`."""
 
-from typing import Annotated, Literal, Self, get_args
+from typing import Annotated, Self
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from pydantic import Field, model_validator
+from typing_extensions import override
 
-from gridmill import columns
-from gridmill.families.capabilities import Attempts
-from gridmill.families.clues import ClueRange, CluesOption
+from gridmill.base import columns
+from gridmill.base.options import LARGEST, Metavar
+from gridmill.base.quantities import plural
 from gridmill.families.tenner.boards import COLUMNS, MAX_ROWS, MIN_ROWS
-from gridmill.options import LARGEST, Metavar, Options
-from gridmill.quantities import plural
+from gridmill.puzzle.checking import Violations, codes_in, differs, lengths_of
+from gridmill.puzzle.options import DIFFICULTIES, ClueRange, CluesOption, Difficulty
+from gridmill.puzzle.parts import Attempts, Generator
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.tenner.digger import Candidates, Digger, Verdict
-from gridmill_kernels.tenner.grading import Grade
+from gridmill_kernels.tenner.grading import Grade, grades_of
 
-Difficulty = Literal["easy", "medium", "hard", "expert"]
-DIFFICULTIES = get_args(Difficulty)  # by Grade
 STATUSES = ("unique", "multiple", "gave_up")  # by Verdict
 AMPLE_NODES = 100_000  # even on 12 rows, hardly a proof needs more
 
 
-class TennerGenerator(Options):
+class TennerGenerator(Generator):
     rows: int = Field(
         5, ge=MIN_ROWS, le=MAX_ROWS, description=f"How many rows, from {MIN_ROWS} to {MAX_ROWS}."
     )
@@ -70,9 +71,6 @@ class TennerGenerator(Options):
         """The hardest that a puzzle may become."""
         return Grade[(self.difficulty or "expert").upper()]
 
-    def identity_column(self) -> str:
-        return "puzzle"
-
     def attempt(self, key: int, first: int, count: int, arena: Arena, budget: int) -> Attempts:
         wanted = self.wanted_clues()
         fewest, most = wanted or (0, 0)
@@ -109,6 +107,22 @@ class TennerGenerator(Options):
             f"the digs that fell short stopped at {plural(reached, 'clue')} at best; "
             f"ask for {', or '.join(remedies)}"
         )
+
+    @override
+    def promises_unique(self) -> bool:
+        return self.unique
+
+    @override
+    def check(self, rows: pa.RecordBatch, arena: Arena) -> Violations:
+        if wanted := self.wanted_clues():
+            yield from wanted.check(rows)
+        heights = (lengths_of(rows["solution"]) + 1) // (COLUMNS + 1)
+        yield "does not have the rows of its recipe", np.flatnonzero(heights != self.rows)
+        sums = pc.split_pattern(pc.replace_substring_regex(rows["puzzle"], ".*:", ""), ",")
+        yield "has the wrong `sums`", np.flatnonzero(differs(rows["sums"], sums.cast(rows["sums"].type)))
+        is_unique = codes_in(rows["status"], ["unique"]) >= 0
+        grades = columns.from_codes(grades_of(columns.to_texts(rows["puzzle"])), DIFFICULTIES, is_unique)
+        yield "has the wrong `difficulty`", np.flatnonzero(differs(rows["difficulty"], grades))
 
 
 def _rows_of(made: Candidates) -> pa.RecordBatch:

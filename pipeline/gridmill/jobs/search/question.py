@@ -10,14 +10,17 @@ import pyarrow as pa
 from numpy.typing import NDArray
 from pydantic import Field
 
-from gridmill import columns
-from gridmill.families.capabilities import Answering, Searchable
+from gridmill.base import columns
+from gridmill.base.options import LARGEST, MIB
 from gridmill.inputs.spool import NO_PUZZLES, Puzzles
+from gridmill.jobs.budgets import Rows, budget_of
 from gridmill.jobs.job import InputOptions
-from gridmill.jobs.search.units import Conclusion, Effort, Interval, Rows, budget_of
-from gridmill.options import LARGEST, MIB
+from gridmill.jobs.proofs import Counts
+from gridmill.jobs.search.units import Conclusion, Effort, Interval, PartReport, SearchReport
+from gridmill.puzzle.family import Family
+from gridmill.puzzle.parts import Columns, Limits, Tuned
+from gridmill.puzzle.text import TextForm
 from gridmill.runtime.worker import Output, Workspace
-from gridmill.store.journal import Report
 from gridmill.store.pieces import Encoded, encode
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.findings import Ending, Findings
@@ -27,9 +30,6 @@ from gridmill_kernels.core.texts import Texts
 STATUSES = ("unsolvable", "unique", "multiple", "gave_up", "invalid", "limited")
 UNSOLVABLE, UNIQUE, MULTIPLE, GAVE_UP, INVALID, LIMITED = range(len(STATUSES))
 NAMED_FAILURES = 100  # how many ids of invalid or given-up puzzles the manifest lists
-
-Counts = NDArray[Any]
-"""Of int64, or else of Python's integers, since a count can pass 2^64."""
 
 
 class SearchOptions(InputOptions):
@@ -49,9 +49,9 @@ class Verdicts(NamedTuple):
     solutions: Counts
     nodes: NDArray[np.int64]
     first_solutions: Texts
-    annotations: dict[str, pa.Array]
+    annotations: Columns
 
-    def leading_columns(self) -> dict[str, pa.Array]:
+    def leading_columns(self) -> Columns:
         first = self.puzzles.first
         return {
             "id": columns.from_numpy(np.arange(first, first + len(self.statuses))),
@@ -64,72 +64,74 @@ class Prepared(NamedTuple):
     findings: Findings
     reach: int
     """How many puzzles the sweep may take on."""
-    annotations: dict[str, pa.Array]
+    annotations: Columns
 
 
 @dataclass(frozen=True)
 class Question(ABC):
-    rules: Searchable
+    family: Family[Any]
+    options: TextForm
     allowance: Effort
     """For each puzzle's whole tree."""
+    adds_keys: bool = False
     status_at_limit: ClassVar[int] = MULTIPLE
+
+    @property
+    @abstractmethod
+    def tuned(self) -> Tuned[Any]:
+        """The family's faster way to answer this question, if it has one."""
 
     @abstractmethod
     def schema(self) -> pa.Schema: ...
 
     @abstractmethod
     def rows(self, verdicts: Verdicts) -> Iterator[pa.RecordBatch]:
-        """The rows that tell of finished puzzles."""
+        """The rows about puzzles whose search has ended."""
 
     def run(self, sweep: Sweep, findings: Findings, first: int) -> Iterator[pa.RecordBatch]:
-        """Run a sweep to its end, and yield any rows that come of it on the way."""
+        """Runs a sweep to its end, and yields any rows that it produces on the way."""
         sweep.run()
         yield from ()
 
-    def annotate(self, puzzles: Puzzles, budget: int) -> dict[str, pa.Array]:
-        """Columns that need no search, for as many of the puzzles as the budget allows."""
-        return {}
-
-    def run_ahead(self, findings: Findings, arena: Arena, budget: int) -> int:
-        """Settle puzzles by other means than the driver. Returns how many of them the sweep may take on."""
-        return len(findings.puzzles)
-
     def prepare(self, puzzles: Puzzles, arena: Arena, budget: int) -> Prepared:
-        """All that comes before the sweep."""
-        annotations = self.annotate(puzzles, budget)
-        puzzles = puzzles.head(min(map(len, annotations.values()), default=len(puzzles.valid)))
-        findings = Findings(puzzles.texts())
+        """Everything that comes before the sweep: keys, and the family's tuned kernels."""
+        keys = self._keys(puzzles, budget) if not self.tuned.answer else {}
+        puzzles = puzzles.head(len(keys.get("key", puzzles.valid)))
+        findings, limits = Findings(puzzles.texts()), Limits(budget=budget, max_nodes=self.allowance.nodes)
         findings.endings[~puzzles.valid] = Ending.INVALID
-        if isinstance(self.rules, Answering):
-            answers = self.rules.answer(findings, arena, budget=budget, max_nodes=self.allowance.nodes)
-            return Prepared(findings, min(map(len, answers.values())), answers | annotations)
-        return Prepared(findings, self.run_ahead(findings, arena, budget), annotations)
+        if answer := self.tuned.answer:
+            answers = answer(self.options, findings, arena, limits)
+            reach = min(map(len, answers.values()))
+            return Prepared(findings, reach, answers | self._keys(puzzles.head(reach), LARGEST))
+        batch = self.tuned.batch
+        return Prepared(
+            findings, batch(self.options, findings, arena, limits) if batch else len(puzzles.valid), keys
+        )
 
-    def search_rows(self, unit: Rows, puzzles: Puzzles, workspace: Workspace) -> Output:
+    def search_rows(self, unit: Rows, puzzles: Puzzles, workspace: Workspace) -> Output[SearchReport]:
         findings, count, annotations = self.prepare(puzzles, workspace.arena, budget_of(unit.generation))
         sweep = self._sweep(findings, workspace.arena, unit.generation, self.allowance, count)
-        report: Report = {}
+        report = SearchReport()
 
         def batches() -> Iterator[pa.RecordBatch]:
             yield from self.run(sweep, findings, unit.first)
             done = sweep.done
             solutions = _multiplied(findings.solutions[:done], findings.multipliers[:done])
             statuses = self._statuses(findings.endings[:done], solutions)
-            first_solutions = findings.first_solutions()
-            report.update(_summary(unit.first, statuses), done=done, solutions=int(solutions.sum()))
-            report["nodes"] = int(findings.nodes[: done + 1].sum())
+            first_solutions, nodes = findings.first_solutions(), findings.nodes[: done + 1]
+            report.update(_summary(unit.first, statuses))
+            report.update({"done": done, "solutions": int(solutions.sum()), "nodes": int(nodes.sum())})
             if sweep.is_half_done:
                 report["part"] = _part(sweep, findings, done, first_solutions)
             annotated = {name: column[:done] for name, column in annotations.items()}
-            yield from self.rows(
-                Verdicts(
-                    puzzles.head(done), statuses, solutions, findings.nodes[:done], first_solutions, annotated
-                )
+            verdicts = Verdicts(
+                puzzles.head(done), statuses, solutions, nodes[:done], first_solutions, annotated
             )
+            yield from self.rows(verdicts)
 
         return Output(report, self._encode(batches(), puzzles))
 
-    def search_interval(self, unit: Interval, puzzle: Puzzles, workspace: Workspace) -> Output:
+    def search_interval(self, unit: Interval, puzzle: Puzzles, workspace: Workspace) -> Output[SearchReport]:
         findings = Findings(puzzle.texts())
         sweep = self._sweep(findings, workspace.arena, unit.generation, unit.allowance, 1)
         sweep.narrow(unit.start, unit.stop)
@@ -137,29 +139,28 @@ class Question(ABC):
         part = _part(sweep, findings, 0, findings.first_solutions())
         return Output({"nodes": int(findings.nodes[0]), "part": part}, rows)
 
-    def conclude(self, unit: Conclusion, puzzle: Puzzles, workspace: Workspace) -> Output:
+    def conclude(self, unit: Conclusion, puzzle: Puzzles, workspace: Workspace) -> Output[SearchReport]:
         found, nodes, multiplier = (np.array([n], np.int64) for n in (*unit.effort, unit.multiplier))
         solutions = _multiplied(found, multiplier)
         statuses = self._statuses(np.array([unit.ending], np.uint8), solutions)
-        verdicts = Verdicts(
-            puzzle, statuses, solutions, nodes, Texts.of([unit.first_solution]), self.annotate(puzzle, 0)
-        )
-        return Output(_summary(unit.puzzle, statuses), self._encode(self.rows(verdicts), puzzle))
+        first_solutions, keys = Texts.of([unit.first_solution]), self._keys(puzzle, 0)
+        rows = self.rows(Verdicts(puzzle, statuses, solutions, nodes, first_solutions, keys))
+        return Output(_summary(unit.puzzle, statuses), self._encode(rows, puzzle))
+
+    def _keys(self, puzzles: Puzzles, budget: int) -> Columns:
+        """The `key` column, if it is asked for, of as many puzzles as the budget allows."""
+        if not self.adds_keys:
+            return {}
+        keys = self.family.keys(puzzles.texts(), budget)
+        return {"key": columns.from_numpy(keys, puzzles.valid[: len(keys)])}
 
     def _sweep(
         self, findings: Findings, arena: Arena, generation: int, allowance: Effort, count: int
     ) -> Sweep:
-        problem = self.rules.problem()
+        problem = self.family.problem_for(self.options, self.tuned)
         problem.max_nodes = self.allowance.nodes
-        return Sweep(
-            problem,
-            arena,
-            findings,
-            budget=budget_of(generation),
-            limit=allowance.solutions,
-            max_nodes=allowance.nodes,
-            count=count,
-        )
+        limits = Limits(budget=budget_of(generation), max_nodes=allowance.nodes)
+        return Sweep(problem, arena, findings, limit=allowance.solutions, count=count, **limits)
 
     def _statuses(self, endings: NDArray[np.uint8], solutions: Counts) -> NDArray[np.uint8]:
         statuses = np.minimum(solutions, MULTIPLE).astype(np.uint8)
@@ -190,7 +191,7 @@ def _multiplied(solutions: NDArray[np.int64], multipliers: NDArray[np.int64]) ->
     return np.asarray(solutions.astype(object) * multipliers.astype(object))
 
 
-def _summary(first: int, statuses: NDArray[np.uint8]) -> Report:
+def _summary(first: int, statuses: NDArray[np.uint8]) -> SearchReport:
     counts = np.bincount(statuses, minlength=len(STATUSES))
     unanswered = np.flatnonzero((statuses == GAVE_UP) | (statuses == INVALID))[:NAMED_FAILURES]
     return {
@@ -199,8 +200,7 @@ def _summary(first: int, statuses: NDArray[np.uint8]) -> Report:
     }
 
 
-def _part(sweep: Sweep, findings: Findings, index: int, first_solutions: Texts) -> Report:
-    """What a sweep did of a puzzle whose tree is shared between units."""
+def _part(sweep: Sweep, findings: Findings, index: int, first_solutions: Texts) -> PartReport:
     return {
         "ending": int(findings.endings[index]),
         "effort": [int(findings.solutions[index]), int(findings.nodes[index])],

@@ -4,15 +4,15 @@ import math
 import statistics
 import sys
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 
-from gridmill.families import FAMILIES
-from gridmill.families.capabilities import Answering, Probeable, Searchable
-from gridmill.jobs.rounds import SECOND
-from gridmill.options import Options
-from gridmill.quantities import amount, duration, size_of
+from gridmill.base.quantities import amount, duration, size_of
+from gridmill.jobs.budgets import SECOND
+from gridmill.puzzle.family import Family
+from gridmill.puzzle.parts import Limits
+from gridmill.puzzle.text import TextForm
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.findings import Ending, Findings
 from gridmill_kernels.core.prober import Prober
@@ -67,20 +67,9 @@ class _Sample(NamedTuple):
 class Sizer:
     """All of its effort is counted in `ticks`, so an estimate is the same on every machine."""
 
-    lister: Searchable
-    counter: Searchable
+    family: Family[Any]
+    options: TextForm
     ticks: int = 0
-
-    @classmethod
-    def of(cls, family: str, rules: Options) -> Self:
-        counting = FAMILIES[family].jobs["count"]
-        counter = rules if isinstance(rules, counting) else counting.pick(dict(rules))
-        assert isinstance(rules, Searchable)
-        assert isinstance(counter, Searchable)
-        return cls(rules, counter)
-
-    def problem_to_probe(self) -> Problem:
-        return self.lister.problem_to_probe() if isinstance(self.lister, Probeable) else self.lister.problem()
 
     def estimate(self, puzzle: str, arena: Arena) -> Estimate | None:
         """None if its search does not fit in the arena."""
@@ -91,16 +80,18 @@ class Sizer:
         if sample.ending not in (Ending.OPEN, Ending.ENOUGH):
             return None
         exact = self._count(puzzles, arena)
-        if exact is not None and isinstance(self.counter, Answering):  # whose listing has no dead ends
+        if exact is not None and self.family.counter.answer:  # such a family lists without dead ends
             return _estimate(sample, exact * sample.ticks / max(sample.solutions, 1), exact, exact, exact)
         budget = PROBING_TICKS if exact is None else SAMPLE_TICKS
-        probes = self._probes(self.problem_to_probe(), puzzles, arena, budget)
+        probes = self._probes(self.family.problem(self.options), puzzles, arena, budget)
         if not probes:
             return None
         all_ticks, counts, coarsest = zip(*probes, strict=True)
         ticks, mean = max(statistics.fmean(all_ticks), sample.ticks), statistics.fmean(counts)
-        if isinstance(self.lister, Probeable):  # the time is that of the tree which lists them
-            listed = self._probes(self.lister.problem(), puzzles, arena, SAMPLE_TICKS)
+        if self.family.lister.problem:  # the time must come from the tree that lists the solutions
+            listed = self._probes(
+                self.family.problem_for(self.options, self.family.lister), puzzles, arena, SAMPLE_TICKS
+            )
             if found := sum(count for _, count, _ in listed):
                 ticks = max(sum(spent for spent, _, _ in listed) / found * (exact or mean), sample.ticks)
         if exact is not None:
@@ -113,22 +104,23 @@ class Sizer:
 
     def screen(self, puzzles: Texts, solutions: float, arena: Arena) -> list[int]:
         """Of as many puzzles as a moment reaches, those that may well have more than so many solutions."""
-        if isinstance(self.counter, Answering):
-            counts = self._counts(self.counter, puzzles, arena, COUNTING_TICKS)
+        if self.family.counter.answer:
+            counts = self._counts(puzzles, arena, COUNTING_TICKS)
             return [index for index, count in enumerate(counts) if count and count > solutions]
-        problem = self.problem_to_probe()
+        problem = self.family.problem(self.options)
         problem.max_nodes = COUNTING_NODES
         return Prober(problem, arena, puzzles).screen(SCREENING_PROBES, solutions, PROBING_TICKS // 4)
 
-    @staticmethod
-    def _counts(counter: Answering, puzzles: Texts, arena: Arena, budget: int) -> list[float | None]:
-        counts = counter.answer(Findings(puzzles), arena, budget=budget, max_nodes=COUNTING_NODES)["count"]
+    def _counts(self, puzzles: Texts, arena: Arena, budget: int) -> list[float | None]:
+        answer, limits = self.family.counter.answer, Limits(budget=budget, max_nodes=COUNTING_NODES)
+        assert answer, "only a family with a counter of its own gets here"
+        counts = answer(self.options, Findings(puzzles), arena, limits)["count"]
         return [count and min(float(count), LARGEST_FLOAT) for count in counts.to_pylist()]
 
     def _sample(self, puzzles: Texts, arena: Arena) -> _Sample:
         arena.reset()
         findings, solutions = Findings(puzzles), TextBuffer(SAMPLE_BYTES // 4, SAMPLE_BYTES)
-        problem = self.lister.problem()
+        problem = self.family.problem_for(self.options, self.family.lister)
         problem.max_nodes = COUNTING_NODES
         sweep = Sweep(problem, arena, findings, budget=SAMPLE_TICKS)
         sweep.run(TextBuffer(0, 0))  # which stops at the root, for want of room
@@ -144,10 +136,10 @@ class Sizer:
         """The exact count, if it is cheap."""
         arena.reset()
         self.ticks += COUNTING_TICKS
-        if isinstance(self.counter, Answering):
-            return self._counts(self.counter, puzzles, arena, 0)[0]
-        findings = Findings(puzzles)
-        Sweep(self.counter.problem(), arena, findings, budget=COUNTING_TICKS).run()
+        if self.family.counter.answer:
+            return self._counts(puzzles, arena, 0)[0]
+        findings, problem = Findings(puzzles), self.family.problem_for(self.options, self.family.counter)
+        Sweep(problem, arena, findings, budget=COUNTING_TICKS).run()
         is_done = findings.endings[0] == Ending.EXHAUSTED
         return float(findings.solutions[0]) * float(findings.multipliers[0]) if is_done else None
 

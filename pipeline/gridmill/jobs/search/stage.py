@@ -5,31 +5,24 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from typing import Any
 
-from gridmill.errors import JobError
+from gridmill.base.errors import JobError
 from gridmill.inputs.spool import Spool
+from gridmill.jobs.budgets import LAST_GENERATION, Rows, halves_of
 from gridmill.jobs.job import Result, Setting
 from gridmill.jobs.seal import seal
 from gridmill.jobs.search.question import NAMED_FAILURES, Question
 from gridmill.jobs.search.tree import Tree
-from gridmill.jobs.search.units import (
-    LAST_GENERATION,
-    Conclusion,
-    Interval,
-    Order,
-    Rows,
-    SearchUnit,
-    halves_of,
-)
+from gridmill.jobs.search.units import Conclusion, Interval, Order, PartReport, SearchReport, SearchUnit
 from gridmill.runtime.progress import SAMPLE_SECONDS, Progress
 from gridmill.runtime.worker import Task
-from gridmill.store.journal import Record, Report
+from gridmill.store.journal import Record
 from gridmill.store.pieces import Piece
 
 
-def search(setting: Setting, question: Question, *, count_solutions: bool) -> Result:
+def search(setting: Setting[Any, Any], question: Question, *, count_solutions: bool) -> Result:
     """Ask a question of every input puzzle. The progress bar counts solutions, or else puzzles."""
-    assert setting.spool is not None
     stage = SearchStage(
         question, setting.spool, setting.scheduler.progress, setting.on_piece, count_solutions
     )
@@ -72,7 +65,7 @@ class SearchStage:
         generation = 0 if len(self._spool.blocks) == 1 else LAST_GENERATION
         return (Rows(first, end, generation) for first, end in self._spool.blocks)
 
-    def task(self, unit: SearchUnit) -> Task | None:
+    def task(self, unit: SearchUnit) -> Task[SearchReport] | None:
         if isinstance(unit, Rows):
             return partial(self._question.search_rows, unit, self._spool.slice(unit.first, unit.end))
         puzzle = self._spool.slice(unit.puzzle, unit.puzzle + 1)
@@ -80,7 +73,7 @@ class SearchStage:
             return partial(self._question.conclude, unit, puzzle)
         return partial(self._question.search_interval, unit, puzzle) if unit.puzzle in self._trees else None
 
-    def finish(self, unit: SearchUnit, record: Record) -> Iterable[SearchUnit]:
+    def finish(self, unit: SearchUnit, record: Record[SearchReport]) -> Iterable[SearchUnit]:
         children: list[SearchUnit] = []
         if isinstance(unit, Interval):
             children = self._follow(unit, record.report["part"], record.rows)
@@ -99,7 +92,7 @@ class SearchStage:
             self._report_progress()
         return children
 
-    def _after_rows(self, unit: Rows, report: Report) -> list[SearchUnit]:
+    def _after_rows(self, unit: Rows, report: SearchReport) -> list[SearchUnit]:
         self._puzzles_done += report["done"]
         self._solutions += report["solutions"]
         first = unit.first + report["done"]
@@ -111,7 +104,7 @@ class SearchStage:
             first += 1
         return [*children, *halves_of(unit, first)]
 
-    def _follow(self, interval: Interval, part: Report, rows: Piece | None) -> list[SearchUnit]:
+    def _follow(self, interval: Interval, part: PartReport, rows: Piece | None) -> list[SearchUnit]:
         tree = self._trees.get(interval.puzzle)
         if tree is None:  # the puzzle reached its limit before this interval
             return []

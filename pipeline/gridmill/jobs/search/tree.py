@@ -1,10 +1,11 @@
 """Puts the intervals of one puzzle back together, so that they give what one serial search would."""
 
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from gridmill.jobs.search.units import Conclusion, Effort, Interval, Path, next_generation
-from gridmill.store.journal import Report
+from gridmill.jobs.budgets import next_generation
+from gridmill.jobs.search.units import Conclusion, Effort, Interval, PartReport, Path
 from gridmill.store.pieces import Piece
 from gridmill_kernels.core.findings import Ending
 
@@ -51,7 +52,7 @@ class Tree:
     def solutions(self) -> int:
         return min(self._spent.solutions, self._allowance.solutions) * self._multiplier
 
-    def add(self, interval: Interval, part: Report, rows: Piece | None) -> Conclusion | list[Interval]:
+    def add(self, interval: Interval, part: PartReport, rows: Piece | None) -> Conclusion | list[Interval]:
         """Take in a searched interval. Returns the puzzle's conclusion, or else intervals to run."""
         effort = Effort(*part["effort"])
         left = {tuple(path): ticks for path, ticks in part["remainder"]}
@@ -80,7 +81,7 @@ class Tree:
         while searched := self._ahead.pop(self._frontier, None):
             left = self._allowance.minus(self._taken)
             if searched.interval.allowance != left and searched.effort.uses_up(left):
-                return [searched.interval._replace(allowance=left)]
+                return [replace(searched.interval, allowance=left)]
             self._taken = self._taken.plus(searched.effort)
             self._first_solution = self._first_solution or searched.first_solution
             self._frontier = searched.reached

@@ -1,28 +1,15 @@
 """The units of a search: a run of puzzles, an interval of one hard puzzle's tree, and that puzzle's row."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, TypedDict
 
+from gridmill.jobs.budgets import Rows
+from gridmill.runtime.scheduler import Unit
 from gridmill_kernels.core.findings import Ending
-
-# A unit's budget doubles with each generation: small at first, to fill a cluster quickly.
-FIRST_BUDGET = 1 << 25  # ticks, about 30 ms
-LAST_GENERATION = 5  # about a second
-# But a tree of hours may get a thousand workers, and their driver must not be the limit. So units of one that
-# still have this many budgets ahead of them, and all their children, go on doubling.
-VAST = 256
-LAST_VAST_GENERATION = 7
 
 Path = tuple[int, ...]
 Order = tuple[int, int, Path]
-
-
-def budget_of(generation: int) -> int:
-    return FIRST_BUDGET << generation
-
-
-def next_generation(generation: int, ticks_left: float = 0) -> int:
-    is_vast = generation > LAST_GENERATION or ticks_left > VAST * budget_of(LAST_GENERATION)
-    return min(generation + 1, LAST_VAST_GENERATION if is_vast else LAST_GENERATION)
 
 
 class Effort(NamedTuple):
@@ -41,32 +28,11 @@ class Effort(NamedTuple):
         return self.solutions >= allowance.solutions or self.nodes > allowance.nodes
 
 
-class Rows(NamedTuple):
-    """The input's puzzles from `first` up to `end`."""
-
-    first: int
-    end: int
-    generation: int
-
-    @property
-    def order(self) -> Order:
-        return (self.first, 0, ())
-
-    @property
-    def interval(self) -> str:
-        return f"rows {self.first} to {self.end}"
-
-
-def halves_of(unit: Rows, first: int) -> list[Rows]:
-    """The units for what is left of one, from `first` on."""
-    middle, generation = (first + unit.end) // 2, next_generation(unit.generation)
-    halves = (Rows(first, middle, generation), Rows(middle, unit.end, generation))
-    return [half for half in halves if half.first < half.end]
-
-
-class Interval(NamedTuple):
+@dataclass(frozen=True)
+class Interval(Unit):
     """One puzzle's tree from `start` up to `stop`; see the search driver."""
 
+    kind = "interval"
     puzzle: int
     start: Path
     stop: Path | None
@@ -83,9 +49,11 @@ class Interval(NamedTuple):
         return f"puzzle {self.puzzle}, {start} to {stop or 'the end'}"
 
 
-class Conclusion(NamedTuple):
+@dataclass(frozen=True)
+class Conclusion(Unit):
     """The row of a puzzle that was searched in intervals."""
 
+    kind = "conclusion"
     puzzle: int
     ending: Ending
     effort: Effort
@@ -98,3 +66,27 @@ class Conclusion(NamedTuple):
 
 
 SearchUnit = Rows | Interval | Conclusion
+
+
+class PartReport(TypedDict):
+    """What one unit did of a puzzle whose tree is shared between units."""
+
+    ending: int
+    effort: list[int]
+    multiplier: int
+    first_solution: str
+    ticks: int
+    remainder: Sequence[tuple[Sequence[int], float]]
+    """Where each unfinished part of the interval starts, and an estimate of its ticks."""
+
+
+class SearchReport(TypedDict, total=False):
+    """`Rows` reports all of these, an `Interval` the first two, and a `Conclusion` the last two."""
+
+    nodes: int
+    part: PartReport
+    """From `Rows`, only if its budget ran out in the middle of a puzzle."""
+    done: int
+    solutions: int
+    status: dict[str, int]
+    unanswered: list[int]

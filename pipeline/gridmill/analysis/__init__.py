@@ -1,1 +1,0 @@
-"""Looking at finished datasets."""

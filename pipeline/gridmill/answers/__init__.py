@@ -1,0 +1,1 @@
+"""Reads a language model's answer to a puzzle, and scores it."""

@@ -1,0 +1,175 @@
+"""The keyword arguments of the Python calls, for editors and `help`.
+
+Do not edit: `make signatures` writes this file from the options models, where each option is declared.
+"""
+# mypy: disable-error-code="empty-body"
+# fmt: off
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Literal
+
+from gridmill.jobs.verify.faults import Verification
+from gridmill.store.dataset import Dataset
+
+StrPath = str | os.PathLike[str]
+Paths = StrPath | Sequence[StrPath]
+Input = StrPath | Dataset | Iterable[Any]
+"""A file, a dataset, one puzzle, or many: any iterable of strings, Arrow array or dataframe column."""
+
+
+def generate(
+    family: str, n: int, *, memory: int | str = 536870912, seed: int = 0,
+    dedupe: Literal["symmetry", "exact", "none"] = "symmetry", split: str | Mapping[str, float] | None = None,
+    difficulty: str | Sequence[str] | Mapping[str, float] | None = None, exclude: Input = (),
+    box: str | tuple[int, int] = "3x3", clues: int | str | range | tuple[int, int] | None = None,
+    symmetry: Literal["none", "rotate180", "rotate90", "mirror", "diagonal"] = "none", unique: bool = True,
+    max_nodes: int | None = None, rate: bool = False, trace: bool = False,
+    level: Literal["beginner", "intermediate", "expert"] = "beginner", size: str | tuple[int, int] = "9x9",
+    mines: int = 10, kind: Literal["game", "static", "position"] = "game",
+    first_click: str | tuple[int, int] | None = None, uniform: bool = False, rows: int = 5,
+    blank: float | None = None, words: Paths = "default", min_score: int | None = None, ban: Paths = (),
+    allow_repeats: bool = False, pattern: Paths = "week", out: StrPath | None = None, overwrite: bool = False,
+    engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None, address: str | None = None,
+    time_limit: float | str | None = None, progress: bool = True, **plug_in_options: object,
+) -> Dataset:
+    """Options of sudoku: box, clues, symmetry, unique, max_nodes, difficulty, rate, trace.
+    Options of minesweeper: level, size, mines, kind, difficulty, first_click, uniform, max_nodes.
+    Options of tenner: rows, clues, blank, unique, difficulty, max_nodes.
+    Options of crossword: words, min_score, ban, allow_repeats, pattern, max_nodes.
+    """
+
+
+def solve(
+    family: str, input: Input, *, memory: int | str = 536870912,
+    format: Literal["auto", "lines", "grid", "csv", "json"] = "auto", column: str | None = None,
+    keep: Paths = (), skip_invalid: bool = False, max_nodes: int | None = None, keys: bool = False,
+    box: str | tuple[int, int] | None = None, symbols: str | None = None, mines: int | None = None,
+    flags: str = "", zero: str | None = None, words: Paths = "default", min_score: int | None = None,
+    ban: Paths = (), allow_repeats: bool = False, black: str | None = None, out: StrPath | None = None,
+    overwrite: bool = False, engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None,
+    address: str | None = None, time_limit: float | str | None = None, progress: bool = True,
+    **plug_in_options: object,
+) -> Dataset:
+    """Options of sudoku: box, symbols.
+    Options of minesweeper: mines, flags, zero.
+    Options of crossword: words, min_score, ban, allow_repeats, black.
+    """
+
+
+def count(
+    family: str, input: Input, *, memory: int | str = 536870912,
+    format: Literal["auto", "lines", "grid", "csv", "json"] = "auto", column: str | None = None,
+    keep: Paths = (), skip_invalid: bool = False, max_nodes: int | None = None,
+    box: str | tuple[int, int] | None = None, symbols: str | None = None, mines: int | None = None,
+    flags: str = "", zero: str | None = None, words: Paths = "default", min_score: int | None = None,
+    ban: Paths = (), allow_repeats: bool = False, black: str | None = None, out: StrPath | None = None,
+    overwrite: bool = False, engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None,
+    address: str | None = None, time_limit: float | str | None = None, progress: bool = True,
+    **plug_in_options: object,
+) -> Dataset:
+    """Options of sudoku: box, symbols.
+    Options of minesweeper: mines, flags, zero.
+    Options of crossword: words, min_score, ban, allow_repeats, black.
+    """
+
+
+def enumerate(
+    family: str, input: Input, *, memory: int | str = 536870912,
+    format: Literal["auto", "lines", "grid", "csv", "json"] = "auto", column: str | None = None,
+    keep: Paths = (), skip_invalid: bool = False, max_nodes: int | None = None, limit: int | None = None,
+    force: bool = False, box: str | tuple[int, int] | None = None, symbols: str | None = None,
+    mines: int | None = None, flags: str = "", zero: str | None = None, words: Paths = "default",
+    min_score: int | None = None, ban: Paths = (), allow_repeats: bool = False, black: str | None = None,
+    out: StrPath | None = None, overwrite: bool = False, engine: Literal["auto", "inline", "ray"] = "auto",
+    workers: int | None = None, address: str | None = None, time_limit: float | str | None = None,
+    progress: bool = True, **plug_in_options: object,
+) -> Dataset:
+    """Options of sudoku: box, symbols.
+    Options of minesweeper: mines, flags, zero.
+    Options of crossword: words, min_score, ban, allow_repeats, black.
+    """
+
+
+def estimate(
+    family: str, input: Input, *, memory: int | str = 536870912,
+    format: Literal["auto", "lines", "grid", "csv", "json"] = "auto", column: str | None = None,
+    keep: Paths = (), skip_invalid: bool = False, box: str | tuple[int, int] | None = None,
+    symbols: str | None = None, mines: int | None = None, flags: str = "", zero: str | None = None,
+    words: Paths = "default", min_score: int | None = None, ban: Paths = (), allow_repeats: bool = False,
+    black: str | None = None, out: StrPath | None = None, overwrite: bool = False,
+    engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None, address: str | None = None,
+    time_limit: float | str | None = None, progress: bool = True, **plug_in_options: object,
+) -> Dataset:
+    """Options of sudoku: box, symbols.
+    Options of minesweeper: mines, flags, zero.
+    Options of crossword: words, min_score, ban, allow_repeats, black.
+    """
+
+
+def rate(
+    family: str, input: Input, *, memory: int | str = 536870912,
+    format: Literal["auto", "lines", "grid", "csv", "json"] = "auto", column: str | None = None,
+    keep: Paths = (), skip_invalid: bool = False, box: str | tuple[int, int] | None = None,
+    symbols: str | None = None, trace: bool = False, max_nodes: int = 10000000, out: StrPath | None = None,
+    overwrite: bool = False, engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None,
+    address: str | None = None, time_limit: float | str | None = None, progress: bool = True,
+    **plug_in_options: object,
+) -> Dataset:
+    """Options of sudoku: box, symbols, trace, max_nodes.
+    """
+
+
+def simulate(
+    family: str, n: int, *, memory: int | str = 536870912, seed: int = 0,
+    level: Literal["beginner", "intermediate", "expert"] = "beginner", size: str | tuple[int, int] = "9x9",
+    mines: int = 10, agent: Literal["knowledge", "probability", "lookahead"] = "probability",
+    rules: Literal["classic", "modern"] = "classic", first_click: str | tuple[int, int] | None = None,
+    trace: bool = False, max_nodes: int = 1000000, out: StrPath | None = None, overwrite: bool = False,
+    engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None, address: str | None = None,
+    time_limit: float | str | None = None, progress: bool = True, **plug_in_options: object,
+) -> Dataset:
+    """Options of minesweeper: level, size, mines, agent, rules, first_click, trace, max_nodes.
+    """
+
+
+def compare(
+    family: str, input: Input | None = None, *, memory: int | str = 536870912,
+    format: Literal["auto", "lines", "grid", "csv", "json"] = "auto", column: str | None = None,
+    keep: Paths = (), skip_invalid: bool = False, n: int = 1, rows: int = 2, seed: int = 0,
+    max_nodes: int = 50000000, out: StrPath | None = None, overwrite: bool = False,
+    engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None, address: str | None = None,
+    time_limit: float | str | None = None, progress: bool = True, **plug_in_options: object,
+) -> Dataset:
+    """Options of tenner: n, rows, seed, max_nodes.
+    """
+
+
+def overlap(
+    family: str, a: Input, b: Input, *, memory: int | str = 536870912, a_column: str | None = None,
+    b_column: str | None = None, skip_invalid: bool = False, box: str | tuple[int, int] | None = None,
+    symbols: str | None = None, mines: int | None = None, flags: str = "", zero: str | None = None,
+    black: str | None = None, out: StrPath | None = None, overwrite: bool = False,
+    engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None, address: str | None = None,
+    time_limit: float | str | None = None, progress: bool = True, **plug_in_options: object,
+) -> Dataset:
+    """Options of sudoku: box, symbols.
+    Options of minesweeper: mines, flags, zero.
+    Options of crossword: black.
+    """
+
+
+def export(
+    dataset: StrPath | Dataset, out: StrPath, *,
+    format: Literal["txt", "csv", "jsonl", "npz", "verl", "hrm", "pdf", "ipuz", "puz"] | None = None,
+    split: str | None = None, limit: int | None = None, overwrite: bool = False, augment: int = 0,
+    seed: int = 0, per_page: int | None = None, paper: Literal["a4", "letter"] = "a4",
+    title: str | None = None, clues: str | StrPath | None = None,
+) -> int: ...
+
+
+def verify(
+    dataset: StrPath | Dataset, *, sample: int | None = None, patience: float | None = None,
+    words: Paths = (), ban: Paths = (), engine: Literal["auto", "inline", "ray"] = "auto",
+    workers: int | None = None, address: str | None = None, progress: bool = True,
+) -> Verification: ...

@@ -1,0 +1,1 @@
+"""What every other package uses: errors, options, quantities, seeds and Arrow columns."""

@@ -1,0 +1,55 @@
+"""The errors that gridmill raises on purpose. Each message gives the cause and what to do."""
+
+import logging
+
+from gridmill.base.wording import with_keywords
+
+log = logging.getLogger("gridmill")
+"""Takes notices: what gridmill chose for the user, or skipped, without stopping."""
+
+
+def name_keywords(record: logging.LogRecord) -> bool:
+    """Rewrites a notice for Python callers. The command line removes this filter."""
+    record.msg, record.args = with_keywords(record.getMessage()), ()
+    return True
+
+
+log.addFilter(name_keywords)
+
+
+class GridmillError(Exception):
+    """Any error that gridmill raises on purpose. Its text names options as keyword arguments."""
+
+    def __init__(self, message: str = "") -> None:
+        super().__init__(with_keywords(message))
+        self.message = message
+        """The same text with flags, for the command line."""
+
+
+class UsageError(GridmillError, ValueError):
+    """The options, the input or the output folder are wrong. The command exits with status 2."""
+
+
+class JobError(GridmillError):
+    """A well-formed job could not be finished. The command exits with status 1."""
+
+
+class UnmetRequestError(JobError):
+    """The recipe cannot give the rows asked for, so running it again would not help."""
+
+
+class StoreError(JobError):
+    """A remote store refused, or kept failing."""
+
+
+class DamagedWorkError(JobError):
+    """A staged file did not match its hash in the journal. It is deleted, so that its units run again."""
+
+
+class TimeLimitError(JobError):
+    """`time_limit` stopped a job, and the same call resumes it. The command exits with status 143."""
+
+    def __init__(self, message: str, standing: dict[str, object]) -> None:
+        super().__init__(message)
+        self.standing = standing
+        """How far the job got, in the form that `info` gives for an unfinished run."""

@@ -1,0 +1,68 @@
+"""The commands that run a job: one for each job, and `run` for a recipe."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+import typer
+
+from gridmill.base.errors import TimeLimitError
+from gridmill.base.options import RunOptions
+from gridmill.cli.flags import JOB_PANEL, AsJson, add_command, argument, parameters_for
+from gridmill.cli.printing import Printer
+from gridmill.inputs.sources import Arguments
+from gridmill.jobs.job import Job
+from gridmill.jobs.recipe import read_recipe
+from gridmill.jobs.registry import JOBS, jobs_of
+from gridmill.jobs.request import Request
+from gridmill.jobs.runner import run_request
+from gridmill.puzzle.family import Family
+
+INPUT_HELP = "Files or folders of puzzles, a dataset, - for standard input, or one puzzle."
+RUNNING = {"Running": RunOptions}
+
+
+def add_job(app: typer.Typer, job: Job[Any, Any], families: Iterable[Family[Any]]) -> None:
+    """The command has the flags of these families."""
+
+    def command(as_json: AsJson = False, **flags: object) -> None:
+        given = {name: value for name, value in flags.items() if value is not None}
+        if isinstance(sources := given.pop("input", None), list | tuple) and sources:
+            given["input"] = sources[0] if len(sources) == 1 else Arguments(sources)
+        _carry_out(Request.of(job.name, given.pop("family"), given), as_json)
+
+    models = {family.name: model for family in families if (model := job.family_options(family))}
+    arguments = [argument("family", f"One of: {', '.join(models)}." if len(models) > 1 else "The family.")]
+    if job.takes_input:
+        arguments.append(argument("input", INPUT_HELP, list[str], required=not job.choose_input))
+    arguments += [argument(name, job.options.model_fields[name].description) for name in job.arguments]
+    panels = {JOB_PANEL: job.options} | {name.capitalize(): model for name, model in models.items()}
+    flags = [flag for flag in parameters_for(panels | RUNNING) if flag.name not in job.arguments]
+    examples = [f"{job.name} {example}" for example in job.examples if example.split()[0] in models]
+    add_command(app, job.name, command, examples, arguments + flags, job.summary)
+
+
+def add_run(app: typer.Typer, families: Iterable[Family[Any]]) -> None:
+    def run(as_json: AsJson = False, **flags: Any) -> None:
+        """Run the job that a recipe file describes. Any flag of that job replaces the file's value."""
+        _carry_out(read_recipe(flags.pop("recipe"), flags), as_json)
+
+    models = {f"{job} {family.name}": model for family in families for job, model in jobs_of(family).items()}
+    flags = parameters_for({job.name: job.options for job in JOBS.values()} | models, hidden=True)
+    recipe = argument("recipe", "A TOML file with job, family, and that job's options.")
+    examples = ["run configs/generate-sudoku.toml -o puzzles"]
+    add_command(app, "run", run, examples, [recipe, *flags, *parameters_for(RUNNING)])
+
+
+def _carry_out(request: Request, as_json: bool) -> None:
+    printer = Printer(request, as_json=as_json)
+    try:
+        outcome = run_request(request, printer.take if printer.streams else None)
+    except BaseException as error:
+        if as_json and isinstance(error, TimeLimitError):
+            print(json.dumps({"finished": False, "rows": error.standing["made"], **error.standing}))
+        if request.run.out is not None:
+            without = " without --overwrite" if request.run.overwrite else ""
+            error.add_note(f"run the same command{without} to resume")
+        raise
+    printer.finish(outcome)

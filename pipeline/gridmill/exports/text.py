@@ -1,0 +1,101 @@
+"""`txt`, `csv` and `jsonl`, made a column at a time."""
+
+import json
+from typing import IO
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from gridmill.base import columns
+from gridmill.base.columns import as_text, joined, scalar
+from gridmill.exports.source import Source
+
+FORMULA = r"^\s*[=+@-]|^[\t\r]"  # how a cell starts that a spreadsheet would evaluate
+FORMULA_BYTES = b"=+@-\t\r"
+ESCAPED_BYTES = bytes(range(32)) + b'"\\'
+
+
+def write_txt(source: Source, file: IO[bytes]) -> int:
+    choices = (source.family.main_board, "puzzle", "solution")
+    column = next((name for name in choices if name in source.dataset.columns), None)
+    if column is None:
+        raise source.unsuited("a column of boards")
+    source = source.having(column)
+    for batch in source.batches([column]):
+        file.write(columns.bytes_of(joined(batch[0], "\n")))
+    return len(source)
+
+
+def write_jsonl(source: Source, file: IO[bytes]) -> int:
+    for batch in source.batches():
+        file.write(columns.bytes_of(joined(_objects(batch.schema.names, batch.columns), "\n")))
+    return len(source)
+
+
+def write_csv(source: Source, file: IO[bytes]) -> int:
+    names = _defused(columns.from_strings(source.dataset.columns))
+    file.write(",".join(_csv_name(name) for name in names.to_pylist()).encode() + b"\n")
+    headless = pyarrow.csv.WriteOptions(include_header=False)
+    for batch in source.batches():
+        cells = pa.record_batch(list(map(_csv_cells, batch.columns)), batch.schema.names)
+        pyarrow.csv.write_csv(cells, sink := pa.BufferOutputStream(), headless)
+        file.write(sink.getvalue())
+    return len(source)
+
+
+def _csv_name(name: str) -> str:
+    return name if name.isidentifier() else '"' + name.replace('"', '""') + '"'
+
+
+def _csv_cells(column: pa.Array) -> pa.Array:
+    if pa.types.is_primitive(column.type) or pa.types.is_decimal(column.type):
+        return column
+    texts = _as_json(column) if pa.types.is_nested(column.type) else _defused(as_text(column))
+    if not column.null_count:
+        return texts
+    return pc.if_else(column.is_valid(), texts, pa.nulls(len(column), pa.string()))
+
+
+def _defused(texts: pa.Array) -> pa.Array:
+    """With an apostrophe before whatever could pass for a formula."""
+    if not _holds_any(texts, FORMULA_BYTES):
+        return texts
+    return pc.if_else(pc.match_substring_regex(texts, FORMULA), joined("'", texts), texts)
+
+
+def _holds_any(texts: pa.Array, characters: bytes) -> bool:
+    data = bytes(columns.bytes_of(texts))
+    return any(character in data for character in characters)
+
+
+def _as_json(column: pa.Array) -> pa.Array:
+    if isinstance(column, pa.LargeListArray | pa.FixedSizeListArray):  # as Polars makes them
+        column = column.cast(pa.list_(column.type.value_type))
+    kind = column.type
+    if pa.types.is_struct(kind):
+        texts = _objects(kind.names, column.flatten())
+    elif pa.types.is_list(kind):
+        lengths = np.diff(columns.to_numbers(column.offsets)) * columns.to_numbers(column.is_valid())
+        texts = joined(
+            "[", pc.binary_join(columns.lists_of(_as_json(column.flatten()), lengths), scalar(",")), "]"
+        )
+    elif pa.types.is_floating(kind):
+        texts = as_text(column)
+        texts = pc.if_else(pc.ascii_is_decimal(pc.ascii_ltrim(texts, "-")), joined(texts, ".0"), texts)
+        texts = pc.if_else(pc.is_finite(column), texts, scalar("null"))
+    elif pa.types.is_integer(kind) or pa.types.is_boolean(kind):
+        texts = as_text(column)
+    elif _holds_any(texts := as_text(column), ESCAPED_BYTES):
+        texts = columns.from_strings([json.dumps(text) for text in texts.to_pylist()])
+    else:
+        texts = joined('"', texts, '"')
+    return pc.if_else(column.is_valid(), texts, scalar("null")) if column.null_count else texts
+
+
+def _objects(names: list[str], fields: list[pa.Array]) -> pa.Array:
+    parts: list[pa.Array | str] = []
+    for name, field in zip(names, fields, strict=True):
+        parts += [f"{',' if parts else '{'}{json.dumps(name)}:", _as_json(field)]
+    return joined(*parts, "}")

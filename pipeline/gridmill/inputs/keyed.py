@@ -1,0 +1,68 @@
+"""Inputs that are only compared by key: those of `--exclude` and of `overlap`.
+
+Most puzzles are known by their own text. A crossword, though, is its fill, and a Minesweeper game its mines.
+So two sides are compared by solution if both stand for solutions, and otherwise by puzzle.
+"""
+
+import contextlib
+import os
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gridmill.base.errors import UsageError
+from gridmill.inputs.options import ReadingOptions
+from gridmill.inputs.spool import Spool, spooled
+from gridmill.puzzle.family import Family
+from gridmill.puzzle.text import TextForm
+from gridmill.store.dataset import Dataset
+from gridmill.store.location import is_uri
+
+SAMPLED_BOARDS = 1000
+
+
+class KeyedInput(NamedTuple):
+    spool: Spool
+    by_solution: bool
+    is_solution_column: bool = False
+    """True if only the solution column was read."""
+
+    @property
+    def compared(self) -> str:
+        return "solution" if self.by_solution else "puzzle"
+
+    def identity(self) -> dict[str, object]:
+        return self.spool.identity() | {"compared": self.compared}
+
+
+def read_keyed(
+    stack: contextlib.ExitStack,
+    source: object,
+    family: Family[Any],
+    reader: TextForm,
+    options: ReadingOptions,
+    *,
+    by_solution: bool,
+) -> KeyedInput:
+    """With `by_solution`, the source's solutions if it has any. Otherwise its puzzles."""
+    if not (by_solution and family.solution_keys):
+        return KeyedInput(stack.enter_context(spooled(source, reader, options)), False)
+    if options.column is None and _may_be_a_table(source):
+        markers = family.solution_keys.marker_columns
+        solutions = ReadingOptions(column="solution", keep=markers, skip_invalid=True)
+        with contextlib.suppress(UsageError):  # it does not have those columns
+            return KeyedInput(stack.enter_context(spooled(source, reader, solutions)), True, True)
+    spool = stack.enter_context(spooled(source, reader, options))
+    sample = spool.slice(0, min(spool.rows, SAMPLED_BOARDS))
+    texts = sample.texts()
+    boards = (texts[index] for index in np.flatnonzero(sample.valid).tolist())
+    return KeyedInput(spool, any(map(family.solution_keys.is_solution, boards)))
+
+
+def _may_be_a_table(source: object) -> bool:
+    """True for a table that can be read twice, which a pipe cannot."""
+    if isinstance(source, str | os.PathLike):
+        path = os.path.expanduser(source)
+        return is_uri(source) or os.path.isfile(path) or (os.path.exists(path) and Path(path).is_dir())
+    return isinstance(source, Dataset) or hasattr(source, "columns")

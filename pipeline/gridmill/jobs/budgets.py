@@ -1,0 +1,51 @@
+"""How much work one unit may do, and how a unit of input rows hands on what it did not reach.
+
+Work is counted in ticks, which the kernels count themselves, so budgets are the same on every machine.
+"""
+
+from dataclasses import dataclass
+
+from gridmill.runtime.scheduler import Unit
+
+SECOND = 10**9  # ticks, roughly
+# A unit's budget doubles with each generation. It is small at first, to fill a cluster quickly.
+FIRST_BUDGET = 1 << 25  # about 30 ms
+LAST_GENERATION = 5  # about a second
+# A tree that takes hours may get a thousand workers, and one driver must keep up with them. So a unit with
+# this many budgets of work still ahead of it goes on doubling, and so do its children.
+VAST = 256
+LAST_VAST_GENERATION = 7
+
+
+def budget_of(generation: int) -> int:
+    return FIRST_BUDGET << generation
+
+
+def next_generation(generation: int, ticks_left: float = 0) -> int:
+    is_vast = generation > LAST_GENERATION or ticks_left > VAST * budget_of(LAST_GENERATION)
+    return min(generation + 1, LAST_VAST_GENERATION if is_vast else LAST_GENERATION)
+
+
+@dataclass(frozen=True)
+class Rows(Unit):
+    """The input's puzzles from `first` up to `end`."""
+
+    kind = "rows"
+    first: int
+    end: int
+    generation: int
+
+    @property
+    def order(self) -> tuple[int, int, tuple[int, ...]]:
+        return (self.first, 0, ())
+
+    @property
+    def interval(self) -> str:
+        return f"rows {self.first} to {self.end}"
+
+
+def halves_of(unit: Rows, first: int) -> list[Rows]:
+    """Two units for the rows from `first` on, which this one did not reach."""
+    middle, generation = (first + unit.end) // 2, next_generation(unit.generation)
+    halves = (Rows(first, middle, generation), Rows(middle, unit.end, generation))
+    return [half for half in halves if half.first < half.end]

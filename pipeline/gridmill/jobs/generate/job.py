@@ -1,0 +1,142 @@
+"""`generate`: the first distinct accepted candidates of each split and grade, made until there are enough."""
+
+import json
+from collections.abc import Sequence
+
+from gridmill.base import seeds
+from gridmill.base.errors import UnmetRequestError
+from gridmill.jobs.generate.checks import GenerateChecks
+from gridmill.jobs.generate.exclusion import ExclusionFilter, read_excluded
+from gridmill.jobs.generate.options import GRADE, GenerateOptions, pick_options
+from gridmill.jobs.generate.output_files import FileWriter, plan_files
+from gridmill.jobs.generate.rounds import Rounds
+from gridmill.jobs.generate.shares import WHOLE, crossed
+from gridmill.jobs.generate.streams import CandidateMaker, Numbering, Round, Stream, winners_in
+from gridmill.jobs.job import Job, KeyedInputs, Result, Setting
+from gridmill.jobs.keys.dedupe import Measure, duplicates, losing_ids, sorted_runs
+from gridmill.jobs.seal import pack
+from gridmill.puzzle.parts import Generator
+from gridmill.runtime.worker import pooled_arena
+from gridmill.store.pieces import Piece, open_piece
+
+
+def generate(setting: Setting[GenerateOptions, Generator]) -> Result:
+    options, generator, scheduler = setting.options, setting.family_options, setting.scheduler
+    folder = scheduler.site.folder
+    compared = options.compared(generator)
+    exclusion = ExclusionFilter(setting)
+    streams = _streams(setting, compared if exclusion.goes_by_key else None)
+
+    runs: list[Piece] = []
+    repeats: list[Piece] = []
+    may_count = len(streams) == 1 and compared is not None
+    while any(stream.short() for stream in streams):
+        if may_count and streams[0].whole.drying_up:
+            _require_enough(generator, options)
+            may_count = False
+        _require_hope(streams, options)
+        stage = Round(streams, scheduler.progress)
+        scheduler.run(stage)
+        fresh = stage.fresh_pieces()
+        rejected = exclusion.add(fresh) if fresh else []
+        if fresh and compared:
+            runs += sorted_runs(scheduler, fresh, Measure(compared), rejected)
+            repeats = duplicates(scheduler, runs)
+        losers = exclusion.rejected + repeats
+        winners = winners_in(streams, losing_ids(folder, losers))
+        stage.settle(winners, is_excused=bool(rejected) and exclusion.may_run_out)
+
+    sample = next(piece for stream in streams for piece in stream.pieces.values())
+    writer = FileWriter(
+        open_piece(folder, sample).schema_arrow, streams[0].source.numbering, options.split, losers
+    )
+    planned = list(plan_files(streams, winners, options.difficulty or WHOLE))
+    files, statuses = pack(scheduler, planned, writer.pack)
+    totals = {"status": dict(sorted(statuses.items()))} | {
+        name: shares.sizes_by_name(options.n)
+        for name, shares in (("splits", options.split), (GRADE, options.difficulty))
+        if shares
+    }
+    splits = [options.split.names[file.split] for file in planned] if options.split else None
+    return Result(writer.schema, files, totals, splits)
+
+
+def _streams(setting: Setting[GenerateOptions, Generator], compared: str | None) -> list[Stream]:
+    """A grade's stream is the one that `--difficulty` gives for that grade alone."""
+    options = setting.options
+    grades, splits = options.difficulty or WHOLE, options.split or WHOLE
+    numbering = Numbering(len(grades), len(splits))
+    streams = []
+    for grade, wanted in zip(
+        grades.names, crossed(grades.sizes(options.n), splits.sizes(options.n)), strict=True
+    ):
+        generator = setting.family_options.model_copy(update={GRADE: grade} if grade else {})
+        key = _stream_key(setting.family.name, options.seed, generator)
+        streams.append(Stream(CandidateMaker(generator, key, numbering, splits, compared), grade, wanted))
+    return streams
+
+
+def _stream_key(family: str, seed: int, generator: Generator) -> int:
+    """Options left at their defaults stay out, so that adding an option never changes a seed's puzzles.
+
+    So do those that name a supply: the same data gives the same rows, whatever its files are called.
+    """
+    supply = generator.supply()
+    left_out = {*generator.unseeded, *(supply.options if supply else ())}
+    chosen = generator.model_dump(mode="json", exclude_defaults=True, exclude=left_out)
+    return seeds.key_of(json.dumps([family, seed, chosen], sort_keys=True))
+
+
+def _require_enough(generator: Generator, options: GenerateOptions) -> None:
+    most = generator.population(pooled_arena(options.memory), by_key=options.dedupe == "symmetry")
+    if most is not None and most < options.n:
+        raise UnmetRequestError(
+            f"asked for {options.n:,}, but the distinct ones number only {most:,}\n{_ask_for(most, options)}"
+        )
+
+
+def _require_hope(streams: Sequence[Stream], options: GenerateOptions) -> None:
+    for stream in streams:
+        for split, rounds in zip(stream.source.splits.names, stream.splits, strict=True):
+            if rounds.kept < rounds.wanted and rounds.is_hopeless:
+                raise UnmetRequestError(_shortfall(stream, split, rounds, options))
+
+
+def _ask_for(count: int, options: GenerateOptions) -> str:
+    fewer = "a lower -n or other shares" if options.split or options.difficulty else f"-n {count}"
+    if not count and options.excluded():
+        return "exclude less, or ask for other puzzles"
+    weaker = {"symmetry": "exact", "exact": "none"}.get(options.dedupe)
+    return f"ask for {fewer}" + (f", or keep more with --dedupe {weaker}" if weaker and count else "")
+
+
+def _shortfall(stream: Stream, split: str, rounds: Rounds, options: GenerateOptions) -> str:
+    which = f" {stream.grade} ones" * bool(stream.grade) + " asked for" + f" in {split}," * bool(split)
+    reached = f"found {rounds.kept:,} of the {rounds.wanted:,}{which} in {rounds.tried:,} tries"
+    seen = "repeats or excluded puzzles" if options.excluded() else "repeats"
+    if split and not rounds.kept and stream.whole.kept:
+        return f"{reached}\nso few kinds exist that no key falls in its share; ask for other shares"
+    if stream.nearest and not rounds.drying_up:
+        lately = f", and none in the last {rounds.barren_tried:,}" if rounds.kept else ""
+        return f"{reached}{lately}\n{stream.source.generator.advice(min(stream.nearest))}"
+    return (
+        f"{reached}, and now finds {'only' if rounds.barren_tried else 'mostly'} {seen}\n"
+        f"there seem not to be so many; {_ask_for(rounds.kept, options)}"
+    )
+
+
+GENERATE = Job(
+    name="generate",
+    summary="Make random puzzles, each with its solution.",
+    examples=(
+        "sudoku -n 100000 --seed 1 --split train=0.9,test=0.1 -o puzzles",
+        "sudoku -n 3 --clues 28-32 --symmetry rotate180",
+    ),
+    options=GenerateOptions,
+    family_options=lambda family: family.generator,
+    printed=("puzzle",),
+    run=generate,
+    checks=GenerateChecks,
+    pick=pick_options,
+    keyed_inputs=KeyedInputs("exclude", GenerateOptions.excluded, read_excluded),
+)

@@ -1,0 +1,68 @@
+"""The options that `generate` has for every family."""
+
+import os
+from collections.abc import Mapping
+from typing import Annotated, Literal
+
+from pydantic import Field, SkipValidation, field_validator
+
+from gridmill.base.errors import UsageError
+from gridmill.base.options import LARGEST, JobOptions, MayNameFiles, Metavar
+from gridmill.inputs.sources import parts_of
+from gridmill.jobs.generate.shares import Shares, SharesOption
+from gridmill.puzzle.parts import Generator
+from gridmill.store.dataset import Dataset
+
+GRADE = "difficulty"  # a family that has grades takes one of them in an option of this name
+MOST_INPUTS = 32  # a longer list for `exclude` is a list of puzzles, unless it names only files
+
+
+class GenerateOptions(JobOptions):
+    n: int = Field(ge=1, le=LARGEST, description="How many puzzles to make.")
+    seed: int = Field(0, description="The same seed gives the same puzzles; another, unrelated ones.")
+    dedupe: Literal["symmetry", "exact", "none"] = Field(
+        "symmetry", description="Drop a puzzle that is equivalent, or identical, to an earlier one."
+    )
+    split: Annotated[SharesOption | None, Metavar("NAME=SHARE,...")] = Field(
+        None, description="Splits of exact sizes that no puzzle crosses, such as train=0.9,test=0.1."
+    )
+    difficulty: Annotated[SharesOption | None, Metavar("GRADE[=SHARE,...]")] = Field(
+        None, description="One grade; several, in equal shares; or exact quotas such as easy=0.25,hard=0.75."
+    )
+    exclude: Annotated[tuple[str, ...], SkipValidation, Metavar("INPUT"), MayNameFiles] = Field(
+        (), exclude=True, description="Keep out every puzzle that is equivalent to one in this input."
+    )
+
+    @field_validator("split")
+    @classmethod
+    def _check_split(cls, split: Shares) -> Shares:
+        if "all" in split.names:
+            raise ValueError("Hugging Face keeps the name all for the whole dataset")
+        return split
+
+    def compared(self, generator: Generator) -> str | None:
+        """The column in which duplicates are equal."""
+        return {"symmetry": "key", "exact": generator.identity_column(), "none": None}[self.dedupe]
+
+    def excluded(self) -> list[object]:
+        """The inputs that `exclude` names: it is one INPUT, or a list of them."""
+        given: object = self.exclude
+        if not isinstance(given, list | tuple) or len(given) > MOST_INPUTS:
+            return parts_of(given)
+        return list(given) if all(isinstance(one, str | os.PathLike | Dataset) for one in given) else [given]
+
+
+def pick_options(model: type[Generator], values: Mapping[str, object]) -> tuple[GenerateOptions, Generator]:
+    """Quotas of grades are the job's option, and a single grade is the family's."""
+    grade = values.get(GRADE)
+    if grade is not None and GRADE not in model.model_fields:
+        raise UsageError("this family has no grades; drop --difficulty")
+    if isinstance(grade, list | tuple):
+        grade = ",".join(map(str, grade))
+    if isinstance(grade, str) and "," in grade and "=" not in grade:
+        grade = ",".join(f"{name}=1/{grade.count(',') + 1}" for name in grade.split(","))
+    has_quotas = isinstance(grade, Mapping) or "=" in str(grade)
+    options = GenerateOptions.pick({**values, GRADE: grade if has_quotas else None})
+    grades = options.difficulty.names if options.difficulty else [grade]
+    generator, *_ = [model.pick({**values, GRADE: name}) for name in grades]  # each must be possible
+    return options, generator

@@ -1,0 +1,169 @@
+"""The seal of `generate`: deals the winning candidates out to the files of their splits, and numbers them.
+
+Within a split the grades are shuffled together at an even pace: a grade's row of rank r has its turn at
+(r + 1/2) / the grade's share. That does not depend on N, so a larger dataset starts the same way.
+"""
+
+import bisect
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from gridmill.base import columns
+from gridmill.base.columns import Integers
+from gridmill.jobs import seal
+from gridmill.jobs.generate.shares import Shares
+from gridmill.jobs.generate.streams import Numbering, Stream
+from gridmill.jobs.keys.dedupe import losers_between
+from gridmill.jobs.seal import FileUnit, RowCounts
+from gridmill.runtime.worker import Output, Workspace
+from gridmill.store.folder import Folder
+from gridmill.store.pieces import BATCH_ROWS, Piece, encode, read_batches
+
+
+class Selection(NamedTuple):
+    """Consecutive winners of one stream and split."""
+
+    share: float
+    first_rank: int
+    rows: int
+    pieces: tuple[Piece, ...]
+    skipped: int
+    """The winners in the first piece that come before them."""
+
+
+@dataclass(frozen=True)
+class OutputFile(FileUnit):
+    kind = "hand"
+    split: int
+    selections: tuple[Selection, ...]
+
+
+def plan_files(
+    streams: Sequence[Stream], winners: Sequence[Integers], grades: Shares
+) -> Iterator[OutputFile]:
+    """In the order of the files' names. A split without rows has none."""
+    first_row = 0
+    for split in streams[0].source.splits.by_name():
+        groups = [
+            Winners(stream, table[:, split], stream.splits[split].wanted, float(share))
+            for stream, table, share in zip(streams, winners, grades.fractions, strict=True)
+            if stream.splits[split].wanted
+        ]
+        files = math.ceil(sum(group.bytes for group in groups) / seal.FILE_BYTES)
+        length = sum(group.wanted for group in groups)
+        for start, stop in pairwise([*(length * number / files for number in range(files)), math.inf]):
+            selections = tuple(selection for group in groups if (selection := group.select(start, stop)).rows)
+            if rows := sum(selection.rows for selection in selections):
+                yield OutputFile(first_row, rows, split, selections)
+                first_row += rows
+
+
+class Winners:
+    """The winners of one stream and split, of which the first are `wanted`."""
+
+    def __init__(self, stream: Stream, winners: Integers, wanted: int, share: float) -> None:
+        pieces = [piece for _, piece in sorted(stream.pieces.items())]
+        self._pieces = [piece for piece, count in zip(pieces, winners, strict=True) if count]
+        self._starts: list[int] = [0, *np.cumsum(winners[winners > 0]).tolist()]
+        self._share = share
+        self.wanted = wanted
+        self.bytes = wanted * sum(piece.size for piece in pieces) / sum(piece.rows for piece in pieces)
+
+    def select(self, start: float, stop: float) -> Selection:
+        """Those whose turn comes from `start` up to `stop`."""
+        first, end = (
+            bisect.bisect_left(range(self.wanted), turn, key=lambda rank: (rank + 0.5) / self._share)
+            for turn in (start, stop)
+        )
+        low, high = bisect.bisect_right(self._starts, first) - 1, bisect.bisect_left(self._starts, end)
+        return Selection(
+            self._share, first, end - first, tuple(self._pieces[low:high]), first - self._starts[low]
+        )
+
+
+@dataclass(frozen=True)
+class FileWriter:
+    candidates: pa.Schema
+    numbering: Numbering
+    splits: Shares | None
+    losers: Sequence[Piece]
+
+    @property
+    def schema(self) -> pa.Schema:
+        return self.candidates.append(pa.field("split", pa.string())) if self.splits else self.candidates
+
+    def pack(self, file: OutputFile, workspace: Workspace) -> Output[RowCounts]:
+        """Reports the rows by `status`."""
+        statuses: Counter[str] = Counter()
+
+        def batches() -> Iterator[pa.RecordBatch]:
+            row = file.first_row
+            for batch in self._shuffled(workspace.folder, file):
+                batch = batch.set_column(0, "id", columns.from_numpy(np.arange(row, row + len(batch))))
+                if self.splits:
+                    names = columns.from_codes(np.full(len(batch), file.split), self.splits.names)
+                    batch = batch.append_column("split", names)
+                yield batch
+                row += len(batch)
+                statuses.update(columns.value_counts(batch, "status"))
+
+        rows = encode(self.schema, batches())
+        return Output(dict(statuses), rows)
+
+    def _shuffled(self, folder: Folder, file: OutputFile) -> Iterator[pa.RecordBatch]:
+        sources = [self._winners(folder, selection, file.split) for selection in file.selections]
+        if len(sources) == 1:
+            yield from sources[0]
+            return
+        turns = [
+            (np.arange(selection.rows) + selection.first_rank + 0.5) / selection.share
+            for selection in file.selections
+        ]
+        owners = np.repeat(np.arange(len(turns)), [selection.rows for selection in file.selections])
+        owners = owners[np.argsort(np.concatenate(turns), kind="stable")]
+        readers = list(map(RowReader, sources))
+        for chunk in np.split(owners, range(BATCH_ROWS, len(owners), BATCH_ROWS)):
+            parts = [
+                part
+                for index, reader in enumerate(readers)
+                for part in reader.take(int((chunk == index).sum()))
+            ]
+            places = np.argsort(np.argsort(chunk, kind="stable"))
+            yield pa.concat_batches(parts).take(columns.from_numpy(places))
+
+    def _winners(self, folder: Folder, selection: Selection, split: int) -> Iterator[pa.RecordBatch]:
+        ends = [
+            rows["id"] for rows in read_batches(folder, selection.pieces[:1] + selection.pieces[-1:], ["id"])
+        ]
+        lost = losers_between(folder, self.losers, ends[0][0].as_py(), ends[-1][-1].as_py())
+        rank = -selection.skipped
+        for batch in read_batches(folder, selection.pieces):
+            ids = columns.to_int64(batch["id"])
+            wins = (ids % self.numbering.splits == split) & ~np.isin(ids, lost)
+            if not wins.all():
+                batch = batch.filter(columns.from_numpy(wins))
+            yield batch[max(-rank, 0) : max(selection.rows - rank, 0)]
+            rank += len(batch)
+
+
+class RowReader:
+    """Hands out the rows of some batches, so many at a time."""
+
+    def __init__(self, batches: Iterator[pa.RecordBatch]) -> None:
+        self._batches = batches
+        self._rest = next(batches)
+
+    def take(self, rows: int) -> Iterator[pa.RecordBatch]:
+        while rows > len(self._rest):
+            yield self._rest
+            rows -= len(self._rest)
+            self._rest = next(self._batches)
+        yield self._rest[:rows]
+        self._rest = self._rest[rows:]

@@ -1,0 +1,97 @@
+"""Named shares of a whole, as `--split` and quotas of `--difficulty` give them, and their exact sizes."""
+
+import itertools
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Annotated
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import PlainSerializer, PlainValidator
+
+NAME = re.compile(r"[a-z][a-z0-9_]{0,39}")  # fit for a file's name, and for a Hugging Face split's
+SHARE = re.compile(r"((?:\d{1,20}\.?\d{0,20}|\.\d{1,20})(?:e-\d\d?)?)(?: *(%)|/([1-9]\d{0,20}))?")
+FINEST = 10**12  # denominator, which makes a third of the float nearest to one
+ROUNDING = Fraction(1, 10**6)
+
+
+@dataclass(frozen=True)
+class Shares:
+    names: tuple[str, ...]
+    fractions: tuple[Fraction, ...]
+    """Positive, and 1 in all."""
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def __str__(self) -> str:
+        def text(fraction: Fraction) -> str:
+            return str(float(fraction)) if Fraction(str(float(fraction))) == fraction else str(fraction)
+
+        return ",".join(f"{name}={text(part)}" for name, part in zip(self.names, self.fractions, strict=True))
+
+    def sizes(self, whole: int) -> list[int]:
+        """Rounded by largest remainder. A tie goes to the one that was named first."""
+        sizes = [int(whole * fraction) for fraction in self.fractions]
+        by_remainder = sorted(range(len(self)), key=lambda i: sizes[i] - whole * self.fractions[i])
+        for index in by_remainder[: whole - sum(sizes)]:
+            sizes[index] += 1
+        return sizes
+
+    def sizes_by_name(self, whole: int) -> dict[str, int]:
+        return dict(zip(self.names, self.sizes(whole), strict=True))
+
+    def by_name(self) -> list[int]:
+        return sorted(range(len(self)), key=self.names.__getitem__)
+
+    def holding(self, keys: NDArray[np.int64]) -> NDArray[np.int64]:
+        """The index of each key's share. They divide the range of int64 in the order of their names."""
+        order = self.by_name()
+        ends = itertools.accumulate(self.fractions[index] for index in order[:-1])
+        bounds = np.array([int(end * 2**64) - 2**63 for end in ends], np.int64)
+        return np.array(order, np.int64)[np.searchsorted(bounds, keys, side="right")]
+
+
+WHOLE = Shares(("",), (Fraction(1),))
+
+
+def parse_shares(value: object) -> Shares:
+    """From `a=0.9,b=0.1`, or a mapping. A share may also be `90%` or `9/10`, and one of 0 is dropped."""
+    if isinstance(value, Mapping):
+        value = ",".join(f"{name}={share}" for name, share in value.items())
+    shares: dict[str, Fraction] = {}
+    for part in str(value).split(","):
+        name, _, share = map(str.strip, part.partition("="))
+        if not (match := SHARE.fullmatch(share)):
+            raise ValueError("write NAME=SHARE for each, with commas between, and shares such as 0.25")
+        if not NAME.fullmatch(name):
+            raise ValueError(f"'{name}' is no name: use lower-case letters, and after one also digits and _")
+        if name in shares:
+            raise ValueError(f"it has {name} twice")
+        shares[name] = (Fraction(match[1]) / (100 if match[2] else int(match[3] or 1))).limit_denominator(
+            FINEST
+        )
+    total = sum(shares.values(), Fraction())
+    if abs(total - 1) > ROUNDING:
+        raise ValueError(f"the shares add up to {float(total):g}, and must make 1")
+    names = tuple(name for name, share in shares.items() if share)
+    return Shares(names, tuple(shares[name] / total for name in names))
+
+
+SharesOption = Annotated[Shares, PlainValidator(parse_shares), PlainSerializer(str)]
+
+
+def crossed(rows: Sequence[int], columns: Sequence[int]) -> list[list[int]]:
+    """A table with these row and column sums, each cell within 1 of its proportional size."""
+    whole = sum(rows)
+    table = [[row * column // whole for column in columns] for row in rows]
+    lacking = [column - sum(cells[index] for cells in table) for index, column in enumerate(columns)]
+    for row, cells in zip(rows, table, strict=True):
+        # Serving the columns that lack most never leaves one short (Gale and Ryser).
+        needs = [(-lack, -(row * column % whole)) for lack, column in zip(lacking, columns, strict=True)]
+        for index in sorted(range(len(columns)), key=needs.__getitem__)[: row - sum(cells)]:
+            cells[index] += 1
+            lacking[index] -= 1
+    return table

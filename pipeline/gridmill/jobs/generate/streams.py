@@ -1,0 +1,221 @@
+"""The candidates of `generate`: a stream of them for each grade that is asked for, made in rounds."""
+
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple, TypedDict
+
+import numpy as np
+
+from gridmill.base import columns
+from gridmill.base.columns import Integers
+from gridmill.jobs.generate.rounds import Rounds
+from gridmill.jobs.generate.shares import Shares
+from gridmill.jobs.keys.dedupe import Measure
+from gridmill.puzzle.parts import Generator
+from gridmill.runtime.progress import Progress
+from gridmill.runtime.scheduler import Unit
+from gridmill.runtime.worker import Output, Task, Workspace
+from gridmill.store.journal import Record
+from gridmill.store.pieces import Piece, encode
+
+
+class Numbering(NamedTuple):
+    """Until the seal, a row's `id` tells its candidate's number, then its stream, then its split."""
+
+    streams: int
+    splits: int
+
+    def ids(self, numbers: Integers, stream: int, splits: Integers) -> Integers:
+        return (numbers * self.streams + stream) * self.splits + splits
+
+    def parts(self, ids: Integers) -> tuple[Integers, Integers, Integers]:
+        rest, splits = np.divmod(ids, self.splits)
+        return (*np.divmod(rest, self.streams), splits)
+
+
+@dataclass(frozen=True)
+class Span(Unit):
+    """A stream's candidates numbered from `first` up to `end`."""
+
+    kind = "span"
+    stream: int
+    first: int
+    end: int
+
+    @property
+    def order(self) -> tuple[int, int]:
+        return (self.stream, self.first)
+
+    @property
+    def interval(self) -> str:
+        return f"candidates {self.first} to {self.end}" + (f" of stream {self.stream}" if self.stream else "")
+
+
+class SpanReport(TypedDict):
+    tried: int
+    accepted: list[int]
+    written: list[int]
+    """By split, like `accepted`, but without the duplicates within the unit."""
+    ticks: int
+    nearest: int | None
+
+
+@dataclass(frozen=True)
+class CandidateMaker:
+    """Makes one stream's candidates."""
+
+    generator: Generator
+    key: int
+    numbering: Numbering
+    splits: Shares
+    compared: str | None
+    """A column in which a unit may drop its own duplicates."""
+
+    def make(self, span: Span, budget: int, workspace: Workspace) -> Output[SpanReport]:
+        count = span.end - span.first
+        attempts = self.generator.attempt(self.key, span.first, count, workspace.arena, budget)
+        numbers = np.arange(span.first, span.first + len(attempts.rows))
+        splits = self.splits.holding(columns.to_int64(attempts.rows["key"]))
+        ids = self.numbering.ids(numbers, span.stream, splits)
+        rows = attempts.rows.add_column(0, "id", columns.from_numpy(ids))
+        keep = accepted = np.flatnonzero(attempts.accepted)
+        if self.compared:  # when few puzzles exist, nearly all duplicates end here, and are never written
+            keep = keep[np.sort(np.unique(Measure(self.compared).of(rows)[keep], return_index=True)[1])]
+        if len(keep) < len(rows):
+            rows = rows.take(columns.from_numpy(keep))
+        report: SpanReport = {
+            "tried": len(ids),
+            "accepted": np.bincount(splits[accepted], minlength=len(self.splits)).tolist(),
+            "written": np.bincount(splits[keep], minlength=len(self.splits)).tolist(),
+            "ticks": attempts.ticks,
+            "nearest": attempts.nearest,
+        }
+        return Output(report, encode(rows.schema, [rows]) if len(rows) else None)
+
+
+class Stream:
+    """What a source has made so far. Each split has its own account of the rounds."""
+
+    def __init__(self, source: CandidateMaker, grade: str, wanted: Sequence[int]) -> None:
+        self.source = source
+        self.grade = grade
+        self.whole = Rounds(sum(wanted))
+        self.splits = [
+            Rounds(size, whole=self.whole, share=float(share))
+            for size, share in zip(wanted, source.splits.fractions, strict=True)
+        ]
+        self.pieces: dict[int, Piece] = {}
+        """By the number of the first candidate that each could hold."""
+        self.written: dict[int, list[int]] = {}
+        """Each piece's rows, by split."""
+        self.nearest: list[int] = []
+
+    def short(self) -> list[Rounds]:
+        return [rounds for rounds in self.splits if rounds.kept < rounds.wanted]
+
+    def filled(self) -> int:
+        return sum(min(rounds.kept, rounds.wanted) for rounds in self.splits)
+
+
+class StreamRound:
+    """One stream's part in a round. It is as long as the split that is furthest behind needs."""
+
+    def __init__(self, stream: Stream) -> None:
+        self.stream = stream
+        self.pace = max(stream.short(), key=Rounds.next_size)
+        self.tried = self.ticks = 0
+        self.accepted = np.zeros(len(stream.splits), np.int64)
+
+    def expected(self) -> int:
+        """How many more rows it seems to have filled."""
+        return sum(
+            min(accepted, round(self.tried * rounds.recent_yield), max(rounds.wanted - rounds.kept, 0))
+            for rounds, accepted in zip(self.stream.splits, self.accepted.tolist(), strict=True)
+            if not rounds.drying_up
+        )
+
+
+class Round:
+    """The stage that makes one round's candidates, in every stream that is still short."""
+
+    reads_pieces = False
+
+    def __init__(self, streams: Sequence[Stream], progress: Progress) -> None:
+        self._legs = {index: StreamRound(stream) for index, stream in enumerate(streams) if stream.short()}
+        self._streams = streams
+        self._progress = progress
+        self._fresh: dict[tuple[int, int], Piece] = {}
+
+    def roots(self) -> Iterator[Span]:
+        """The streams take turns, so that progress does not go by the cheapest."""
+        turns = itertools.zip_longest(*map(self._spans, self._legs))
+        return (span for turn in turns for span in turn if span)
+
+    def _spans(self, stream: int) -> Iterator[Span]:
+        pace = self._legs[stream].pace
+        end, size = pace.tried + pace.next_size(), pace.unit_size()
+        return (Span(stream, first, min(first + size, end)) for first in range(pace.tried, end, size))
+
+    def task(self, unit: Span) -> Task[SpanReport]:
+        leg = self._legs[unit.stream]
+        return partial(leg.stream.source.make, unit, 2 * leg.pace.unit_ticks())
+
+    def finish(self, unit: Span, record: Record[SpanReport]) -> Iterable[Span]:
+        leg, report = self._legs[unit.stream], record.report
+        leg.tried += report["tried"]
+        leg.accepted += report["accepted"]
+        leg.ticks += report["ticks"]
+        if report["nearest"] is not None:
+            leg.stream.nearest.append(report["nearest"])
+        if record.rows:
+            self._fresh[unit.order] = leg.stream.pieces[unit.first] = record.rows
+            leg.stream.written[unit.first] = report["written"]
+        self._show(sum(leg.expected() for leg in self._legs.values()))
+        first = unit.first + report["tried"]
+        middle = (first + unit.end) // 2
+        halves = (Span(unit.stream, first, middle), Span(unit.stream, middle, unit.end))
+        return [span for span in halves if span.first < span.end]
+
+    def fresh_pieces(self) -> list[Piece]:
+        return [piece for _, piece in sorted(self._fresh.items())]
+
+    def settle(self, winners: Sequence[Integers], *, is_excused: bool) -> None:
+        """Enter the round in the streams' accounts, given each one's winners by piece and split."""
+        for index, stream in enumerate(self._streams):
+            kept = winners[index].sum(axis=0).tolist()
+            if leg := self._legs.get(index):
+                stream.whole.record(leg.tried, int(leg.accepted.sum()), leg.ticks, sum(kept))
+                for rounds, accepted, count in zip(stream.splits, leg.accepted.tolist(), kept, strict=True):
+                    rounds.record(leg.tried, accepted, leg.ticks, count)
+                for rounds in [stream.whole, *stream.splits] if is_excused else []:
+                    rounds.excuse()
+            else:  # it may have lost a row to an earlier candidate of another stream
+                for rounds, count in zip(stream.splits, kept, strict=True):
+                    rounds.kept = count
+        self._show(0)
+        if any(leg.pace.barren_tried for leg in self._legs.values()):
+            self._progress.forget_rate()
+
+    def _show(self, expected: int) -> None:
+        made = expected + sum(stream.filled() for stream in self._streams)
+        self._progress.update(made / sum(stream.whole.wanted for stream in self._streams), made)
+
+
+def winners_in(streams: Sequence[Stream], losers: Iterable[Integers]) -> list[Integers]:
+    """For each stream, a table of the rows that did not lose: by piece, in order, and by split."""
+    numbering = streams[0].source.numbering
+    firsts = [np.array(sorted(stream.pieces), np.int64) for stream in streams]
+    tables = [
+        np.array([row for _, row in sorted(stream.written.items())], np.int64).reshape(-1, numbering.splits)
+        for stream in streams
+    ]
+    for ids in losers:
+        numbers, owners, splits = numbering.parts(ids)
+        for index, table in enumerate(tables):
+            own = owners == index
+            pieces = np.searchsorted(firsts[index], numbers[own], side="right") - 1
+            lost = np.bincount(pieces * numbering.splits + splits[own], minlength=table.size)
+            table -= lost.reshape(table.shape)
+    return tables

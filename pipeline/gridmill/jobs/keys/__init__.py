@@ -1,0 +1,1 @@
+"""Compares puzzles by their keys: de-duplication and `overlap`."""

@@ -1,0 +1,128 @@
+"""`overlap`: the puzzles of B that are equivalent to one in A."""
+
+import contextlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Annotated, Any
+
+import pyarrow as pa
+from pydantic import Field
+
+from gridmill.base import columns
+from gridmill.base.columns import Integers
+from gridmill.base.errors import UsageError
+from gridmill.base.options import JobOptions, Metavar
+from gridmill.base.quantities import plural
+from gridmill.inputs.keyed import KeyedInput, read_keyed
+from gridmill.inputs.options import ReadingOptions
+from gridmill.jobs.checks import Checks, spread
+from gridmill.jobs.job import Job, KeyedInputs, Result, Setting
+from gridmill.jobs.keys import dedupe
+from gridmill.jobs.keys.keying import keys_of_inputs
+from gridmill.jobs.seal import seal
+from gridmill.puzzle.checking import numbers_in
+from gridmill.puzzle.family import Family
+from gridmill.puzzle.text import TextForm
+from gridmill.runtime.scheduler import Unit
+from gridmill.runtime.worker import NoReport, Output, Workspace
+from gridmill.store.pieces import Piece, encode
+
+SCHEMA = pa.schema({"a_id": pa.int64(), "b_id": pa.int64(), "key": pa.int64()})
+ColumnName = Annotated[str | None, Metavar("NAME"), Field(exclude=True, coerce_numbers_to_str=True)]
+
+
+class OverlapOptions(JobOptions):
+    a: Any = Field(exclude=True, description="The puzzles to look in, as any INPUT.")
+    b: Any = Field(exclude=True, description="The puzzles to look for, as any INPUT.")
+    a_column: ColumnName = Field(None, description="If A is a table: its column of puzzles.")
+    b_column: ColumnName = Field(None, description="The same for B.")
+    skip_invalid: bool = Field(False, description="Pass over a malformed puzzle.")
+
+
+def _read(
+    stack: contextlib.ExitStack, family: Family[Any], options: OverlapOptions, reader: TextForm
+) -> list[KeyedInput]:
+    def read(source: object, column: str | None, flag: str, *, by_solution: bool) -> KeyedInput:
+        reading = ReadingOptions(column=column, skip_invalid=options.skip_invalid)
+        try:
+            return read_keyed(stack, source, family, reader, reading, by_solution=by_solution)
+        except UsageError as error:
+            raise UsageError(error.message.replace("--column", flag)) from None
+
+    a = read(options.a, options.a_column, "--a-column", by_solution=True)
+    b = read(options.b, options.b_column, "--b-column", by_solution=a.by_solution)
+    if a.is_solution_column and not b.by_solution:
+        a = read(options.a, None, "--a-column", by_solution=False)
+    return [a._replace(by_solution=b.by_solution), b]
+
+
+@dataclass(frozen=True)
+class Pairs(Unit):
+    """The matches of some rows of B, in their order."""
+
+    kind = "pairs"
+    first: int
+    last: int
+    matches: tuple[Piece, ...]
+
+    @property
+    def order(self) -> tuple[int]:
+        return (self.first,)
+
+    def run(self, a_rows: int, workspace: Workspace) -> Output[NoReport]:
+        found = dedupe.read_range(workspace.folder, self.matches, dedupe.LOSER_SCHEMA, self.first, self.last)
+        b_ids, winners, keys = found
+        pairs = pa.record_batch(list(map(columns.from_numpy, (winners + a_rows, b_ids, keys))), SCHEMA)
+        return Output({}, encode(SCHEMA, [pairs]) if len(pairs) else None)
+
+
+def overlap(setting: Setting[OverlapOptions, TextForm]) -> Result:
+    scheduler, (a, b) = setting.scheduler, setting.keyed_inputs
+    a_keys, b_keys = keys_of_inputs(scheduler, setting.family, setting.keyed_inputs, -a.spool.rows)
+    scheduler.progress.wind_up("comparing the keys")
+    runs = dedupe.sorted_runs(scheduler, a_keys + b_keys, dedupe.Measure("key"))
+    matches, step = tuple(dedupe.matches(scheduler, runs)), dedupe.KEYS_PER_TASK
+    units = [Pairs(first, first + step - 1, matches) for first in range(0, b.spool.rows, step)]
+    records = scheduler.map(units, lambda unit: partial(unit.run, a.spool.rows))
+    files = seal(scheduler, SCHEMA, [record.rows for record in records if record.rows])
+    totals = {
+        "status": {},
+        "overlap": sum(file.rows for file in files),
+        "a_puzzles": sum(piece.rows for piece in a_keys),
+        "b_puzzles": sum(piece.rows for piece in b_keys),
+        "compared": b.compared,
+    }
+    return Result(SCHEMA, files, totals)
+
+
+def _headline(totals: Mapping[str, Any]) -> str:
+    count, b_puzzles = totals["overlap"], totals["b_puzzles"]
+    return (
+        f"{count:,} of B's {plural(b_puzzles, totals['compared'])} ({count / max(b_puzzles, 1):.1%}) "
+        f"{'is' if count == 1 else 'are'} equivalent to one of A's {totals['a_puzzles']:,}"
+    )
+
+
+class OverlapChecks(Checks[OverlapOptions, TextForm]):
+    """The dataset does not hold A and B, so the only check is that no puzzle of B is listed twice."""
+
+    needed = ("a_id", "b_id", "key")
+
+    def fingerprints(self, rows: pa.RecordBatch) -> Integers:
+        return spread(numbers_in(rows["b_id"]))
+
+
+OVERLAP = Job(
+    name="overlap",
+    summary="Count the puzzles of B that are equivalent to one in A; -o lists the pairs.",
+    examples=("sudoku puzzles.txt puzzles.txt -o pairs", "sudoku 1............... ...............4"),
+    options=OverlapOptions,
+    family_options=lambda family: family.keyed_options,
+    run=overlap,
+    checks=OverlapChecks,
+    arguments=("a", "b"),
+    keyed_inputs=KeyedInputs("inputs", lambda options: [options.a, options.b], _read),
+    printer=lambda *_: "",
+    headline=_headline,
+)

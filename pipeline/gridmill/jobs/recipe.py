@@ -1,0 +1,62 @@
+"""Recipes: a job and its options as a TOML file."""
+
+import difflib
+import os
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+
+from gridmill.base.errors import UsageError
+from gridmill.base.options import MayNameFiles, as_several, choose
+from gridmill.families import family_named
+from gridmill.jobs.registry import JOBS
+from gridmill.jobs.request import Request
+from gridmill.store.folder import MANIFEST
+
+
+def read_recipe(path: str | os.PathLike[str], overrides: Mapping[str, object]) -> Request:
+    """The recipe's request. Overrides that are not None replace the file's values."""
+    path = Path(path)
+    try:
+        data = path.read_bytes()
+        values = tomllib.loads(
+            data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        )
+    except FileNotFoundError:
+        raise UsageError(f"there is no recipe file {path}") from None
+    except OSError as error:
+        raise UsageError(f"cannot read {path}: {error.strerror}") from None
+    except (UnicodeDecodeError, tomllib.TOMLDecodeError) as error:
+        raise UsageError(f"{path} is not a TOML recipe: {error}") from None
+
+    for required in ("job", "family"):
+        if required not in values and (near := difflib.get_close_matches(required, values, n=1)):
+            raise UsageError(f"{path}: a recipe has no key '{near[0]}'; did you mean '{required}'?")
+    # An input that lies beside the recipe is found from any working folder.
+    for name in ("input", *(name for job in JOBS.values() for name in job.arguments)):
+        if isinstance(source := values.get(name), str) and source and os.path.exists(path.parent / source):
+            values[name] = Path(os.path.normpath(path.parent / source))
+        elif isinstance(source, list):
+            values[name] = [_beside(path, value) for value in source]
+    given = {name: value for name, value in overrides.items() if value is not None}
+    try:
+        for name in _file_options(values | given) & values.keys():
+            values[name] = [_beside(path, value) for value in as_several(values[name])]
+        values |= given
+        return Request.of(values.pop("job", None), values.pop("family", None), values)
+    except UsageError as error:
+        raise UsageError(f"{path}: {error.message}") from None
+
+
+def _file_options(values: Mapping[str, object]) -> set[str]:
+    job = JOBS[choose("job", values.get("job"), JOBS)]
+    models = [job.options, job.family_options(family_named(values.get("family"))) or job.options]
+    return {name for m in models for name, field in m.model_fields.items() if MayNameFiles in field.metadata}
+
+
+def _beside(recipe: Path, value: object) -> object:
+    if isinstance(value, str) and any(
+        os.path.isfile(recipe.parent / value / name) for name in ("", MANIFEST)
+    ):
+        return os.path.normpath(recipe.parent / value)
+    return value

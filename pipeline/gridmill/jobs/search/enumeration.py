@@ -1,0 +1,143 @@
+"""`enumerate`: every solution of each puzzle, in depth-first order."""
+
+import math
+from collections.abc import Iterator
+from typing import Any, ClassVar
+
+import numpy as np
+import pyarrow as pa
+from pydantic import Field
+
+from gridmill.base import columns
+from gridmill.base.columns import Integers
+from gridmill.base.errors import UsageError
+from gridmill.base.options import LARGEST
+from gridmill.base.quantities import size_of
+from gridmill.inputs.spool import Spool
+from gridmill.jobs.checks import Batch, Checks, spread
+from gridmill.jobs.job import Job, Result, Setting
+from gridmill.jobs.proofs import UNKNOWN
+from gridmill.jobs.search.question import LIMITED, Question, SearchOptions, Verdicts
+from gridmill.jobs.search.sizing import Sizer
+from gridmill.jobs.search.stage import search
+from gridmill.puzzle.checking import UNPROVED, Violations, flags_in, numbers_in
+from gridmill.puzzle.family import Family
+from gridmill.puzzle.parts import Tuned
+from gridmill.puzzle.text import TextForm
+from gridmill.runtime.worker import pooled_arena
+from gridmill.store.pieces import ROW_GROUP_BYTES, Encoded, encode
+from gridmill_kernels.core.arena import Arena
+from gridmill_kernels.core.findings import Findings
+from gridmill_kernels.core.sweep import Sweep
+from gridmill_kernels.core.texts import TextBuffer
+
+BUFFER_BYTES = ROW_GROUP_BYTES
+BUFFER_ROWS = 1 << 19
+PUZZLE_SCHEMA = pa.schema({"id": pa.int64(), "puzzle": pa.string()})
+MOST_VETTED = 3
+SUSPECT_BYTES = 100  # with less free space than this for each solution, a puzzle gets a closer look
+
+
+class EnumerateOptions(SearchOptions):
+    limit: int | None = Field(None, ge=1, le=LARGEST, description="List only each puzzle's first so many.")
+    force: bool = Field(False, exclude=True, description="Start even if the output clearly cannot fit.")
+
+
+class Enumerate(Question):
+    status_at_limit = LIMITED
+
+    @property
+    def tuned(self) -> Tuned[Any]:
+        return self.family.lister
+
+    def schema(self) -> pa.Schema:
+        return pa.schema({"puzzle_id": pa.int64(), "solution": pa.string()})
+
+    def run(self, sweep: Sweep, findings: Findings, first: int) -> Iterator[pa.RecordBatch]:
+        while True:
+            begun = sweep.done
+            listed = findings.solutions[begun : begun + 1].sum()  # of a puzzle that filled the last buffer
+            solutions = TextBuffer(BUFFER_ROWS, BUFFER_BYTES)
+            sweep.run(solutions)
+            counts = findings.solutions[begun : sweep.done + 1].copy()
+            counts[:1] -= listed
+            owners = np.repeat(np.arange(first + begun, first + begun + len(counts)), counts)
+            yield pa.record_batch([columns.from_numpy(owners), columns.from_texts(solutions)], self.schema())
+            if not sweep.wants_room:
+                return
+
+    def rows(self, verdicts: Verdicts) -> Iterator[pa.RecordBatch]:
+        yield from ()
+
+
+def enumerate_solutions(setting: Setting[EnumerateOptions, TextForm]) -> Result:
+    question = Enumerate(
+        setting.family, setting.family_options, setting.options.allowance(setting.options.limit)
+    )
+    return search(setting, question, count_solutions=True)._replace(puzzles=_listing(setting.spool))
+
+
+def _listing(spool: Spool) -> Encoded:
+    """The puzzle of each `puzzle_id`, which `verify` needs."""
+
+    def batches() -> Iterator[pa.RecordBatch]:
+        for first, end in spool.blocks:
+            puzzles = columns.from_texts(spool.slice(first, end).texts())
+            yield pa.record_batch([columns.from_numpy(np.arange(first, end)), puzzles], PUZZLE_SCHEMA)
+
+    return encode(PUZZLE_SCHEMA, batches(), group_bytes=0)
+
+
+def refuse_what_cannot_fit(
+    family: Family[Any], options: EnumerateOptions, own: TextForm, spool: Spool, room: int
+) -> None:
+    """Probes as many puzzles as half a second allows, and estimates those that seem too large."""
+    limit = options.limit or math.inf
+    if options.force or options.max_nodes is not None or not spool.rows or limit < room / SUSPECT_BYTES:
+        return
+    sizer, arena = Sizer(family, own), pooled_arena(options.memory)
+    puzzles = spool.slice(*spool.blocks[0]).texts()
+    for index in sizer.screen(puzzles, room / SUSPECT_BYTES, arena)[:MOST_VETTED]:
+        estimate = sizer.estimate(puzzles[index], arena)
+        rows = min(estimate.solutions_low, limit) if estimate else 0
+        if estimate and rows and rows / estimate.solutions * estimate.bytes > room:
+            raise UsageError(
+                f"puzzle {index} has {estimate}, and there is room for {size_of(room)}\n"
+                "use count for their number, --limit K for the first K, or --force to start anyway"
+            )
+
+
+class EnumerateChecks(Checks[EnumerateOptions, TextForm]):
+    needed = ("puzzle_id", "solution")
+    manifest_shape: ClassVar = {
+        "recipe": {"input": {"rows": int}},
+        "totals": {"puzzles": int, "unanswered": [int]},
+    }
+    lists_solutions = True
+
+    def fingerprints(self, rows: pa.RecordBatch) -> Integers:
+        return columns.to_texts(rows["solution"]).hashes() ^ spread(numbers_in(rows["puzzle_id"]))
+
+    def check_listing(self, puzzles: Batch, arena: Arena) -> Violations:
+        _, valid = self.prover.options.read(columns.to_texts(puzzles.table["puzzle"]))
+        puzzles, limit = puzzles.where(valid & ~flags_in(puzzles.table["unanswered"])), self.options.limit
+        boards, listed = puzzles.table["puzzle"], numbers_in(puzzles.table["listed"])
+        due = self.prover.up_to(limit, boards, arena) if limit else self.prover.exactly(boards, arena)
+        yield UNPROVED, puzzles.positions[due == UNKNOWN]
+        for index in np.flatnonzero((due != UNKNOWN) & (due != listed)):
+            count, place = f"{due[index]:,}" if due[index] < LARGEST else "far more", puzzles.positions[index]
+            yield f"starts the {listed[index]:,} rows of puzzle {place}, whose count is {count}", place[None]
+
+
+ENUMERATE = Job(
+    name="enumerate",
+    summary="List every solution of each puzzle.",
+    examples=("sudoku puzzles.txt -o solutions", "sudoku ................ --limit 5"),
+    options=EnumerateOptions,
+    family_options=lambda family: family.options,
+    noun="solutions",
+    printed=("puzzle_id", "solution"),
+    run=enumerate_solutions,
+    checks=EnumerateChecks,
+    vet=refuse_what_cannot_fit,
+)

@@ -1,0 +1,62 @@
+"""`solve`: one solution of each puzzle, and whether it is the only one."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pyarrow as pa
+from pydantic import Field
+
+from gridmill.base import columns
+from gridmill.jobs.checks import Batch, Checks
+from gridmill.jobs.job import Job, Result, Setting
+from gridmill.jobs.search.question import MULTIPLE, UNIQUE, RowPerPuzzle, SearchOptions, Verdicts
+from gridmill.jobs.search.stage import search
+from gridmill.puzzle.checking import Violations
+from gridmill.puzzle.parts import Tuned
+from gridmill.puzzle.text import TextForm
+from gridmill_kernels.core.arena import Arena
+
+
+class SolveOptions(SearchOptions):
+    keys: bool = Field(False, description="Add `key`, which is equal exactly for equivalent puzzles.")
+
+
+class Solve(RowPerPuzzle):
+    @property
+    def tuned(self) -> Tuned[Any]:
+        return self.family.solver
+
+    def rows(self, verdicts: Verdicts) -> Iterator[pa.RecordBatch]:
+        solved = (verdicts.statuses == UNIQUE) | (verdicts.statuses == MULTIPLE)
+        row = verdicts.leading_columns() | {
+            "solution": columns.from_texts(verdicts.first_solutions, solved),
+            "nodes": columns.from_numpy(verdicts.nodes),
+        }
+        yield pa.RecordBatch.from_pydict(row | verdicts.annotations)
+
+
+def solve(setting: Setting[SolveOptions, TextForm]) -> Result:
+    question = Solve(
+        setting.family, setting.family_options, setting.options.allowance(2), setting.options.keys
+    )
+    return search(setting, question, count_solutions=False)
+
+
+class SolveChecks(Checks[SolveOptions, TextForm]):
+    needed = ("id", "puzzle", "status", "solution")
+
+    def check_own_columns(self, rows: Batch, arena: Arena) -> Violations:
+        if check := self.prover.family.solver.check:
+            yield from rows.located(check(rows.table, arena))
+
+
+SOLVE = Job(
+    name="solve",
+    summary="Find one solution of each puzzle, and whether it is the only one.",
+    examples=("sudoku puzzles.txt -o solved", "sudoku .2.4..1...3.3..."),
+    options=SolveOptions,
+    family_options=lambda family: family.options,
+    printed=("id", "status", "solution", "key"),
+    run=solve,
+    checks=SolveChecks,
+)

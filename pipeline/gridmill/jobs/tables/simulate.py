@@ -1,0 +1,79 @@
+"""`simulate`: an agent plays many games, and the totals give its win rate."""
+
+import json
+from collections.abc import Mapping
+from functools import partial
+from typing import Any, ClassVar
+
+from pydantic import Field
+
+from gridmill.base import seeds
+from gridmill.base.options import LARGEST, JobOptions
+from gridmill.base.quantities import wilson_interval
+from gridmill.jobs.checks import Batch, Checks
+from gridmill.jobs.job import Job, Result, Setting
+from gridmill.jobs.tables.stage import Maker, tabulate
+from gridmill.puzzle.checking import Violations
+from gridmill.puzzle.parts import Simulator
+from gridmill.store.manifest import Manifest
+from gridmill_kernels.core.arena import Arena
+
+
+class SimulateOptions(JobOptions):
+    n: int = Field(ge=1, le=LARGEST, description="How many games to play.")
+    seed: int = Field(0, description="The same seed gives the same games; another, unrelated ones.")
+
+
+def simulate(setting: Setting[SimulateOptions, Simulator]) -> Result:
+    """The key depends on no option but the seed, so that different agents play the same games."""
+    key = seeds.key_of(json.dumps(["simulate", setting.family.name, setting.options.seed]))
+
+    def maker_of(first: int, end: int) -> Maker:
+        return partial(setting.family_options.play, key, first, end - first)
+
+    return tabulate(setting, [(0, setting.options.n)], maker_of, ("won", "guesses"), _figures)
+
+
+def _figures(sums: Mapping[str, int], games: int) -> dict[str, Any]:
+    return {
+        "wins": sums["won"],
+        "win_rate": sums["won"] / games,
+        "confidence_interval": list(wilson_interval(sums["won"], games)),
+        "guesses_per_game": sums["guesses"] / games,
+    }
+
+
+def _headline(totals: Mapping[str, Any]) -> str:
+    low, high = totals["confidence_interval"]
+    return (
+        f"won {totals['wins']:,} of {totals['rows']:,}: {totals['win_rate']:.2%} "
+        f"(95% confidence interval {low:.2%} to {high:.2%}), {totals['guesses_per_game']:.2f} guesses a game"
+    )
+
+
+class SimulateChecks(Checks[SimulateOptions, Simulator]):
+    manifest_shape: ClassVar = {"totals": {"wins": int}}
+
+    def stated_counts(self, manifest: Manifest) -> dict[str, Mapping[str, int]]:
+        totals = manifest["totals"]
+        return {"won": {"True": totals["wins"], "False": totals["rows"] - totals["wins"]}}
+
+    def check_own_columns(self, rows: Batch, arena: Arena) -> Violations:
+        return rows.located(self.family_options.check(rows.table, arena))
+
+
+SIMULATE = Job(
+    name="simulate",
+    summary="Have an agent play many games, and measure its win rate.",
+    examples=(
+        "minesweeper -n 1000 --level expert --agent lookahead",
+        "minesweeper -n 1000 --rules modern --trace -o games",
+    ),
+    options=SimulateOptions,
+    family_options=lambda family: family.simulator,
+    run=simulate,
+    checks=SimulateChecks,
+    noun="games",
+    printed=("id", "won"),
+    headline=_headline,
+)

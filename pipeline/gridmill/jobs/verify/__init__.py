@@ -1,0 +1,1 @@
+"""`verify`: checks a dataset's files against its manifest, and then proves what its rows claim."""

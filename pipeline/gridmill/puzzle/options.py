@@ -1,0 +1,47 @@
+"""Kinds of option that several families have: grades, sizes and numbers of clues."""
+
+import re
+from typing import Annotated, Literal, NamedTuple, get_args
+
+import numpy as np
+import pyarrow as pa
+from pydantic import PlainSerializer, PlainValidator
+
+from gridmill.puzzle.checking import Violations, numbers_in
+
+Difficulty = Literal["easy", "medium", "hard", "expert"]
+DIFFICULTIES: tuple[str, ...] = get_args(Difficulty)  # in the order of the kernels' grades
+TIMES = "xX\u00d7"
+
+
+def pair_in(value: object, separators: str) -> tuple[int, int] | None:
+    """The two numbers in a text such as 2x3, or in a tuple or a list. None if it holds anything else."""
+    text = separators[0].join(map(str, value)) if isinstance(value, tuple | list) else str(value)
+    match = re.fullmatch(rf"\[?(\d{{1,9}}) *[{separators}] *(\d{{1,9}})]?", text.strip())
+    return (int(match[1]), int(match[2])) if match else None
+
+
+class ClueRange(NamedTuple):
+    fewest: int
+    most: int
+
+    def __str__(self) -> str:
+        return str(self.most) if self.fewest == self.most else f"{self.fewest}-{self.most}"
+
+    def check(self, rows: pa.RecordBatch) -> Violations:
+        clues = numbers_in(rows["clues"])
+        outside = (clues < self.fewest) | (clues > self.most)
+        yield f"does not have the {self} clues of its recipe", np.flatnonzero(outside)
+
+
+def parse_clues(value: object) -> ClueRange:
+    """From a number, a text such as 28-32, a pair of numbers, or a Python range."""
+    if isinstance(value, range) and value.step == 1:
+        value = (value.start, value.stop - 1)
+    pair = pair_in(value, "-") or pair_in(f"{value}-{value}", "-")
+    if pair is None or pair[0] > pair[1]:
+        raise ValueError("write a number such as 30, or a rising range such as 28-32")
+    return ClueRange(*pair)
+
+
+CluesOption = Annotated[ClueRange, PlainValidator(parse_clues), PlainSerializer(str)]

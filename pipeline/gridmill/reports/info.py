@@ -1,0 +1,101 @@
+"""`info`: what a dataset holds and how it was made."""
+
+import json
+import sys
+from collections.abc import Mapping
+from typing import Any
+
+from gridmill.base.quantities import duration, plural, size_of
+from gridmill.jobs.registry import JOBS
+from gridmill.reports.histograms import Histogram
+from gridmill.reports.survey import Survey
+from gridmill.store.dataset import Dataset
+from gridmill.store.folder import DATA
+from gridmill.store.manifest import Recipe
+
+TERMINAL_BARS = 12
+BAR_WIDTH = 32
+EIGHTHS = " ▏▎▍▌▋▊▉█"
+
+
+def facts_of(dataset: Dataset) -> dict[str, Any]:
+    """The manifest, with the figures that people want most at the top level, and the histograms."""
+    manifest = dataset.manifest
+    return {
+        "finished": True,
+        "rows": len(dataset),
+        "seconds": manifest["run"]["seconds"],
+        "path": dataset.path and str(dataset.path),
+        **manifest,
+        "histograms": {
+            histogram.name: {bar.label: bar.rows for bar in histogram.bars}
+            for histogram in Survey.of(dataset).histograms(TERMINAL_BARS)
+        },
+    }
+
+
+def load_line(shown_path: str) -> str:
+    """The Python that loads the dataset at this path."""
+    data = json.dumps(f"{shown_path.rstrip('/')}/{DATA}", ensure_ascii=False)
+    return f"import pandas; pandas.read_parquet({data})"
+
+
+def status_line(dataset: Dataset) -> str:
+    return ", ".join(f"{count:,} {status}" for status, count in dataset.manifest["totals"]["status"].items())
+
+
+def headline_of(dataset: Dataset) -> str:
+    """What the job makes of its totals, if anything."""
+    headline = JOBS[dataset.manifest["recipe"]["job"]].headline
+    return headline(dataset.manifest["totals"]) if headline else ""
+
+
+def recipe_lines(recipe: Recipe) -> dict[str, str]:
+    options = {name: value for name, value in recipe["options"].items() if value not in (None, [])}
+    if "memory" in options:
+        options["memory"] = size_of(options["memory"])
+    supply = recipe.get("supply")
+    return {
+        "job": f"{recipe['job']} {recipe['family']}",
+        "options": ", ".join(f"{name}={json.dumps(value).strip(chr(34))}" for name, value in options.items()),
+        "input": plural(recipe["input"]["rows"], "puzzle") if "input" in recipe else "",
+        "uses": f"a {supply['name']} of {supply['entries']:,} entries, {supply['sha256'][:12]}"
+        if supply
+        else "",
+    }
+
+
+def aligned(lines: Mapping[str, str]) -> str:
+    return "\n".join(f"{name:8} {text}" for name, text in lines.items() if text)
+
+
+def summary_lines(dataset: Dataset) -> dict[str, str]:
+    manifest = dataset.manifest
+    run, totals = manifest["run"], manifest["totals"]
+    engine = "inline" if run["engine"] == "inline" else f"on Ray with {plural(run['workers'], 'worker')}"
+    rows = f"{totals['rows']:,} in {plural(len(manifest['files']), 'file')}, {size_of(totals['bytes'])}"
+    return recipe_lines(manifest["recipe"]) | {
+        "rows": rows if dataset.is_whole else f"{len(dataset):,} chosen from {rows}",
+        "columns": ", ".join(f"{name} ({kind})" for name, kind in manifest["columns"].items()),
+        "status": status_line(dataset) if dataset.is_whole else "",
+        "result": headline_of(dataset) if dataset.is_whole else "",
+        "made": f"in {duration(run['seconds'])} {engine}, by gridmill {manifest['versions']['gridmill']}",
+    }
+
+
+def describe(dataset: Dataset, shown_path: str) -> str:
+    blocks = EIGHTHS if "utf" in (sys.stdout.encoding or "utf").lower() else " ########"
+    varied = (found for found in Survey.of(dataset).histograms(TERMINAL_BARS) if len(found.bars) > 1)
+    histograms = [_drawn(histogram, blocks) for histogram in varied]
+    return "\n\n".join([aligned(summary_lines(dataset) | {"load": load_line(shown_path)}), *histograms])
+
+
+def _drawn(histogram: Histogram, blocks: str) -> str:
+    counts = [bar.rows for bar in histogram.bars]
+    label_width, count_width = max(len(bar.label) for bar in histogram.bars), len(f"{max(counts):,}")
+    lines = [f"{histogram.name}: {histogram.summary}" if histogram.summary else histogram.name]
+    for label, count in histogram.bars:
+        whole, part = divmod(-(-8 * BAR_WIDTH * count // max(counts)), 8)  # up, so that the rare ones show
+        figures = f"{label:>{label_width}}  {count:>{count_width},} {count / sum(counts):6.1%}"
+        lines.append(f"  {figures} {blocks[-1] * whole}{blocks[part]}".rstrip())
+    return "\n".join(lines)

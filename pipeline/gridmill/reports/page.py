@@ -1,0 +1,156 @@
+"""The page. Text is escaped where it goes into markup, in `_tag`; all else that is joined here is markup."""
+
+from collections.abc import Iterable, Iterator
+from html import escape
+
+import numpy as np
+
+from gridmill.base.quantities import duration, plural, wilson_interval
+from gridmill.families import family_of
+from gridmill.reports import charts
+from gridmill.reports.figures import frequencies_in, load_of, records_in
+from gridmill.reports.info import summary_lines
+from gridmill.reports.show import BOARD_COLUMNS, heading_of, rows_at
+from gridmill.reports.survey import OWNER, PER_OWNER, Survey, column_with_role
+from gridmill.reports.svg import svg_of
+from gridmill.store.dataset import Dataset
+
+CHART_BARS, CHART_CATEGORIES = 30, 10
+MOST_SAMPLES = 4
+SAMPLED_CELLS = 4_000  # no further sample is drawn after so many
+POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+STYLE = """
+body { font: 15px/1.45 system-ui, sans-serif; color: #30363d; background: #f5f7f9; margin: 0 }
+main { max-width: 1080px; margin: auto; padding: 12px 20px 48px; overflow-wrap: anywhere }
+h1 { font-size: 28px; margin: 18px 0 12px }
+h2 { font-size: 19px; margin: 26px 0 10px }
+h3 { font-size: 15px; margin: 0 }
+p { color: #5c6670; font-size: 13px; margin: 0 0 8px }
+dl, figure { background: white; border: 1px solid #e3e7ec; border-radius: 8px; margin: 0; padding: 12px 14px }
+dl { display: grid; grid-template-columns: max-content 1fr; gap: 2px 18px; font-size: 14px }
+dt { color: #5c6670 }
+dd { margin: 0 }
+section > div { display: grid; gap: 12px;
+  grid-template-columns: repeat(auto-fill, minmax(min(420px, 100%), 1fr)) }
+section > div:has(.board) { display: flex; flex-wrap: wrap }
+figure:has(.board) { flex: 1 1 auto; max-width: 100%; box-sizing: border-box }
+figure:has(.board) p { contain: inline-size }
+.wide { grid-column: 1 / -1 }
+.chart { display: block; width: 100% }
+.chart text { font-family: system-ui, sans-serif !important }
+.chart image { image-rendering: pixelated }
+.board { max-width: 100%; margin: 4px 12px 0 0; vertical-align: top; fill: #22272e }
+.board line { stroke: #22272e; stroke-linecap: square }
+.board .centred { text-anchor: middle; fill: #2f6fb0 }
+.board .given { font-weight: 700; fill: #22272e }
+"""
+
+
+def page_for(dataset: Dataset, title: str | None) -> str:
+    recipe, survey = dataset.manifest["recipe"], Survey.of(dataset)
+    title = title or f"{family_of(dataset).title}: {recipe['job']}"
+    facts = {"dataset": str(dataset.path or "in memory")} | summary_lines(dataset)
+    sections = {
+        "Win rate": _win_rates(dataset),
+        "Side by side": _contests(dataset, survey),
+        "Heat map": _heat_maps(dataset),
+        "Distributions": _distributions(dataset, survey),
+        "Sample boards": _samples(dataset),
+        "Worker load": _load(dataset),
+    }
+    parts = [
+        '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">',
+        f'<meta http-equiv="Content-Security-Policy" content="{POLICY}">',
+        '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        f"{_tag('title', title)}<style>{STYLE}</style></head><body><main>{_tag('h1', title)}<dl>",
+        *(_tag("dt", name) + _tag("dd", text) for name, text in facts.items() if text),
+        "</dl>",
+        *(_section(heading, cards) for heading, cards in sections.items()),
+        "</main></body></html>\n",
+    ]
+    return "\n".join(filter(None, parts))
+
+
+def _tag(name: str, text: str) -> str:
+    return f"<{name}>{escape(text)}</{name}>" if text else ""
+
+
+def _section(heading: str, cards: Iterable[str]) -> str:
+    content = "\n".join(cards)
+    return content and f"<section>{_tag('h2', heading)}<div>{content}</div></section>"
+
+
+def _card(heading: str, remark: str, drawing: str, *, wide: bool = False) -> str:
+    opening = '<figure class="wide">' if wide else "<figure>"
+    return f"{opening}<figcaption>{_tag('h3', heading)}{_tag('p', remark)}</figcaption>{drawing}</figure>"
+
+
+def _meanings(dataset: Dataset) -> dict[str, str]:
+    return dict(dataset.manifest.get("meanings", {}))
+
+
+def _distributions(dataset: Dataset, survey: Survey) -> Iterator[str]:
+    """A column with a single value is no distribution."""
+    meanings = _meanings(dataset) | {PER_OWNER: "Of the puzzles that have any."}
+    for histogram in survey.histograms(CHART_BARS, CHART_CATEGORIES):
+        if histogram.name in survey.tallies and len(histogram.bars) > 1:
+            chart = charts.amounts(histogram) if histogram.summary else charts.categories(histogram)
+            spread = histogram.summary and f"From {histogram.summary}."
+            yield _card(histogram.name, f"{meanings.get(histogram.name, '')} {spread}".strip(), chart)
+
+
+def _win_rates(dataset: Dataset) -> Iterator[str]:
+    if not (outcome := column_with_role(dataset, "outcome")) or not len(dataset):
+        return
+    amount = column_with_role(dataset, "amount")
+    running, by_amount = records_in(dataset, outcome, amount)
+    wins, games = running.wins[-1], running.games[-1]
+    low, high = wilson_interval(wins, games)
+    remark = f"The 95% interval is {low:.2%} to {high:.2%}. The band shows how it narrowed."
+    yield _card(f"{wins / games:.2%} of {plural(games, 'game')}", remark, charts.settling_rate(running))
+    if amount:
+        remark = f"The win rate of the games with so many {amount}, and its 95% interval."
+        yield _card(f"By {amount}", remark, charts.rates_by(amount, by_amount))
+
+
+def _contests(dataset: Dataset, survey: Survey) -> Iterator[str]:
+    for name, contest in survey.contests.items():
+        if ran := {contender: amounts for contender, amounts in contest.items() if amounts}:
+            remark = f"{_meanings(dataset).get(name, '')} Range, quartiles and median, on a log scale."
+            yield _card(name, remark, charts.side_by_side(ran))
+
+
+def _heat_maps(dataset: Dataset) -> Iterator[str]:
+    is_partial = {"limited", "gave_up"} & set(dataset.manifest["totals"]["status"])
+    caveat = " Where the search stopped early, its first solutions are no fair sample." * bool(is_partial)
+    for frequencies in frequencies_in(dataset) if {OWNER, "solution"} <= set(dataset.columns) else ():
+        what = "each symbol" if len(frequencies.shares) > 1 else "".join(frequencies.shares)
+        heading = f"{plural(frequencies.solutions, 'solution')} of {frequencies.of}"
+        yield _card(
+            heading, f"How often each cell holds {what}.{caveat}", charts.heat_maps(frequencies), wide=True
+        )
+
+
+def _samples(dataset: Dataset) -> Iterator[str]:
+    """Spread evenly, so that the same dataset gives the same page."""
+    family, cells = family_of(dataset), 0
+    positions = np.linspace(0, len(dataset) - 1, min(MOST_SAMPLES, len(dataset))).astype(int).tolist()
+    for row in rows_at(dataset, positions):
+        puzzle = str(row["puzzle"]) if "puzzle" in row else None
+        boards = [str(row[name]) for name in BOARD_COLUMNS if row.get(name)]
+        if row.get("status") == "invalid":
+            yield _card("", heading_of(row), _tag("code", puzzle or ""))
+        elif boards and cells < SAMPLED_CELLS:
+            pictures = [family.picture(board, puzzle) for board in boards]
+            cells += len(boards[0])
+            yield _card("", heading_of(row), "".join(map(svg_of, pictures)))
+
+
+def _load(dataset: Dataset) -> Iterator[str]:
+    units = dataset.units()
+    if load := load_of(units):
+        heading = f"{plural(len(units), 'unit')} on {plural(len(load.busy), 'worker')}"
+        remark = f"Over {duration(load.seconds)}, a mean of {load.busy.sum(axis=0).mean():.2f} were busy."
+        if load.pauses:
+            remark += f" The time leaves out {plural(load.pauses, 'long pause')} in the run."
+        yield _card(heading, remark, charts.worker_load(load), wide=True)

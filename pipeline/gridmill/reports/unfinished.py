@@ -1,0 +1,62 @@
+"""`info` of an unfinished run: how far it had got at its last commit."""
+
+import os
+import time
+from typing import Any
+
+from gridmill.base.quantities import amount, duration, plural, rate
+from gridmill.families import as_dataset
+from gridmill.reports.info import aligned, facts_of, recipe_lines
+from gridmill.store.dataset import Dataset
+from gridmill.store.folder import MANIFEST
+from gridmill.store.journal import last_standing
+from gridmill.store.location import folder_at
+from gridmill.store.run import begun_in
+
+NOTHING_YET = {
+    "done": 0,
+    "pending": 1,
+    "share": 0.0,
+    "made": 0,
+    "rate": None,
+    "seconds_left": None,
+    "seconds": 0,
+}
+
+
+def standing_at(location: str | os.PathLike[str]) -> dict[str, Any] | None:
+    """None unless the folder holds an unfinished run. It only reads, so the run may be going on."""
+    folder = folder_at(location)
+    begun = begun_in(folder) if folder.size(MANIFEST) is None else None
+    if not begun or "recipe" not in begun:
+        return None
+    standing: dict[str, Any] = NOTHING_YET | last_standing(folder)
+    return {
+        "finished": False,
+        "path": str(folder),
+        "rows": standing["made"],
+        **standing,
+        "recipe": begun["recipe"],
+    }
+
+
+def describe_standing(standing: dict[str, Any]) -> str:
+    lines = {"state": "unfinished, with nothing committed yet"}
+    if standing["done"]:
+        lately, left, age = standing["rate"], standing["seconds_left"], max(time.time() - standing["time"], 0)
+        made = f"{amount(standing['made'], exact=True)} {standing['noun']}"
+        ahead = f", with about {duration(left)} left" if left else ""
+        lines = {
+            "state": f"unfinished; the last commit was {duration(age)} ago",
+            "done": f"about {standing['share']:.0%}: {made}, in {plural(standing['done'], 'unit')}",
+            "pending": f"{plural(standing['pending'], 'unit')}, and those that follow from them",
+            "rate": "" if lately is None else rate(lately) + ahead,
+        }
+    resume = {"resume": "if it is not running, with the same command"}
+    return aligned(recipe_lines(standing["recipe"]) | lines | resume)
+
+
+def facts_at(dataset: str | os.PathLike[str] | Dataset) -> dict[str, Any]:
+    """What `info --json` prints, of a finished dataset or an unfinished run."""
+    standing = None if isinstance(dataset, Dataset) else standing_at(dataset)
+    return standing or facts_of(as_dataset(dataset))

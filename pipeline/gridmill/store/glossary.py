@@ -1,0 +1,18 @@
+"""What a dataset's columns mean. The families supply this; the store knows none of their columns."""
+
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+
+class Column(NamedTuple):
+    meaning: str
+    role: Literal["board", "category", "amount", "outcome", "contender"] | None = None
+    """How `info` and `report` show it. An outcome is won or lost, and gets a win rate. A contender names
+    one of several algorithms whose amounts are compared."""
+    values: tuple[str, ...] = ()
+    """Every value that a column of names can have. `filter` refuses any other."""
+    is_ordered: bool = False
+    """Whether charts keep the order of `values`, instead of putting the commonest first."""
+
+
+Glossary = Mapping[str, Column]

@@ -1,0 +1,180 @@
+import functools
+import json
+import random
+
+import pytest
+
+import gridmill
+from gridmill import score
+from gridmill.families import family_named
+from tests.support import PUZZLE
+
+KINDS = {
+    "sudoku": ("sudoku", {}),
+    "3x2": ("sudoku", {"box": "3x2"}),
+    "16x16": ("sudoku", {"box": "4x4", "clues": 180}),
+    "tenner": ("tenner", {}),
+    "minesweeper": ("minesweeper", {"kind": "static"}),
+    "crossword": ("crossword", {"pattern": "monday"}),
+    "open crossword": ("crossword", {"pattern": ".../.../..."}),
+}
+FORMS = {
+    "rows": "\n".join,
+    "slashes": "/".join,
+    "one line": "".join,
+    "spaced": lambda rows: "\r\n".join(map(" ".join, rows)),
+    "lower case": lambda rows: "\n".join(rows).lower(),
+    "json": lambda rows: json.dumps({"grid": [list(row) for row in rows]}),
+    "indented json": lambda rows: json.dumps([list(row) for row in rows], indent=2),
+    "json rows": json.dumps,
+    "escaped": lambda rows: json.dumps({"answer": "\n".join(rows)}),
+    "table": lambda rows: "\n|---|---|\n".join("| " + " | ".join(row) + " |" for row in rows),
+    "labelled": lambda rows: "\n".join(f"Row {n}: {', '.join(row)}" for n, row in enumerate(rows, 1)),
+    "latex": lambda rows: " \\\\ \\hline ".join(map(" & ".join, rows)),
+}
+SETTINGS = [
+    "{}",
+    "Here is the 9x9 solution for puzzle 7:\n\n```text\n{}\n```\n\n1. It took 3 steps, and you can see why.",
+    "So the answer is {}. I hope that helps!",
+    "**Answer:** {}",
+    "答案是{}。",
+    "<think>1 2 3 maybe</think><answer>{}</answer>",
+]
+
+
+@functools.cache
+def case(kind):
+    family, options = KINDS[kind]
+    (row,) = gridmill.generate(family, n=1, seed=3, **options)
+    return family, row["puzzle"], row["solution"]
+
+
+def rows_of(board):
+    cells = board.partition(":")[0]
+    side = round(len(cells) ** 0.5)
+    return cells.split("/") if "/" in cells else [cells[i : i + side] for i in range(0, len(cells), side)]
+
+
+def spoiled(puzzle, solution, count=1):
+    """With its first open cells wrong."""
+    cells = list(solution)
+    for index in [i for i, given in enumerate(puzzle) if given == "."][:count]:
+        others = (
+            "M." if "." in solution else "12" if cells[index].isdigit() else "DQ" if "/" in puzzle else "12"
+        )
+        cells[index] = others[-1] if cells[index] != others[-1] else others[0]
+    return "".join(cells)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("form", FORMS)
+def test_an_answer_is_found_in_any_form(kind, form):
+    family, puzzle, solution = case(kind)
+    for setting in SETTINGS:
+        assert score(family, puzzle, setting.format(FORMS[form](rows_of(solution)))) == 1, setting
+        assert score(family, puzzle, setting.format(FORMS[form](rows_of(spoiled(puzzle, solution))))) == 0
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_only_the_last_board_counts_but_not_the_puzzle(kind):
+    family, puzzle, solution = case(kind)
+    right, wrong, echo = (
+        "\n".join(rows_of(board)) for board in (solution, spoiled(puzzle, solution), puzzle)
+    )
+    assert score(family, puzzle, f"{echo}\n\n{wrong}\n\n{right}\nwhich solves\n{echo}") == 1
+    assert score(family, puzzle, f"{right}\nno, wait:\n{wrong}") == 0
+    assert score(family, puzzle, f"{right}\n<answer>I give up</answer>") == 0
+    assert score(family, puzzle, echo, partial=True) == score(family, puzzle, None, partial=True) == 0
+    drawn = family_named(family).draw_row({"solution": solution})
+    assert score(family, puzzle, drawn or family_named(family).draw(solution, puzzle)) == 1
+
+
+def test_numbers_and_labels():
+    _, puzzle, solution = case("16x16")
+    assert score("sudoku", puzzle, str([[int(cell, 17) for cell in row] for row in rows_of(solution)])) == 1
+    _, puzzle, solution = case("sudoku")
+    rows = [" ".join(row) for row in rows_of(solution)]
+    assert score("sudoku", puzzle, "\n".join(f"{n}. {row}" for n, row in enumerate(rows, 1))) == 1
+    assert (
+        score("sudoku", puzzle, "  1 2 3 4 5 6 7 8 9\n" + "\n".join(f"{n} | {r}" for n, r in enumerate(rows)))
+        == 1
+    )
+    for malformed in (f"7{solution}", f"{solution}7", solution[1:], "\n".join(f"7 {row}" for row in rows)):
+        assert score("sudoku", puzzle, malformed) == 0
+
+
+def test_any_valid_solution_will_do_and_nothing_else():
+    grids = [row["solution"] for row in gridmill.enumerate("sudoku", "." * 16)]
+    assert [score("sudoku", "12" + "." * 14, grid) for grid in grids] == [grid[:2] == "12" for grid in grids]
+    assert score("sudoku", "." * 16, "1234 2341 3412 4123") == 0  # a Latin square
+    assert [score("minesweeper", "1./..:1", text) for text in ("1M/..", "1 1\n* 1", "1M/M.", "2M/..")] == [
+        1,
+        1,
+        0,
+        0,
+    ]
+    assert score("minesweeper", "1../...:2", "1M./...") == 0
+
+
+@pytest.mark.parametrize("kind", ["sudoku", "tenner", "minesweeper"])
+def test_partial_credit_starts_at_the_best_constant_guess(kind):
+    family, puzzle, solution = case(kind)
+    wanted = [cell for given, cell in zip(puzzle, solution, strict=False) if given == "."]
+    c = max(map(wanted.count, wanted)) / len(wanted)
+    a = 1 - 3 / len(wanted)
+    assert score(family, puzzle, spoiled(puzzle, solution, 3), partial=True) == pytest.approx(
+        (a - c) / (1 - c)
+    )
+    for symbol in set(wanted):
+        assert score(family, puzzle, puzzle.replace(".", symbol), partial=True) == 0
+
+
+def test_a_crossword_is_filled_from_its_bank(tmp_path):
+    bank = ["cab", "tot", "cot", "bet"]
+    (tmp_path / "bank.txt").write_text("\n".join(bank))
+    for words in (
+        bank,
+        set(bank),
+        tmp_path / "bank.txt",
+        gridmill.crossword.word_list(tmp_path / "bank.txt"),
+    ):
+        assert score("crossword", ".../.#./...", "CAB/O#E/TOT", words=words) == 1
+        assert score("crossword", ".../.#./...", "CAB/A#E/TOT", words=words) == 0
+    assert score("crossword", ".../.#./...", "CAB/O#E/TOT", words=bank[1:]) == 0
+    assert score("crossword", ".../.#./...", "TOT/O#O/TOT", words=bank) == 0
+    assert score("crossword", ".A./.#./...", "CAB/O#E/TO.", words=bank, partial=True) == pytest.approx(4 / 5)
+    assert score("crossword", ".../.#./...", "CAB/O#E/TO.", words=["cab", "to"], partial=True) == 0
+
+
+@pytest.mark.parametrize("kind", ["sudoku", "minesweeper", "crossword"])
+def test_junk_is_worth_nothing_and_does_not_hide_an_answer(kind, tmp_path):
+    family, puzzle, solution = case(kind)
+    noise = random.Random(0).randbytes(20_000).decode("utf-16", "surrogatepass")
+    for junk in (noise, "[" * 10**5, "1" * 10**5 + "x", "a/" * 10**4, f"open({str(tmp_path / 'x')!r}, 'w')"):
+        assert score(family, puzzle, junk) == 0
+        assert score(family, puzzle, f"{junk} so:\n{solution}") == 1
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("arguments", "options", "message"),
+    [
+        (("sudoko", PUZZLE, ""), {}, "did you mean sudoku"),
+        (("sudoku", PUZZLE[1:], ""), {}, "the puzzle has 80 cells"),
+        (("sudoku", PUZZLE, [1]), {}, "must be text"),
+        (("sudoku", PUZZLE, ""), {"words": ["a"]}, "has no words"),
+        (("crossword", "../..", ""), {"words": []}, "no entry"),
+    ],
+)
+def test_a_faulty_question_is_an_error(arguments, options, message):
+    with pytest.raises(gridmill.UsageError, match=message):
+        score(*arguments, **options)
+
+
+@pytest.mark.parametrize("kind", ["sudoku", "3x2", "tenner"])
+@pytest.mark.parametrize("form", ["{} {}", "{}: {}", "| {} | {} |"])
+def test_rows_of_digits_may_be_labelled_with_letters(kind, form):
+    family, puzzle, solution = case(kind)
+    for board, reward in ((solution, 1.0), (spoiled(puzzle, solution), 0.0)):
+        answer = "\n".join(map(form.format, "ABCDEFGHI", map(" ".join, rows_of(board))))
+        assert score(family, puzzle, answer) == reward
