@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
-SOURCES = pyproject.toml setup.py $(shell find kernels -name '*.pyx' -o -name '*.pxd' -o -name '*.h')
+SOURCES = pyproject.toml setup.py $(shell find kernels -name '*.pyx' -o -name '*.pxd' -o -name '*.pxi' -o -name '*.h')
 
 SANITIZED = build/sanitize
 SANITIZED_TESTS = tests/kernels tests/families/test_conformance.py tests/inputs/test_properties.py
@@ -18,10 +18,13 @@ demo: $(VENV)/.installed
 test: install
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
+# cython-lint checks only the layout of a .pxi file, so it also gets a copy of each that is named .pyx.
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	PATH="$(BIN):$$PATH" cython-lint kernels
+	@rm -rf build/lint; for part in $(filter %.pxi,$(SOURCES)); do \
+	    mkdir -p build/lint/$${part%/*} && cp $$part build/lint/$$part.pyx; done
+	PATH="$(BIN):$$PATH" cython-lint kernels $$(find build/lint -name '*.pyx')
 	$(BIN)/mypy
 
 # BENCH passes options, such as the paths of peers; see docs/performance.md.
@@ -40,7 +43,7 @@ sanitize: install
 install: $(VENV)/.installed-dev
 
 clean:
-	rm -rf $(VENV) build dist *.egg-info kernels/gridmill_kernels/*/avx2
+	rm -rf $(VENV) build dist *.egg-info
 	find kernels -name '*.so' -delete
 
 $(BIN)/python:

@@ -1,8 +1,12 @@
 """The shape of the project: which way imports point, and that it installs."""
 
 import graphlib
+import ast
+import importlib
+import inspect
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -10,9 +14,9 @@ import sys
 import grimp
 
 import gridmill
+import gridmill_kernels
 from tests.support import ROOT, rows_in
 
-# A module may import those of its own line and of the lines below it.
 
 
 def test_no_module_imports_itself_by_way_of_others():
@@ -24,10 +28,29 @@ def test_no_module_imports_itself_by_way_of_others():
     assert len(graph.modules) > 100
 
 
-def test_every_kernel_has_a_stub():
+def test_every_kernel_has_a_stub_that_names_what_it_has():
     sources = list((ROOT / "kernels").rglob("*.pyx"))
     assert sources
-    assert [source for source in sources if not source.with_suffix(".pyi").exists()] == []
+    for source in sources:
+        module = importlib.import_module(".".join(source.relative_to(ROOT / "kernels").with_suffix("").parts))
+        stub = ast.parse(source.with_suffix(".pyi").read_text()).body
+        declared = {node.name for node in stub if isinstance(node, ast.ClassDef | ast.FunctionDef)}
+        declared |= {node.target.id for node in stub if isinstance(node, ast.AnnAssign)}
+        functions = {
+            name
+            for name, value in vars(module).items()
+            if inspect.isbuiltin(value) and value.__module__ == module.__name__
+        }
+        assert functions <= declared <= set(vars(module)), source
+
+
+def test_every_part_of_a_kernel_is_included():
+    parts = set((ROOT / "kernels").rglob("*.pxi"))
+    assert parts == {
+        source.parent / name
+        for source in (ROOT / "kernels").rglob("*.pyx")
+        for name in re.findall(r'^include "(.*)"', source.read_text(), re.M)
+    }
 
 
 def test_a_wheel_from_the_sdist_runs_the_same_job_elsewhere(tmp_path):
@@ -43,14 +66,19 @@ def test_a_wheel_from_the_sdist_runs_the_same_job_elsewhere(tmp_path):
     shutil.rmtree(source)
 
     code = """if True:
-        import importlib.resources, json, gridmill, gridmill_kernels.sudoku.lanes as lanes
+        import importlib.resources, json, gridmill, gridmill_kernels
+        from gridmill_kernels.sudoku import kernel
         gridmill.generate("sudoku", n=500, out="made")
         sample = importlib.resources.files("gridmill_data") / "sudoku" / "puzzles.txt"
         solved = len(gridmill.solve("sudoku", sample))
-        print(json.dumps([solved, gridmill.__file__, lanes.__file__, str(sample)]))
+        files = [gridmill.__file__, kernel.__file__, str(sample)]
+        print(json.dumps([solved, gridmill_kernels.SOURCE_DIGEST, *files]))
     """
     done = subprocess.run([sys.executable, "-c", code], env=os.environ | {"PYTHONPATH": str(site)}, **quietly)
-    solved, *files = json.loads(done.stdout)
+    solved, digest, *files = json.loads(done.stdout)
     assert solved == 8
+    assert digest == gridmill_kernels.SOURCE_DIGEST  # although the folder, the flags and the levels differ
+    assert gridmill.info(tmp_path / "made")["run"]["cpu"] == "portable"  # the wheel has no other build
+    assert (site / "gridmill_kernels/core/search.pxd").exists()  # a plug-in cimports it
     assert all(file.startswith(str(site)) for file in files)
     assert rows_in(tmp_path / "made") == gridmill.generate("sudoku", n=500).to_arrow()

@@ -8,7 +8,7 @@ from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.findings import Ending, Findings
 from gridmill_kernels.core.sweep import UNLIMITED, Sweep
 from gridmill_kernels.core.texts import TextBuffer, Texts
-from gridmill_kernels.sudoku.problem import SudokuProblem
+from gridmill_kernels.sudoku.kernel import SudokuProblem
 
 EMPTY = "." * 16
 

@@ -11,9 +11,7 @@ from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.findings import Findings
 from gridmill_kernels.core.sweep import UNLIMITED, Sweep
 from gridmill_kernels.core.texts import TextBuffer, Texts
-from gridmill_kernels.sudoku.counting import CountingProblem
-from gridmill_kernels.sudoku.listing import ListingProblem
-from gridmill_kernels.sudoku.problem import SudokuProblem
+from gridmill_kernels.sudoku.kernel import CountingProblem, ListingProblem, SudokuProblem
 from tests.reference import sudoku as reference
 
 GRIDS = 6_670_903_752_021_072_936_960  # OEIS A107739

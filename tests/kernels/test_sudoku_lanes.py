@@ -1,11 +1,8 @@
 import random
-import subprocess
-import sys
 
 import pytest
 
 import gridmill
-from gridmill_kernels.core.features import has_avx2
 from tests.reference import sudoku as reference
 from tests.support import command, rows_in
 
@@ -51,15 +48,6 @@ def test_a_puzzle_too_hard_for_a_lane_goes_to_the_general_search():
     (row,) = gridmill.solve("sudoku", [SPARSE_AND_IMPOSSIBLE])
     assert row["status"] == "unsolvable"
     assert gridmill.solve("sudoku", [SPARSE_AND_IMPOSSIBLE], max_nodes=50_000)[0]["status"] == "gave_up"
-
-
-@pytest.mark.parametrize(
-    ("setting", "folder"), [("portable", "sudoku"), ("", "avx2" if has_avx2() else "sudoku")]
-)
-def test_the_setting_picks_the_build(monkeypatch, setting, folder):
-    monkeypatch.setenv("GRIDMILL_CPU", setting)
-    code = "from gridmill_kernels.sudoku import lanes; print(lanes.__file__)"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).split("/")[-2] == folder
 
 
 @pytest.mark.parametrize(

@@ -12,11 +12,8 @@ from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.findings import Ending, Findings
 from gridmill_kernels.core.sweep import UNLIMITED, Sweep
 from gridmill_kernels.core.texts import TextBuffer, Texts, split_lines
-from gridmill_kernels.minesweeper.agents import ProbabilityAgent
-from gridmill_kernels.minesweeper.games import GameMaker
-from gridmill_kernels.minesweeper.referee import Referee
-from gridmill_kernels.sudoku.rater import Rater
-from gridmill_kernels.sudoku.steering import Steering
+from gridmill_kernels.minesweeper.kernel import GameMaker, ProbabilityAgent, Referee
+from gridmill_kernels.sudoku.kernel import Rater, Steering
 
 KITS = [importlib.import_module(f"tests.kits.{name}").KIT for name in BUILT_IN]
 LIMITS = {"budget": UNLIMITED, "max_nodes": 20}

@@ -45,13 +45,4 @@ static inline uint32_t gm_lanes_set(gm_vector low, gm_vector high) {
 #endif
 }
 
-static inline int gm_has_avx2(void) {
-#if defined(__x86_64__)
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2")
-        && __builtin_cpu_supports("popcnt");
-#else
-    return 0;
-#endif
-}
-
 #endif

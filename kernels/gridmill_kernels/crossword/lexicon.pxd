@@ -1,7 +1,5 @@
 from libc.stdint cimport int32_t, uint8_t, uint64_t
 
-from gridmill_kernels.crossword.grid cimport MAX_SIDE
-
 
 cdef enum:
     LETTERS = 26
@@ -17,11 +15,6 @@ cdef struct Shelf:
     const int32_t* scores  # [word]
     const uint64_t* index  # [position][letter][block]
     const uint8_t* appeal  # [block]; how much a search that prefers high scores likes a word from it
-
-
-cdef class Lexicon:
-    cdef Shelf shelves[MAX_SIDE + 1]  # by length
-    cdef list arrays  # that the shelves point into
 
 
 cdef inline const uint8_t* spelling_of(const Shelf* shelf, int word) noexcept nogil:

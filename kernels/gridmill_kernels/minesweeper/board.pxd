@@ -9,6 +9,7 @@ from gridmill_kernels.core.bits cimport (
 )
 from gridmill_kernels.minesweeper.planes cimport add_block, cell_at, window
 
+
 cdef enum:
     MAX_SIDE = 255
     NO_TOTAL = -1

@@ -11,6 +11,7 @@ from gridmill_kernels.core.bits cimport pop_lowest, size_of
 from gridmill_kernels.minesweeper.board cimport Board, are_close, around, is_number, need_of, next_to
 from gridmill_kernels.minesweeper.planes cimport has
 
+
 cdef enum:
     MOST_PAIRS = 8
     MOST_WITNESSES = 4  # that are still open

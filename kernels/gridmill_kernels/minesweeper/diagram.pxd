@@ -7,9 +7,7 @@
 
 from libc.stdint cimport int64_t, uint64_t
 
-from gridmill_kernels.core.arena cimport Arena
-from gridmill_kernels.minesweeper.board cimport Board
-from gridmill_kernels.minesweeper.frontier cimport Frontier, Part
+from gridmill_kernels.minesweeper.frontier cimport Frontier
 
 
 cdef struct Fixed:
@@ -71,41 +69,3 @@ cdef inline int ways_to_place(int mines, int cells) noexcept nogil:
     for index in range(min(mines, cells - mines)):
         ways = ways * (cells - index) // (index + 1)
     return ways
-
-
-cdef class Builder:
-    cdef Arena arena
-    cdef Diagram* diagram
-    cdef bint has_total, gave_up
-    cdef int64_t max_nodes, nodes  # for one diagram; a node is one value tried for a box
-    cdef int64_t ticks, unheeded_ticks
-    cdef Node** factors  # a stack of the independent pieces found so far
-    cdef int factor_count
-    # Of the part in hand:
-    cdef Part part
-    cdef int box_words, clue_words
-    cdef uint64_t* ties  # for each box, the boxes that share a clue with it, then its clues
-    cdef int* ranks  # boxes are fixed in rising order of these; NULL for the order of their numbers
-    cdef uint64_t* free  # boxes not fixed
-    cdef uint64_t* unsplit  # a set for each depth
-    cdef uint64_t* key  # a component's boxes, then the needs of its clues, four bits each
-    cdef uint64_t* reach
-    cdef Fixed* trail
-    cdef int trail_count
-    cdef Cached** cache
-    cdef size_t cache_size, cached_count
-
-    cdef int build(self, Diagram* diagram, const Board* board) except -1 nogil
-    cdef void* take(self, size_t size) noexcept nogil
-    cdef bint begin_part(self) noexcept nogil
-    cdef int split(self, const uint64_t* boxes, int depth) except -1 nogil
-    cdef int write_key(self, uint64_t* unsplit) noexcept nogil
-    cdef Cached* look_up(self, int key_words, bint* is_new) noexcept nogil
-    cdef void grow_cache(self) noexcept nogil
-    cdef int branch(self, Cached* entry, int depth) except -1 nogil
-    cdef int first_ranked(self, const uint64_t* boxes) noexcept nogil
-    cdef bint propagate(self, int box, int mines) noexcept nogil
-    cdef bint fix(self, int box, int mines) noexcept nogil
-    cdef void undo(self, int trail_count) noexcept nogil
-    cdef Node* join(self, int first_factor, int first_fixed, Node* other) noexcept nogil
-    cdef Node* add_node(self, Node* left, Node* right, Node* other, int first_fixed) noexcept nogil

@@ -9,6 +9,7 @@ from gridmill_kernels.core.random cimport Random, below
 from gridmill_kernels.minesweeper.board cimport Board, Shape, nth_cell, show, take_plane
 from gridmill_kernels.minesweeper.planes cimport cell_at, has, window
 
+
 cdef enum:
     TICKS_PER_GAME_CELL = 80  # to lay it, uncover it and apply the quick deductions around it
 

@@ -9,6 +9,7 @@ from libc.string cimport memcpy
 from gridmill_kernels.core.arena cimport Arena
 from gridmill_kernels.core.bits cimport BitScan, next_member, remove_member, scan_of, size_of, words_for
 
+
 cdef enum:
     GONE = 0x7FFFFFFF
     LINKS_PER_LEVEL = 2  # what one more level of recursion counts for, so that a long chain is halved

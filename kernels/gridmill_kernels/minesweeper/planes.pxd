@@ -11,6 +11,7 @@ from libc.string cimport memcpy
 
 from gridmill_kernels.core.bits cimport lowest, size_of
 
+
 cdef enum:
     BLOCK = 0x070707  # a whole 3x3 window
     MIDDLE_OF_3 = 9

@@ -3,6 +3,7 @@
 
 from libc.math cimport frexp, ldexp
 
+
 cdef enum:
     MOST_CELLS_IN_A_DOUBLE = 1000
 

@@ -16,7 +16,7 @@ from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t
 
 from gridmill_kernels.core.bits cimport pop_lowest
 from gridmill_kernels.sudoku.chutes cimport (
-    Band, Chute, Deal, Room, Scratch, count_deals, cross_band, list_deals, take, tabulate_fills,
+    Band, Chute, Deal, Room, Scratch, count_deals, cross_band, list_deals, tabulate_fills, take,
 )
 from gridmill_kernels.sudoku.reduction cimport Reduction
 from gridmill_kernels.sudoku.splits cimport EVERY_LINE, PARTNERS, SPLITS, Splits

@@ -6,7 +6,7 @@ from libc.string cimport memcpy, memset
 
 from gridmill_kernels.core.bits cimport lowest
 from gridmill_kernels.sudoku.band_counter cimport BandCounter, new_counter
-from gridmill_kernels.sudoku.chutes cimport Band, Chute, Crossings, Deal, Room, take, tabulate_fills
+from gridmill_kernels.sudoku.chutes cimport Band, Chute, Crossings, Deal, Room, tabulate_fills, take
 from gridmill_kernels.sudoku.reduction cimport STACKS, Reduction
 from gridmill_kernels.sudoku.splits cimport (
     CROSSINGS, DIGITS, EVERY_LINE, PARTNERS, SPLITS, Splits, cross, line_of,

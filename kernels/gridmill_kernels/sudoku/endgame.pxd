@@ -1,3 +1,5 @@
+# Search on few open cells, with naked singles only. endgame.pxd draws the layout.
+#
 # The last open cells of a board of any shape, renumbered so that a set of them is one word:
 #
 #                      open cell  0 1 2 3 4 ...
@@ -8,8 +10,10 @@
 # Nearly all nodes of an enumeration are this close to a leaf.
 
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memset
 
-from gridmill_kernels.sudoku.shape cimport MAX_SIDE, Shape
+from gridmill_kernels.core.bits cimport BitScan, lowest, next_member, pop_lowest, scan_of, size_of, words_for
+from gridmill_kernels.sudoku.shape cimport MAX_SIDE, Place, Shape, symbol_of
 
 
 cdef enum:
@@ -32,9 +36,88 @@ cdef inline uint32_t candidates_at(const Shape* shape, const Endgame* endgame, i
     return candidates
 
 
-# `candidates` has a word for each cell of a propagated board, and `open_cells` a bit.
-cdef void begin_endgame(
+cdef inline void begin_endgame(
     const Shape* shape, Endgame* endgame, const uint64_t* open_cells, const uint32_t* candidates
-) noexcept nogil
-# Makes a move and the naked singles that follow, writing their symbols. False on a contradiction.
-cdef bint play(const Shape* shape, Endgame* endgame, uint8_t* symbols, int index, int digit) noexcept nogil
+) noexcept nogil:
+    """`candidates` has a word for each cell of a propagated board, and `open_cells` a bit."""
+    cdef uint64_t[MAX_SIDE] in_row, in_column, in_box
+    cdef BitScan scan = scan_of(open_cells, words_for(shape.cells))
+    cdef int index, cell = 0, count = 0
+    cdef uint64_t member
+    cdef uint32_t digits
+    cdef Place place
+    memset(endgame, 0, sizeof(Endgame))
+    for index in range(shape.side):
+        in_row[index] = in_column[index] = in_box[index] = 0
+    while next_member(&scan, &cell):
+        place, digits, member = shape.places[cell], candidates[cell], <uint64_t>1 << count
+        in_row[place.row] |= member
+        in_column[place.column] |= member
+        in_box[place.box] |= member
+        while digits:
+            index = pop_lowest(&digits)
+            endgame.places[index] |= member
+        endgame.open |= member
+        endgame.cells[count] = cell
+        count += 1
+    for index in range(count):
+        place = shape.places[endgame.cells[index]]
+        endgame.peers[index] = in_row[place.row] | in_column[place.column] | in_box[place.box]
+    endgame.narrowest = fewest_candidates(shape, endgame)
+
+
+cdef inline bint play(
+    const Shape* shape, Endgame* endgame, uint8_t* symbols, int index, int digit
+) noexcept nogil:
+    """Makes a move and the naked singles that follow, writing their symbols. False on a contradiction."""
+    fill(endgame, symbols, index, digit)
+    if shape.side == 9:  # a constant lets the compiler unroll the loops over digits
+        return play_singles(shape, 9, endgame, symbols)
+    return play_singles(shape, shape.side, endgame, symbols)
+
+
+cdef inline bint play_singles(
+    const Shape* shape, int side, Endgame* endgame, uint8_t* symbols
+) noexcept nogil:
+    cdef uint64_t once, twice, thrice, singles, found
+    cdef uint32_t digits
+    cdef int digit
+    while endgame.open:
+        once = twice = thrice = 0
+        for digit in range(side):
+            thrice |= twice & endgame.places[digit]
+            twice |= once & endgame.places[digit]
+            once |= endgame.places[digit]
+        if endgame.open & ~once:
+            return False
+        singles = endgame.open & ~twice
+        if singles == 0:
+            endgame.narrowest = endgame.open & ~thrice or fewest_candidates(shape, endgame)
+            break
+        digits = 0
+        for digit in range(side):
+            digits |= ((endgame.places[digit] & singles) != 0) << digit
+        while digits:
+            digit = pop_lowest(&digits)
+            found = endgame.places[digit] & singles
+            while found:
+                fill(endgame, symbols, lowest(found), digit)
+                found &= endgame.places[digit]
+    return True
+
+
+cdef inline void fill(Endgame* endgame, uint8_t* symbols, int index, int digit) noexcept nogil:
+    endgame.open &= ~(<uint64_t>1 << index)
+    endgame.places[digit] &= ~endgame.peers[index]
+    symbols[endgame.cells[index]] = symbol_of(digit)
+
+
+cdef inline uint64_t fewest_candidates(const Shape* shape, const Endgame* endgame) noexcept nogil:
+    cdef uint64_t unseen = endgame.open, best = 0
+    cdef int index, size, fewest = MAX_SIDE + 1
+    while unseen and fewest > 2:
+        index = pop_lowest(&unseen)
+        size = size_of(candidates_at(shape, endgame, index))
+        if size < fewest:
+            best, fewest = <uint64_t>1 << index, size
+    return best

@@ -33,6 +33,5 @@ cdef struct Shape:
     uint32_t stack_columns[MAX_BOX]
 
 
-cdef const Shape* shape_of(int height, int width) noexcept nogil  # NULL if there is no such box
-cdef const Shape* require_shape(int height, int width) except NULL
-cdef const Shape* default_shape(int cells) noexcept nogil  # NULL if no grid has so many
+cdef inline uint8_t symbol_of(uint8_t digit) noexcept nogil:
+    return digit + (c"1" if digit < 9 else c"A" - 9)

@@ -1,7 +1,9 @@
+# Random relabellings, line moves and transpositions.
+
 from libc.stdint cimport uint8_t
 
-from gridmill_kernels.core.random cimport Random
-from gridmill_kernels.sudoku.shape cimport MAX_SIDE, Shape
+from gridmill_kernels.core.random cimport Random, below, permutation
+from gridmill_kernels.sudoku.shape cimport BLANK, MAX_BOX, MAX_SIDE, Shape
 
 
 # One of the maps that take every grid to a grid: where each row, column and digit goes.
@@ -12,7 +14,32 @@ cdef struct Symmetry:
     bint transposed
 
 
-cdef void draw_symmetry(const Shape* shape, Random* random, Symmetry* symmetry) noexcept nogil
-cdef void apply_symmetry(
+cdef inline void draw_lines(Random* random, uint8_t* lines, int groups, int group_size) noexcept nogil:
+    cdef uint8_t order[MAX_BOX]
+    cdef int group, line
+    permutation(random, order, groups)
+    for group in range(groups):
+        permutation(random, lines + group * group_size, group_size)
+        for line in range(group * group_size, (group + 1) * group_size):
+            lines[line] += order[group] * group_size
+
+
+cdef inline void draw_symmetry(const Shape* shape, Random* random, Symmetry* symmetry) noexcept nogil:
+    """Each of the shape's symmetries is equally likely."""
+    draw_lines(random, symmetry.rows, shape.width, shape.height)
+    draw_lines(random, symmetry.columns, shape.height, shape.width)
+    permutation(random, symmetry.digits, shape.side)
+    symmetry.transposed = shape.height == shape.width and below(random, 2)
+
+
+cdef inline void apply_symmetry(
     const Shape* shape, const Symmetry* symmetry, const uint8_t* source, uint8_t* image
-) noexcept nogil
+) noexcept nogil:
+    cdef int row, column, target, side = shape.side
+    cdef int row_step = 1 if symmetry.transposed else side, column_step = side + 1 - row_step
+    cdef uint8_t digit
+    for row in range(side):
+        for column in range(side):
+            digit = source[row * side + column]
+            target = symmetry.rows[row] * row_step + symmetry.columns[column] * column_step
+            image[target] = BLANK if digit == BLANK else symmetry.digits[digit]

@@ -6,7 +6,7 @@ from libc.stdint cimport int16_t, uint64_t
 from libc.string cimport memset
 
 from gridmill_kernels.core.bits cimport BitScan, add_member, bit, next_member, pop_lowest, scan_of
-from gridmill_kernels.sudoku.steps cimport ALTERNATING_CHAIN, X_CHAIN, X_CYCLE, XY_CYCLE
+from gridmill_kernels.sudoku.kernel cimport ALTERNATING_CHAIN, XY_CYCLE, X_CHAIN, X_CYCLE
 from gridmill_kernels.sudoku.techniques.implications cimport (
     DEMAND_KINDS, IN_CELL, MAX_NODES, NODE_WORDS, Graph, Node, build_graph, has_node, length_surcharge,
 )

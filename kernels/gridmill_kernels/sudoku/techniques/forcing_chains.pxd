@@ -8,7 +8,7 @@ from libc.stdint cimport int16_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from gridmill_kernels.core.bits cimport BitScan, add_member, bit, next_member, pop_lowest, scan_of
-from gridmill_kernels.sudoku.steps cimport CELL_FORCING_CHAIN, HOUSE_FORCING_CHAIN, NISHIO
+from gridmill_kernels.sudoku.kernel cimport CELL_FORCING_CHAIN, HOUSE_FORCING_CHAIN, NISHIO
 from gridmill_kernels.sudoku.techniques.implications cimport (
     DEMAND_KINDS, IN_CELL, MAX_DEMANDS, MAX_NODES, NODE_WORDS, Graph, Node, build_graph, has_node,
     length_surcharge, sort_graph,

@@ -5,7 +5,7 @@
 from libc.stdint cimport uint32_t
 
 from gridmill_kernels.core.bits cimport bit, lowest
-from gridmill_kernels.sudoku.steps cimport CLAIMING, DIRECT_POINTING, POINTING
+from gridmill_kernels.sudoku.kernel cimport CLAIMING, DIRECT_POINTING, POINTING
 from gridmill_kernels.sudoku.techniques.marks cimport BOX, COLUMN, KINDS, ROW, Marks, kind_of
 from gridmill_kernels.sudoku.techniques.pad cimport Pad, cite_slots, note_slots, submit
 from gridmill_kernels.sudoku.techniques.singles cimport is_single

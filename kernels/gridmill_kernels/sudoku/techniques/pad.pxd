@@ -10,10 +10,9 @@
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t
 
 from gridmill_kernels.core.bits cimport bit, lowest, pop_lowest
+from gridmill_kernels.sudoku.kernel cimport CELL, ELIMINATION, PLACEMENT, POINTING, STEP, TRIAL, Technique
 from gridmill_kernels.sudoku.shape cimport MAX_CELLS, MAX_SIDE
-from gridmill_kernels.sudoku.steps cimport (
-    CELL, ELIMINATION, PLACEMENT, POINTING, STEP, TRIAL, Log, Technique, append,
-)
+from gridmill_kernels.sudoku.steps cimport Log, append
 from gridmill_kernels.sudoku.techniques.implications cimport MAX_NODES, Graph
 from gridmill_kernels.sudoku.techniques.marks cimport (
     KINDS, Group, Marks, erase_all, fill, has_house, holds, sees_all,

@@ -3,8 +3,8 @@
 from libc.stdint cimport uint32_t
 
 from gridmill_kernels.core.bits cimport at_most_one, bit, lowest, pop_lowest, size_of
+from gridmill_kernels.sudoku.kernel cimport FULL_HOUSE, HIDDEN_SINGLE, NAKED_SINGLE, TRIAL
 from gridmill_kernels.sudoku.shape cimport MAX_SIDE
-from gridmill_kernels.sudoku.steps cimport FULL_HOUSE, HIDDEN_SINGLE, NAKED_SINGLE, TRIAL
 from gridmill_kernels.sudoku.techniques.marks cimport BOX, KINDS
 from gridmill_kernels.sudoku.techniques.pad cimport Pad, cite, cite_slots, note, submit
 

@@ -10,10 +10,10 @@ from libc.string cimport memcpy, memset
 from gridmill_kernels.core.bits cimport (
     BitScan, add_member, lowest, next_member, pop_lowest, scan_of, size_of, words_for,
 )
-from gridmill_kernels.sudoku.shape cimport MAX_CELLS
-from gridmill_kernels.sudoku.steps cimport (
+from gridmill_kernels.sudoku.kernel cimport (
     GROUPED_TURBOT_FISH, SKYSCRAPER, THREE_STRONG_LINKS, TURBOT_FISH, TWO_STRING_KITE,
 )
+from gridmill_kernels.sudoku.shape cimport MAX_CELLS
 from gridmill_kernels.sudoku.techniques.marks cimport (
     BOX, COLUMN, KINDS, MAX_HOUSES, ROW, Group, Houses, Marks, group_of, has_house, holds, kind_of,
 )

@@ -4,10 +4,10 @@
 from libc.stdint cimport uint32_t
 
 from gridmill_kernels.core.bits cimport bit, pop_lowest, size_of
-from gridmill_kernels.sudoku.shape cimport MAX_SIDE
-from gridmill_kernels.sudoku.steps cimport (
+from gridmill_kernels.sudoku.kernel cimport (
     DIRECT_HIDDEN_PAIR, DIRECT_HIDDEN_TRIPLE, HIDDEN_PAIR, NAKED_PAIR, X_WING,
 )
+from gridmill_kernels.sudoku.shape cimport MAX_SIDE
 from gridmill_kernels.sudoku.techniques.marks cimport COLUMN, KINDS, ROW, Marks, digits_by_slot
 from gridmill_kernels.sudoku.techniques.pad cimport Pad, cite_slots, note_slots, submit
 from gridmill_kernels.sudoku.techniques.singles cimport is_single

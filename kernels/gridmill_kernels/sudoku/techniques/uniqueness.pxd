@@ -7,8 +7,8 @@
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
 
 from gridmill_kernels.core.bits cimport at_most_one, bit, lowest, pop_lowest, size_of
+from gridmill_kernels.sudoku.kernel cimport BUG, UNIQUE_LOOP, UNIQUE_RECTANGLE
 from gridmill_kernels.sudoku.shape cimport MAX_CELLS, MAX_SIDE
-from gridmill_kernels.sudoku.steps cimport BUG, UNIQUE_LOOP, UNIQUE_RECTANGLE
 from gridmill_kernels.sudoku.techniques.marks cimport KINDS, Houses, Marks, digits_by_slot, has_house, sees
 from gridmill_kernels.sudoku.techniques.pad cimport Pad, cite, note, note_slots, submit, too_hard
 from gridmill_kernels.sudoku.techniques.subsets cimport Subsets, begin_subsets, next_subset

@@ -6,8 +6,8 @@ from libc.stdint cimport uint16_t, uint32_t
 from libc.stdlib cimport abs
 
 from gridmill_kernels.core.bits cimport bit, lowest, pop_lowest, size_of
+from gridmill_kernels.sudoku.kernel cimport WXYZ_WING, XYZ_WING, XY_WING
 from gridmill_kernels.sudoku.shape cimport MAX_CELLS, MAX_SIDE
-from gridmill_kernels.sudoku.steps cimport WXYZ_WING, XY_WING, XYZ_WING
 from gridmill_kernels.sudoku.techniques.marks cimport (
     KINDS, Group, Marks, digits_by_slot, group_of, lone, sees_all,
 )

@@ -1,0 +1,2 @@
+SOURCE_DIGEST: str
+CPU_SUPPORTS: dict[str, bool]

@@ -1,1 +1,0 @@
-# Only other kernels use this module; branching.pxd is its contract.

@@ -1,0 +1,186 @@
+# Random fills of some patterns, as the columns of a dataset.
+
+from libc.stdint cimport INT32_MAX, INT64_MAX, int32_t, int64_t, uint8_t, uint64_t
+
+from gridmill_kernels.core.arena cimport Arena
+from gridmill_kernels.core.buffers cimport address_of
+from gridmill_kernels.core.findings cimport ENOUGH, EXHAUSTED, GAVE_UP
+from gridmill_kernels.core.random cimport Random, stream_of
+from gridmill_kernels.core.texts cimport TextBuffer, Texts
+from gridmill_kernels.crossword.consistency cimport Fill, Network, pose, score_of, set_up, write_fill
+from gridmill_kernels.crossword.filler cimport CHANCE, Filler, equip, find_fills
+from gridmill_kernels.crossword.grid cimport Grid, Slot, cell_of, key_of
+from gridmill_kernels.crossword.tries cimport is_walkable
+from gridmill_kernels.crossword.walk cimport BATCH, Walk, plan_walk, sample_fill
+
+import numpy as np
+
+
+cdef enum:
+    MOST_PLANS = 16  # with more patterns than this, each candidate makes its own plan
+    FIRST_WIDTH = 32
+    WALKS_PER_WIDTH = 3
+    TICKS_PER_CELL = 40  # for writing a row, here and in Parquet
+    MOST_BYTES = 64 << 20  # of solutions
+
+
+cdef struct Plan:
+    Network network
+    void* root
+    bint is_contradictory, is_walkable
+    Walk walk
+
+
+cdef class Candidates:
+    """Candidates of the stream `key`, from `first` on: up to `count` of them, as many as `make` has time for.
+
+    The patterns take turns, by a candidate's number. Its ending is ENOUGH if it has a fill, EXHAUSTED if its
+    pattern has none, OPEN if `max_nodes` ran out and GAVE_UP if the arena did. Without a fill, the rest of
+    its row means nothing.
+    `across` and `down` hold the entries of all rows, and `entry_counts` how many of each a row has.
+    """
+
+    cdef Lexicon lexicon
+    cdef Texts patterns
+    cdef bint allow_repeats
+    cdef uint64_t key, first
+    cdef Py_ssize_t wanted
+    cdef Plan* plans[MOST_PLANS]
+    cdef readonly int64_t ticks
+    cdef readonly TextBuffer solutions, across, down
+    cdef readonly object endings, keys, total_scores, least_scores, entry_counts
+    cdef uint8_t* ending_at
+    cdef int64_t* key_at
+    cdef int64_t* total_score_at
+    cdef int32_t* least_score_at
+    cdef int32_t* entry_counts_at
+
+    def __cinit__(
+        self, Lexicon lexicon not None, Texts patterns not None, *, bint allow_repeats, uint64_t key,
+        uint64_t first, Py_ssize_t count,
+    ):
+        if patterns.count == 0 or count < 1 or not normalise(patterns)[1].all():
+            raise ValueError("there must be a candidate to make, and boards as its patterns")
+        longest = int(np.diff(patterns.offsets[:patterns.count + 1]).max())
+        count = min(count, MOST_BYTES // longest)
+        self.lexicon, self.patterns, self.allow_repeats = lexicon, patterns, allow_repeats
+        self.key, self.first, self.wanted = key, first, count
+        self.solutions = TextBuffer(count, count * longest)
+        self.across, self.down = [TextBuffer(count * longest // 2, count * longest) for _ in range(2)]
+        self.endings = np.zeros(count, np.uint8)
+        self.keys = np.zeros(count, np.int64)
+        self.total_scores = np.zeros(count, np.int64)
+        self.least_scores = np.zeros(count, np.int32)
+        self.entry_counts = np.zeros((count, 2), np.int32)
+        self.ending_at = <uint8_t*>address_of(self.endings)
+        self.key_at = <int64_t*>address_of(self.keys)
+        self.total_score_at = <int64_t*>address_of(self.total_scores)
+        self.least_score_at = <int32_t*>address_of(self.least_scores)
+        self.entry_counts_at = <int32_t*>address_of(self.entry_counts)
+
+    def make(self, Arena arena not None, *, int64_t budget, int64_t max_nodes):
+        """Make candidates until `budget` ticks are spent, or one ends in EXHAUSTED or GAVE_UP."""
+        cdef size_t mark = arena.used
+        cdef Py_ssize_t turn
+        try:
+            with nogil:
+                if self.patterns.count <= MOST_PLANS:
+                    for turn in range(self.patterns.count):
+                        self.plans[turn] = self.plan_for(turn, arena)
+                self.make_each(arena, budget, max_nodes)
+        finally:
+            arena.release(mark)
+
+    cdef int make_each(self, Arena arena, int64_t budget, int64_t max_nodes) except -1 nogil:
+        cdef bint keeps_plans = self.patterns.count <= MOST_PLANS
+        cdef size_t mark = arena.used
+        cdef uint64_t number, turn
+        cdef Plan* plan
+        cdef Fill fill
+        cdef int ending
+        while self.solutions.count < self.wanted:
+            number = self.first + self.solutions.count
+            turn = number % self.patterns.count
+            plan = self.plans[turn] if keeps_plans else self.plan_for(turn, arena)
+            if plan == NULL:
+                self.record(NULL, GAVE_UP, NULL)
+                break
+            if keeps_plans:
+                plan.network.ticks = 0  # or a candidate's ticks would depend on its batch
+            ending = draw_fill(plan, stream_of(self.key, number), arena, max_nodes, &fill)
+            self.record(&plan.network, ending, &fill)
+            self.ticks += plan.network.ticks + TICKS_PER_CELL * plan.network.grid.length
+            arena.release(mark)
+            if ending == EXHAUSTED or ending == GAVE_UP or self.ticks >= budget:
+                break
+        return 0
+
+    cdef Plan* plan_for(self, Py_ssize_t turn, Arena arena) noexcept nogil:
+        """NULL if the arena has no room."""
+        cdef Plan* plan = <Plan*>arena.take(sizeof(Plan))
+        if plan == NULL:
+            return NULL
+        cdef Network* network = &plan.network
+        network.shelves, network.allow_repeats, network.ticks = self.lexicon.shelves, self.allow_repeats, 0
+        pose(network, self.patterns.text(turn), self.patterns.length(turn))
+        plan.root = arena.take(network.state_size)
+        if plan.root == NULL:
+            return NULL
+        plan.is_contradictory = not set_up(network, plan.root)
+        plan.is_walkable = not plan.is_contradictory and is_walkable(network, plan.root)
+        if plan.is_walkable and not plan_walk(&plan.walk, network, plan.root, arena):
+            return NULL
+        return plan
+
+    cdef void record(self, const Network* network, int ending, const Fill* fill) noexcept nogil:
+        cdef Py_ssize_t row = self.solutions.count
+        cdef uint8_t* text = self.solutions.append(network.grid.length if ending == ENOUGH else 0)
+        self.ending_at[row] = ending
+        if ending == ENOUGH:
+            write_fill(network, fill, text)
+            self.key_at[row] = key_of(&network.grid, text)
+            self.record_entries(row, &network.grid, text)
+            self.record_scores(row, network, fill)
+
+    cdef void record_entries(self, Py_ssize_t row, const Grid* grid, const uint8_t* text) noexcept nogil:
+        cdef int slot
+        self.entry_counts_at[2 * row] = grid.across_count
+        self.entry_counts_at[2 * row + 1] = grid.slot_count - grid.across_count
+        for slot in range(grid.across_count):
+            copy_entry(&grid.slots[slot], text, self.across)
+        for slot in range(grid.across_count, grid.slot_count):
+            copy_entry(&grid.slots[slot], text, self.down)
+
+    cdef void record_scores(self, Py_ssize_t row, const Network* network, const Fill* fill) noexcept nogil:
+        cdef int64_t total = 0
+        cdef int slot, least = INT32_MAX
+        for slot in range(network.grid.slot_count):
+            total += score_of(network, fill, slot)
+            least = min(least, score_of(network, fill, slot))
+        self.total_score_at[row], self.least_score_at[row] = total, least
+
+
+cdef int draw_fill(Plan* plan, Random random, Arena arena, int64_t max_nodes, Fill* fill) except -1 nogil:
+    """Ever wider walks; and for a large grid, or a mini whose fills are too rare for them, the filler."""
+    cdef Filler filler
+    cdef int ending, width = FIRST_WIDTH
+    if plan.is_contradictory:
+        return EXHAUSTED
+    while plan.is_walkable and width <= BATCH:
+        for _ in range(WALKS_PER_WIDTH):
+            if sample_fill(&plan.walk, &random, width, fill):
+                return ENOUGH
+        width *= 2
+    if not equip(&filler, &plan.network, plan.root, arena):
+        return GAVE_UP
+    ending = find_fills(&filler, random, CHANCE, 1, max_nodes, INT64_MAX)
+    if ending == ENOUGH:
+        fill[0] = filler.fills[0]
+    return ending
+
+
+cdef inline void copy_entry(const Slot* slot, const uint8_t* text, TextBuffer entries) noexcept nogil:
+    cdef uint8_t* entry = entries.append(slot.length)
+    cdef int position
+    for position in range(slot.length):
+        entry[position] = text[cell_of(slot, position)]

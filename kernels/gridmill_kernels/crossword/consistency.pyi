@@ -1,1 +1,0 @@
-# Only other kernels use this module; consistency.pxd is its contract.

@@ -1,1 +1,0 @@
-# Only other kernels use this module; filler.pxd is its contract.

@@ -1,1 +1,0 @@
-# Only other kernels use this module; tries.pxd is its contract.

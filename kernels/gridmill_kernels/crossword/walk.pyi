@@ -1,1 +1,0 @@
-# Only other kernels use this module; walk.pxd is its contract.

@@ -1,0 +1,244 @@
+# Counts a board's layouts without listing them, and finds each cell's odds.
+
+cimport cython
+from cpython.exc cimport PyErr_CheckSignals
+from libc.stdint cimport int64_t, uint64_t
+from libc.string cimport memset
+
+from gridmill_kernels.core.arena cimport Arena
+from gridmill_kernels.core.bits cimport BitScan, next_member, scan_of
+from gridmill_kernels.minesweeper cimport weighing
+from gridmill_kernels.minesweeper.board cimport Board, settle, settle_plane
+from gridmill_kernels.minesweeper.deduction cimport ADVANCED, STUCK, Progress, deduce
+from gridmill_kernels.minesweeper.diagram cimport (
+    COUNTED, IMPOSSIBLE, TOO_HARD, Diagram, Fixed, Node, fixed_of, own_low, span_of, ways_to_place,
+)
+from gridmill_kernels.minesweeper.frontier cimport Box, Frontier
+from gridmill_kernels.minesweeper.groups cimport combine_groups
+from gridmill_kernels.minesweeper.planes cimport population
+from gridmill_kernels.minesweeper.weights cimport MOST_CELLS_IN_A_DOUBLE, Wide, weight, widened
+
+import decimal
+import math
+from decimal import Decimal
+
+
+cdef enum:
+    CROWDED = 128  # clues; with fewer, counting is quicker than combining groups first
+    TICKS_PER_WORD = 100
+    TICKS_PER_WEIGHT = 10
+    TICKS_PER_DIGIT = 10
+    NARROW_FIELD = 64  # digits; a narrower one would save less than widening it costs
+
+# Decimals multiply in nearly linear time. With Python's integers, the largest boards took minutes.
+cdef object EXACTLY = decimal.Context(prec=decimal.MAX_PREC, Emax=decimal.MAX_EMAX, traps=[decimal.Inexact])
+
+
+# Exact reasoning about one board at a time. `count` takes memory from the arena, which the caller releases.
+@cython.final
+cdef class Counter:
+    cdef Arena arena
+    cdef Builder builder
+    cdef Board* board
+    cdef Diagram diagram
+    cdef bint is_wide
+    cdef void* inside
+    cdef void* outside
+    cdef void* tallies
+    cdef Wide layouts
+    cdef int64_t nodes
+    cdef int64_t ticks  # all work so far; the owner adds its own
+
+    def __cinit__(self, Arena arena not None, int64_t max_nodes):
+        self.arena = arena
+        self.builder = Builder(arena, max_nodes)
+
+    cdef int count(self, Board* board) except -1 nogil:
+        """Deduces what it can on the board, and counts the layouts of the rest. Returns an Outcome."""
+        self.board = board
+        self.nodes = self.builder.ticks = 0
+        self.layouts = Wide(0, 0)
+        self.ticks += TICKS_PER_WORD * board.shape.words
+        if not self.simplify():
+            return IMPOSSIBLE
+        cdef int outcome = self.builder.build(&self.diagram, board)
+        self.nodes = self.builder.nodes
+        self.ticks += self.builder.ticks
+        if outcome != COUNTED:
+            return outcome
+        if not self.weigh():
+            return TOO_HARD
+        return COUNTED if self.layouts.fraction else IMPOSSIBLE
+
+    cdef bint simplify(self) noexcept nogil:
+        cdef Progress progress = ADVANCED
+        while progress == ADVANCED:
+            if not deduce(self.board):
+                return False
+            if population(self.board.clues, self.board.shape.words) < CROWDED:
+                return True
+            progress = combine_groups(self.board, self.arena, False, &self.ticks)
+        return progress == STUCK
+
+    cdef bint weigh(self) noexcept nogil:
+        cdef const Frontier* frontier = &self.diagram.frontier
+        cdef size_t count = self.diagram.weight_count, tallies = 2 * frontier.box_count + 2
+        cdef int uncounted = 0 if self.board.has_total else frontier.floating_count
+        self.is_wide = self.board.open_count - uncounted > MOST_CELLS_IN_A_DOUBLE
+        cdef size_t size = sizeof(Wide) if self.is_wide else sizeof(double)
+        cdef char* block = <char*>self.arena.take((2 * count + tallies) * size)
+        cdef void* binomials = self.arena.take((frontier.floating_count // 2 + 1) * size)
+        if block == NULL or binomials == NULL:
+            return False
+        memset(block, 0, (2 * count + tallies) * size)
+        self.inside, self.outside, self.tallies = block, block + count * size, block + 2 * count * size
+        self.ticks += TICKS_PER_WEIGHT * count
+        if self.is_wide:
+            self.layouts = layouts_of(self, <Wide*>binomials)
+        else:
+            self.layouts = layouts_of(self, <double*>binomials)
+        return True
+
+    cdef void find_odds(self) noexcept nogil:
+        """These are for after COUNTED."""
+        if self.is_wide:
+            weighing.find_odds(
+                &self.diagram, self.board, <Wide*>self.inside, <Wide*>self.outside, <Wide*>self.tallies
+            )
+        else:
+            weighing.find_odds(
+                &self.diagram, self.board, <double*>self.inside, <double*>self.outside, <double*>self.tallies
+            )
+
+    cdef void lay_out(self, double rank, uint64_t* mines) noexcept nogil:
+        """Adds the open cells' mines in one layout. Ranks other than 0 are for under 2**53 layouts."""
+        if self.is_wide:
+            weighing.lay_out(&self.diagram, self.board, <Wide*>self.inside, <Wide*>self.outside, rank, mines)
+        else:
+            weighing.lay_out(
+                &self.diagram, self.board, <double*>self.inside, <double*>self.outside, rank, mines
+            )
+
+    cdef object exact_count(self):
+        """The number of layouts, as a Decimal."""
+        cdef const Node* root = self.diagram.root
+        cdef int width = digits_of(self, root)
+        with decimal.localcontext(EXACTLY):
+            packed = packed_counts(self, width)
+            if not self.board.has_total:
+                return packed
+            return with_floating(
+                fields_of(packed, span_of(root), width),
+                self.board.mines_left - root.high, self.diagram.frontier.floating_count,
+            )
+
+    cdef void write_chances(self, double* chances) noexcept nogil:
+        """Sets the chance of each open cell, and leaves the others."""
+        cdef const Frontier* frontier = &self.diagram.frontier
+        cdef BitScan scan = scan_of(frontier.floating, self.board.shape.words)
+        cdef Box* box
+        cdef int index, cell = 0
+        while next_member(&scan, &cell):
+            chances[cell] = frontier.floating_odds.chance
+        for index in range(frontier.box_count):
+            box = &frontier.boxes[index]
+            for cell in box.cells[:box.size]:
+                chances[cell] = box.odds.chance
+
+    cdef bint settle_certain(self) noexcept nogil:
+        """Settles every cell that is the same in all layouts. False if none is."""
+        cdef const Frontier* frontier = &self.diagram.frontier
+        cdef int index, cell, open_count = self.board.open_count
+        cdef Box* box
+        for index in range(frontier.box_count):
+            box = &frontier.boxes[index]
+            if box.odds.may_be_mine != box.odds.may_be_safe:
+                for cell in box.cells[:box.size]:
+                    settle(self.board, cell, box.odds.may_be_mine)
+        if frontier.floating_odds.may_be_mine != frontier.floating_odds.may_be_safe:
+            settle_plane(self.board, frontier.floating, frontier.floating_odds.may_be_mine)
+        return self.board.open_count < open_count
+
+
+cdef Wide layouts_of(Counter counter, weight* binomials) noexcept nogil:
+    cdef weight* inside = <weight*>counter.inside
+    weighing.weigh_inside(&counter.diagram, inside)
+    return widened(
+        weighing.weigh_floating(&counter.diagram, counter.board, inside, <weight*>counter.outside, binomials)
+    )
+
+
+cdef object packed_counts(Counter counter, int widest):
+    """The root's counts for each number of mines, as one number with a field of `widest` digits for each.
+
+    Every node is packed so, the most mines first. Then multiplying numbers combines components.
+    """
+    cdef const Node* node = counter.diagram.empty.later
+    cdef Fixed fixed
+    cdef int size
+    cdef int64_t width
+    cdef list packed = [Decimal(1)] * counter.diagram.weight_count
+    while node != NULL:
+        width = width_of(counter, node, widest)
+        count = repacked(counter, packed, node.left, width, widest)
+        count *= repacked(counter, packed, node.right, width, widest)
+        for fixed in fixed_of(node)[:node.fixed_count]:
+            size = counter.diagram.frontier.boxes[fixed.box].size
+            if 0 < fixed.mines < size:
+                count *= ways_to_place(fixed.mines, size)
+        if node.other != NULL:
+            other = repacked(counter, packed, node.other, width, widest)
+            if node.low < own_low(node):
+                count = count.scaleb(width * (own_low(node) - node.low))
+            elif node.low < node.other.low:
+                other = other.scaleb(width * (node.other.low - node.low))
+            count += other
+        packed[node.index] = count
+        counter.ticks += TICKS_PER_DIGIT * width * span_of(node)
+        PyErr_CheckSignals()
+        node = node.later
+    return packed[counter.diagram.root.index]
+
+
+cdef int digits_of(Counter counter, const Node* node) noexcept:
+    """Enough for any of a node's counts."""
+    cdef int index, bits = 0
+    for index in range(span_of(node)):
+        if counter.is_wide:
+            bits = max(bits, (<Wide*>counter.inside)[node.index + index].exponent)
+        else:
+            bits = max(bits, widened((<double*>counter.inside)[node.index + index]).exponent)
+    return bits * 302 // 1000 + 2
+
+
+cdef int width_of(Counter counter, const Node* node, int widest) noexcept:
+    """Of a node's fields. They go by halves, so that most nodes have the width of those they point to."""
+    cdef int width = widest, needed = digits_of(counter, node) if widest > NARROW_FIELD else widest
+    while width > NARROW_FIELD and width >> 1 >= needed:
+        width >>= 1
+    return width
+
+
+cdef object repacked(Counter counter, list packed, const Node* node, int width, int widest):
+    """A node's counts, in fields as wide as its own or wider."""
+    cdef int own = width_of(counter, node, widest) if span_of(node) > 1 else width
+    if own == width:
+        return packed[node.index]
+    return Decimal(("0" * (width - own)).join(fields_of(packed[node.index], span_of(node), own)))
+
+
+cdef list fields_of(packed, Py_ssize_t count, Py_ssize_t width):
+    cdef str digits = format(packed, "f").zfill(count * width)
+    return [digits[start:start + width] for start in range(0, count * width, width)]
+
+
+cdef object with_floating(list counts, int mines, int cells):
+    """The sum of each count times the ways to put `mines` in floating cells; one more for each next count."""
+    total = ways = Decimal(0)
+    for count in counts:
+        if 0 <= mines <= cells:
+            ways = ways * (cells - mines + 1) // mines if ways else Decimal(math.comb(cells, mines))
+            total += ways * Decimal(count)
+            PyErr_CheckSignals()
+        mines += 1
+    return total

@@ -1,1 +1,0 @@
-# Only other kernels use this module; counter.pxd is its contract.

@@ -1,1 +1,0 @@
-# Only other kernels use this module; diagram.pxd is its contract.

@@ -1,0 +1,43 @@
+# Reasoning by levels, always with the shallowest that makes progress.
+
+from gridmill_kernels.minesweeper.board cimport Board
+from gridmill_kernels.minesweeper.deduction cimport ADVANCED, apply_pair, apply_singles
+from gridmill_kernels.minesweeper.diagram cimport COUNTED
+
+
+cdef enum Level:
+    EASY  # one number; or the total, when no mine or no safe cell is left
+    MEDIUM  # two numbers that overlap
+    HARD  # all the numbers together
+    EXPERT  # all the numbers and the total
+    GUESSWORK
+
+
+cdef inline int advance(Counter counter, Board* board, int ceiling) except -1 nogil:
+    """Settles some cells of a board that has a layout. Returns the level that it took, or GUESSWORK."""
+    cdef int level, open_count = board.open_count
+    cdef size_t mark = counter.arena.used
+    cdef bint has_total = board.has_total
+    apply_singles(board)
+    if board.open_count < open_count:
+        return EASY
+    if ceiling >= MEDIUM and apply_pair(board) == ADVANCED:
+        return MEDIUM
+    for level in range(HARD, ceiling + 1):
+        board.has_total = has_total and level == EXPERT
+        if counter.count(board) == COUNTED:
+            counter.find_odds()
+            counter.settle_certain()
+        board.has_total = has_total
+        counter.arena.release(mark)
+        if board.open_count < open_count:
+            return level
+    return GUESSWORK
+
+
+cdef inline int grade_of(Counter counter, Board* board, int ceiling) except -1 nogil:
+    """The deepest level that it takes to settle every cell, with no further numbers shown."""
+    cdef int deepest = EASY
+    while board.open_count and deepest != GUESSWORK:
+        deepest = max(deepest, advance(counter, board, ceiling))
+    return deepest

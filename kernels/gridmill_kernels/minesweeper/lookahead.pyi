@@ -1,3 +1,0 @@
-from gridmill_kernels.minesweeper.agents import ProbabilityAgent
-
-class LookaheadAgent(ProbabilityAgent): ...

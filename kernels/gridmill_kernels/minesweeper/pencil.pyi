@@ -1,3 +1,0 @@
-from gridmill_kernels.minesweeper.candidates import Maker
-
-class PencilMaker(Maker): ...

@@ -1,6 +1,0 @@
-import numpy as np
-from numpy.typing import NDArray
-
-from gridmill_kernels.core.texts import Texts
-
-def keys_of(boards: Texts, budget: int = ...) -> NDArray[np.int64]: ...

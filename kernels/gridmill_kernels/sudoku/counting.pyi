@@ -1,3 +1,0 @@
-from gridmill_kernels.core.search import Problem
-
-class CountingProblem(Problem): ...

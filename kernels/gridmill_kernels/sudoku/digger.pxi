@@ -1,0 +1,91 @@
+# Makes puzzles of any shape, one after another, on the search driver.
+
+from libc.stdint cimport int64_t, uint8_t
+from libc.string cimport memset
+
+from gridmill_kernels.core.arena cimport Arena
+from gridmill_kernels.core.random cimport Random, draw, permutation
+from gridmill_kernels.core.search cimport FINISHED, FOUND, PAUSED, STARVED, Search, Step
+from gridmill_kernels.core.signals cimport TICKS_BETWEEN_SIGNALS, heed_signals
+from gridmill_kernels.sudoku.board cimport Move
+from gridmill_kernels.sudoku.digging cimport (
+    NO, UNKNOWN, YES, Answer, Dig, begin_dig, next_question, take_answer,
+)
+from gridmill_kernels.sudoku.shape cimport BLANK, MAX_CELLS, Shape
+
+
+cdef enum:
+    FILL_NODES_PER_CELL = 2  # a fill that needs more is stuck, and a fresh start is quicker
+
+
+def dig_each(Candidates candidates not None, Arena arena not None, *, int64_t budget, int64_t max_nodes):
+    """Make candidates until `budget` ticks are spent. A question is given up after `max_nodes` nodes."""
+    cdef size_t mark = arena.used
+    cdef Digger digger = Digger(candidates, arena, max_nodes)
+    try:
+        with nogil:
+            while candidates.wants_more(budget):
+                digger.make(candidates.reserve())
+    finally:
+        arena.release(mark)
+
+
+cdef class Digger:
+    cdef Candidates candidates
+    cdef const Shape* shape
+    cdef SudokuProblem problem
+    cdef Search search
+    cdef int64_t max_nodes, unheeded_ticks
+    cdef Dig dig
+
+    def __cinit__(self, Candidates candidates, Arena arena, int64_t max_nodes):
+        self.candidates = candidates
+        self.shape = candidates.plan.shape
+        self.problem = SudokuProblem()
+        self.search = Search(self.problem, arena)
+        self.max_nodes = max_nodes
+
+    cdef int make(self, Py_ssize_t index) except -1 nogil:
+        cdef Random random = self.candidates.stream(index)
+        cdef uint8_t grid[MAX_CELLS]
+        while not self.try_fill(&random, grid):
+            pass
+        begin_dig(&self.dig, &self.candidates.plan, &random, grid)
+        while next_question(&self.dig):
+            take_answer(&self.dig, <Answer>self.answer())
+        self.candidates.record(index, &self.dig)
+        return 0
+
+    cdef int try_fill(self, Random* random, uint8_t* grid) except -1 nogil:
+        """Searches for a full grid, trying moves in a random order. False if that takes too long."""
+        cdef uint8_t text[MAX_CELLS]
+        memset(grid, BLANK, self.shape.cells)
+        permutation(random, grid, self.shape.side)
+        self.problem.pose(self.shape, grid)
+        self.problem.salt = draw(random) | 1
+        if self.first_solution(FILL_NODES_PER_CELL * self.shape.cells) != FOUND:
+            return False
+        self.problem.write(self.search.solution, text)
+        read_board(text, self.shape.cells, grid)
+        return True
+
+    cdef int answer(self) except -1 nogil:
+        self.problem.pose(self.shape, self.dig.clues)
+        self.problem.banned = Move(self.dig.cell, self.dig.solution[self.dig.cell])
+        self.problem.guide = self.dig.solution  # a second solution is most often close to the first
+        cdef int step = self.first_solution(self.max_nodes)
+        return YES if step == FOUND else NO if step == FINISHED else UNKNOWN
+
+    cdef int first_solution(self, int64_t max_nodes) except -1 nogil:
+        """Searches the posed problem in slices, since one candidate can outlast a person's patience."""
+        cdef Step step = PAUSED if self.search.begin() else STARVED
+        while step != STARVED:
+            step = self.search.step(max_nodes, TICKS_BETWEEN_SIGNALS - self.unheeded_ticks)
+            self.candidates.ticks += self.problem.ticks
+            self.unheeded_ticks += self.problem.ticks
+            self.problem.ticks = 0
+            heed_signals(&self.unheeded_ticks)
+            if step == FOUND or step == FINISHED or self.search.nodes >= max_nodes:
+                return step
+        with gil:
+            raise MemoryError(f"a {self.shape.side}x{self.shape.side} board needs more than it may use")

@@ -1,1 +1,0 @@
-# Only other kernels use this module; endgame.pxd is its contract.

@@ -1,0 +1,107 @@
+from collections.abc import Iterable, Sequence
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridmill_kernels.core.arena import Arena
+from gridmill_kernels.core.findings import Findings
+from gridmill_kernels.core.search import Problem
+from gridmill_kernels.core.texts import Texts
+
+class Technique(IntEnum):
+    NONE = 0  # and the others of steps.pxd, which Python only lists
+
+class Role(IntEnum):
+    STEP = 0
+    PLACEMENT = 1
+    ELIMINATION = 2
+    CELL = 3
+
+class Trace:
+    def entries(self) -> NDArray[np.void]: ...
+
+def random_image(board: bytes, key: int) -> str: ...
+def random_order(count: int, key: int) -> list[int]: ...
+def normalise(lines: Texts, box: tuple[int, int] | None = None) -> tuple[Texts, NDArray[np.bool_]]: ...
+def require_solutions(puzzles: Texts, solutions: Texts, box: tuple[int, int] | None = None) -> None: ...
+def keys_of(boards: Texts, budget: int = ...) -> NDArray[np.int64]: ...
+
+class SudokuProblem(Problem): ...
+class CountingProblem(Problem): ...
+class ListingProblem(Problem): ...
+
+def solve_in_lanes(
+    findings: Findings, arena: Arena, *, budget: int, limit: int, max_nodes: int, patience: int
+) -> int: ...
+
+class Candidates:
+    @property
+    def ticks(self) -> int: ...
+    @property
+    def puzzles(self) -> Texts: ...
+    @property
+    def solutions(self) -> Texts: ...
+    @property
+    def keys(self) -> NDArray[np.int64]: ...
+    @property
+    def clues(self) -> NDArray[np.int32]: ...
+    @property
+    def minimal(self) -> NDArray[np.bool_]: ...
+    @property
+    def ambiguous(self) -> NDArray[np.uint8]: ...
+    def __init__(
+        self,
+        box: tuple[int, int],
+        *,
+        key: int,
+        first: int,
+        count: int,
+        orbits: Sequence[Sequence[int]],
+        targets: Sequence[int],
+        most_clues: int,
+        keep_unique: bool,
+    ) -> None: ...
+
+def dig_each(candidates: Candidates, arena: Arena, *, budget: int, max_nodes: int) -> None: ...
+def dig_in_lanes(candidates: Candidates, arena: Arena, *, budget: int, max_nodes: int) -> None: ...
+
+GRADE: np.dtype[np.void]
+HIGHEST_RATING: int
+
+class Status(IntEnum):
+    UNIQUE = 0
+    MULTIPLE = 1
+    GAVE_UP = 2
+    UNSOLVABLE = 3
+    INVALID = 4
+
+class Rater:
+    def __init__(self, arena: Arena, max_nodes: int) -> None: ...
+    @property
+    def ticks(self) -> int: ...
+    def rate(
+        self,
+        puzzles: Texts,
+        valid: NDArray[np.bool_],
+        *,
+        solutions: Texts | None = None,
+        trace: Trace | None = None,
+        budget: int = ...,
+    ) -> NDArray[np.void]: ...
+    def hint(self, puzzle: bytes, eliminated: Iterable[tuple[int, int]], trace: Trace) -> int: ...
+
+class Steering:
+    def __init__(
+        self,
+        rater: Rater,
+        box: tuple[int, int],
+        *,
+        ratings: tuple[int, int],
+        orbits: Sequence[Sequence[int]],
+        targets: Sequence[int],
+        ease: bool,
+    ) -> None: ...
+    def steer(
+        self, puzzles: Texts, solutions: Texts, key: int, first: int
+    ) -> tuple[Texts, NDArray[np.void]]: ...

@@ -1,0 +1,165 @@
+# Searches 9x9 puzzles for their first solutions, or for all of them, a lane for each.
+
+from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t
+
+from gridmill_kernels.core.arena cimport Arena
+from gridmill_kernels.core.bits cimport bit, lowest, pop_lowest
+from gridmill_kernels.core.findings cimport Ending, Findings
+from gridmill_kernels.core.texts cimport Texts
+from gridmill_kernels.core.vector cimport LANES
+from gridmill_kernels.sudoku.frames cimport (
+    ALL_DIGITS, CELLS, Cells, Frame, Survey, add_cells, any_in, busiest_pair, narrowest, survey_of,
+)
+from gridmill_kernels.sudoku.lanes cimport (
+    Lanes, Round, backtrack, begin_search, clear_lanes, frame_in_hand, guess, play_round,
+)
+from gridmill_kernels.sudoku.shape cimport Place, Shape, symbol_of
+
+
+cdef enum:
+    SOLVE_PUZZLE_TICKS = 1000
+    SOLVE_NODE_TICKS = 110
+
+cdef uint16_t candidates_of[256]  # by symbol
+cdef Cells peers_of[CELLS]
+
+
+cdef void fill_tables() noexcept:
+    cdef const Shape* shape = shape_of(3, 3)
+    cdef Place one, two
+    cdef int symbol, digit, cell, other
+    for symbol in range(256):
+        candidates_of[symbol] = ALL_DIGITS
+    for digit in range(9):
+        candidates_of[symbol_of(digit)] = bit(digit)
+    for cell in range(CELLS):
+        for other in range(CELLS):
+            one, two = shape.places[cell], shape.places[other]
+            if one.row == two.row or one.column == two.column or one.box == two.box:
+                add_cells(&peers_of[cell], other, 1)
+
+
+fill_tables()
+
+
+def solve_in_lanes(
+    Findings findings not None, Arena arena not None, *,
+    int64_t budget, int64_t limit, int64_t max_nodes, int64_t patience,
+):
+    """Search 9x9 puzzles for up to `limit` solutions, and return how many puzzles the budget reached.
+
+    The puzzles must be in standard form, or else found invalid.
+    Other shapes stay open, and so does a puzzle that needs more nodes than `patience`.
+    """
+    cdef size_t mark = arena.used
+    cdef LaneSolver solver = LaneSolver(findings, arena, budget, limit, max_nodes, patience)
+    with nogil:
+        solver.run()
+    arena.release(mark)
+    return solver.reached
+
+
+cdef class LaneSolver:
+    cdef Findings findings
+    cdef Texts puzzles
+    cdef Lanes* lanes
+    cdef int64_t budget, ticks, limit, node_limit
+    cdef Ending out_of_nodes
+    cdef Py_ssize_t reached
+    cdef Py_ssize_t puzzle_in[LANES]
+    cdef uint32_t busy
+
+    def __cinit__(
+        self, Findings findings, Arena arena,
+        int64_t budget, int64_t limit, int64_t max_nodes, int64_t patience,
+    ):
+        self.findings = findings
+        self.puzzles = findings.puzzles
+        self.lanes = <Lanes*>arena.require(sizeof(Lanes))
+        self.budget = max(budget, 1)
+        self.limit = limit
+        self.node_limit = min(max_nodes, patience)
+        self.out_of_nodes = Ending.GAVE_UP if max_nodes <= patience else Ending.OPEN
+
+    cdef void run(self) noexcept nogil:
+        cdef Round outcome
+        cdef int lane
+        clear_lanes(self.lanes)
+        for lane in range(LANES):
+            self.refill(lane)
+        while self.busy:
+            outcome = play_round(self.lanes, self.busy)
+            while outcome.dead:
+                self.retreat(pop_lowest(&outcome.dead))
+            while outcome.stuck:
+                self.advance(pop_lowest(&outcome.stuck))
+
+    cdef inline void refill(self, int lane) noexcept nogil:
+        cdef Py_ssize_t index
+        self.busy &= ~bit(lane)
+        while self.reached < self.puzzles.count and self.ticks < self.budget:
+            index = self.reached
+            self.reached += 1
+            if self.findings.ending_of[index] == Ending.OPEN and self.puzzles.length(index) == CELLS:
+                read_into(self.lanes, lane, self.puzzles.text(index))
+                self.puzzle_in[lane] = index
+                self.busy |= bit(lane)
+                return
+
+    cdef inline void advance(self, int lane) noexcept nogil:
+        cdef Frame* frame = frame_in_hand(self.lanes, lane)
+        cdef Survey survey = survey_of(frame)
+        cdef int cell
+        if not any_in(survey.open):
+            self.note_solution(lane, frame)
+        elif self.lanes.nodes[lane] >= self.node_limit:
+            self.finish(lane, self.out_of_nodes)
+        else:
+            if any_in(survey.pairs):
+                cell = busiest_pair(survey, peers_of)
+            else:
+                cell = narrowest(frame, survey.pairs, survey.open)
+            guess(self.lanes, lane, cell, frame.cells[cell] & -frame.cells[cell])
+
+    cdef inline void retreat(self, int lane) noexcept nogil:
+        if self.lanes.depth[lane] == 0:
+            self.finish(lane, Ending.EXHAUSTED)
+        elif self.lanes.nodes[lane] >= self.node_limit:
+            self.finish(lane, self.out_of_nodes)
+        else:
+            backtrack(self.lanes, lane)
+
+    cdef inline void note_solution(self, int lane, const Frame* frame) noexcept nogil:
+        cdef Py_ssize_t index = self.puzzle_in[lane]
+        cdef int64_t* solutions = &self.findings.solutions_of[index]
+        solutions[0] += 1
+        if solutions[0] == 1:
+            write_solved(frame, self.findings.first_solution(index, CELLS))
+        if solutions[0] == self.limit:
+            self.finish(lane, Ending.ENOUGH)
+        else:
+            self.retreat(lane)
+
+    cdef inline void finish(self, int lane, Ending ending) noexcept nogil:
+        cdef Py_ssize_t index = self.puzzle_in[lane]
+        self.ticks += SOLVE_PUZZLE_TICKS + SOLVE_NODE_TICKS * self.lanes.nodes[lane]
+        if ending == Ending.OPEN:  # leave no trace for the search that takes over
+            self.findings.solutions_of[index] = 0
+            self.findings.first_solution(index, 0)
+        else:
+            self.findings.ending_of[index] = ending
+            self.findings.nodes_of[index] = self.lanes.nodes[lane]
+        self.refill(lane)
+
+
+cdef inline void read_into(Lanes* lanes, int lane, const uint8_t* text) noexcept nogil:
+    cdef int cell
+    for cell in range(CELLS):
+        lanes.cells[cell][lane] = candidates_of[text[cell]]
+    begin_search(lanes, lane)
+
+
+cdef inline void write_solved(const Frame* frame, uint8_t* text) noexcept nogil:
+    cdef int cell
+    for cell in range(CELLS):
+        text[cell] = c"1" + lowest(frame.cells[cell])

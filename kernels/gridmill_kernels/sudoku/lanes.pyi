@@ -1,1 +1,0 @@
-# Only other kernels use this module; lanes.pxd is its contract.

@@ -1,1 +1,0 @@
-# Only other kernels use this module; locked_candidates.pxd is its contract.

@@ -1,1 +1,0 @@
-# Only other kernels use this module; shape.pxd is its contract.

@@ -1,1 +1,0 @@
-# Only other kernels use this module; backtrack.pxd is its contract.

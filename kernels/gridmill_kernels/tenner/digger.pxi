@@ -1,0 +1,193 @@
+# Makes puzzles: a random grid, whose clues are tried once each, in a random order, and go if they can.
+
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from gridmill_kernels.core.arena cimport Arena
+from gridmill_kernels.core.buffers cimport address_of
+from gridmill_kernels.core.random cimport Random, below, permutation, stream_of
+from gridmill_kernels.core.search cimport FINISHED, FOUND, Search
+from gridmill_kernels.core.texts cimport TextBuffer
+from gridmill_kernels.tenner.puzzle cimport (
+    BLANK, COLUMNS, MAX_CELLS, MAX_ROWS, MIN_ROWS, NO_CELL, Puzzle, draw_grid,
+)
+
+import numpy as np
+
+
+cdef enum:
+    GRID_TICKS_PER_ROW = 1000  # for the grid and the text
+
+
+cpdef enum Verdict:
+    UNIQUE
+    MULTIPLE
+    UNKNOWN  # the nodes ran out
+
+
+cdef class Candidates:
+    """The columns of up to `count` generated puzzles; `len(puzzles)` are filled.
+
+    `sums` has ten numbers for each. A grade means something only where the verdict is UNIQUE.
+    """
+
+    cdef readonly TextBuffer puzzles, solutions
+    cdef readonly object sums, keys, clues, minimal, verdicts, grades
+    cdef readonly int64_t ticks
+    cdef int32_t* sums_at
+    cdef int64_t* key_at
+    cdef int32_t* clues_at
+    cdef uint8_t* minimal_at
+    cdef uint8_t* verdict_at
+    cdef uint8_t* grade_at
+
+    def __cinit__(self, Py_ssize_t count):
+        self.puzzles = TextBuffer(count, count * LONGEST_TEXT)
+        self.solutions = TextBuffer(count, count * grid_length(MAX_ROWS))
+        self.sums = np.zeros((count, COLUMNS), np.int32)
+        self.keys = np.zeros(count, np.int64)
+        self.clues = np.zeros(count, np.int32)
+        self.minimal = np.zeros(count, np.bool_)
+        self.verdicts = np.zeros(count, np.uint8)
+        self.grades = np.zeros(count, np.uint8)
+        self.sums_at = <int32_t*>address_of(self.sums)
+        self.key_at = <int64_t*>address_of(self.keys)
+        self.clues_at = <int32_t*>address_of(self.clues)
+        self.minimal_at = <uint8_t*>address_of(self.minimal)
+        self.verdict_at = <uint8_t*>address_of(self.verdicts)
+        self.grade_at = <uint8_t*>address_of(self.grades)
+
+    cdef Py_ssize_t add(self, const Puzzle* puzzle, const Puzzle* solution) noexcept nogil:
+        """Fills the columns that follow from the digits alone, and returns the row."""
+        cdef Py_ssize_t index = self.puzzles.count
+        cdef uint8_t text[LONGEST_TEXT]
+        cdef int column, length = write_puzzle(puzzle, text)
+        memcpy(self.puzzles.append(length), text, length)
+        write_grid(solution, self.solutions.append(grid_length(solution.rows)))
+        for column in range(COLUMNS):
+            self.sums_at[index * COLUMNS + column] = puzzle.sums[column]
+        self.key_at[index] = key_of(puzzle, &self.ticks)
+        return index
+
+
+cdef class Digger:
+    """Each puzzle aims at a number of clues drawn from `fewest` to `most`, and stops above it if it must.
+
+    With `keep_unique`, a clue goes only if reasoning up to `ceiling` still solves the puzzle. At EXPERT that
+    is a search of up to `max_nodes` nodes. Without it, any clue goes.
+    """
+
+    cdef int rows, fewest, most
+    cdef bint keep_unique
+    cdef Grade ceiling
+    cdef int64_t max_nodes, unheeded_ticks
+    cdef TennerProblem problem
+    cdef Search search
+    cdef Candidates made
+    cdef Puzzle solution, puzzle
+    cdef int clues
+    cdef bint needed[MAX_CELLS]  # proved: without this clue there is a second solution
+
+    def __cinit__(self, int rows, *, int fewest, int most, bint keep_unique, int ceiling, int64_t max_nodes):
+        if not MIN_ROWS <= rows <= MAX_ROWS:
+            raise ValueError(f"a grid cannot have {rows} rows")
+        if not 0 <= fewest <= most <= rows * COLUMNS:
+            raise ValueError(f"{rows} rows cannot have from {fewest} to {most} clues")
+        if not EASY <= ceiling <= EXPERT:
+            raise ValueError(f"{ceiling} is not a grade")
+        self.rows, self.fewest, self.most = rows, fewest, most
+        self.keep_unique = keep_unique
+        self.ceiling = <Grade>ceiling
+        self.max_nodes = max_nodes
+        self.problem = TennerProblem()
+
+    def make(self, Arena arena not None, *, uint64_t key, uint64_t first, Py_ssize_t count, int64_t budget):
+        """Candidates from `first` on in the stream `key`: `count`, or fewer if they take `budget` ticks."""
+        cdef size_t mark = arena.used
+        cdef Py_ssize_t index
+        self.made = Candidates(count)
+        self.search = Search(self.problem, arena)
+        try:
+            with nogil:
+                for index in range(count):
+                    self.dig(stream_of(key, first + index))
+                    self.label(self.made.add(&self.puzzle, &self.solution))
+                    if self.made.ticks >= budget:
+                        break
+        finally:
+            arena.release(mark)
+        return self.made
+
+    cdef int dig(self, Random random) except -1 nogil:
+        cdef uint8_t order[MAX_CELLS]
+        cdef int turn, cell, cells = self.rows * COLUMNS
+        cdef int target = self.fewest + below(&random, self.most - self.fewest + 1)
+        draw_grid(&random, self.rows, &self.solution)
+        permutation(&random, order, cells)
+        memset(self.needed, 0, sizeof(self.needed))
+        self.puzzle, self.clues = self.solution, cells
+        self.made.ticks += GRID_TICKS_PER_ROW * self.rows
+        for turn in range(cells):
+            cell = order[turn]
+            if self.clues > target and self.can_go(cell):
+                self.puzzle.digits[cell] = BLANK
+                self.clues -= 1
+        return 0
+
+    cdef int can_go(self, int cell) except -1 nogil:
+        cdef Puzzle without
+        cdef int verdict
+        if not self.keep_unique:
+            return True
+        if self.ceiling < EXPERT:
+            without = self.puzzle
+            without.digits[cell] = BLANK
+            return grade_of(&without, self.ceiling, &self.made.ticks) <= self.ceiling
+        verdict = self.verdict_without(cell)
+        self.needed[cell] = verdict == MULTIPLE
+        return verdict == UNIQUE
+
+    cdef int label(self, Py_ssize_t index) except -1 nogil:
+        cdef int verdict = UNIQUE if self.keep_unique else self.verdict()
+        self.made.clues_at[index] = self.clues
+        self.made.verdict_at[index] = verdict
+        if verdict == UNIQUE:
+            self.made.minimal_at[index] = self.is_minimal()
+            self.made.grade_at[index] = grade_of(&self.puzzle, EXPERT, &self.made.ticks)
+        return 0
+
+    cdef int is_minimal(self) except -1 nogil:
+        """A clue that was needed once still is, so only the others are asked about."""
+        cdef int cell
+        for cell in range(self.rows * COLUMNS):
+            if self.puzzle.digits[cell] != BLANK and not self.needed[cell]:
+                if self.verdict_without(cell) != MULTIPLE:
+                    return False
+        return True
+
+    cdef int verdict(self) except -1 nogil:
+        self.begin(NO_CELL)
+        cdef int verdict = self.find_another()
+        return self.find_another() if verdict == MULTIPLE else verdict  # the first found is the guide
+
+    cdef int verdict_without(self, int cell) except -1 nogil:
+        """The puzzle is unique with this clue, so a second solution without it must differ there."""
+        self.puzzle.digits[cell] = BLANK
+        self.begin(cell)
+        self.puzzle.digits[cell] = self.solution.digits[cell]
+        return self.find_another()
+
+    cdef int begin(self, int differing_cell) except -1 nogil:
+        self.problem.pose(&self.puzzle)
+        self.problem.guide = self.solution.digits  # a second solution is most often close to the first
+        self.problem.differing_cell = differing_cell
+        if not self.search.begin():
+            with gil:
+                raise MemoryError(f"a search of {self.rows} rows needs more than it may use")
+        return 0
+
+    cdef int find_another(self) except -1 nogil:
+        cdef int step = next_solution(self.search, self.max_nodes, &self.unheeded_ticks)
+        self.made.ticks += self.problem.ticks
+        self.problem.ticks = 0
+        return MULTIPLE if step == FOUND else UNIQUE if step == FINISHED else UNKNOWN

@@ -1,1 +1,0 @@
-# Only other kernels use this module; forward.pxd is its contract.

@@ -1,0 +1,73 @@
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridmill_kernels.core.arena import Arena
+from gridmill_kernels.core.findings import Findings
+from gridmill_kernels.core.search import Problem
+from gridmill_kernels.core.texts import Texts
+
+def normalise(lines: Texts) -> tuple[Texts, NDArray[np.bool_]]: ...
+def keys_of(puzzles: Texts, budget: int) -> NDArray[np.int64]: ...
+
+class TennerProblem(Problem): ...
+
+def solve_with_restarts(findings: Findings, arena: Arena, *, budget: int, max_nodes: int) -> int: ...
+
+class Grade(IntEnum):
+    EASY = 0
+    MEDIUM = 1
+    HARD = 2
+    EXPERT = 3
+
+def grades_of(puzzles: Texts) -> NDArray[np.uint8]: ...
+
+class Verdict(IntEnum):
+    UNIQUE = 0
+    MULTIPLE = 1
+    UNKNOWN = 2
+
+class Candidates:
+    @property
+    def ticks(self) -> int: ...
+    @property
+    def puzzles(self) -> Texts: ...
+    @property
+    def solutions(self) -> Texts: ...
+    @property
+    def sums(self) -> NDArray[np.int32]: ...
+    @property
+    def keys(self) -> NDArray[np.int64]: ...
+    @property
+    def clues(self) -> NDArray[np.int32]: ...
+    @property
+    def minimal(self) -> NDArray[np.bool_]: ...
+    @property
+    def verdicts(self) -> NDArray[np.uint8]: ...
+    @property
+    def grades(self) -> NDArray[np.uint8]: ...
+
+class Digger:
+    def __init__(
+        self, rows: int, *, fewest: int, most: int, keep_unique: bool, ceiling: Grade, max_nodes: int
+    ) -> None: ...
+    def make(self, arena: Arena, *, key: int, first: int, count: int, budget: int) -> Candidates: ...
+
+ALGORITHMS: tuple[str, ...]
+OUTCOMES: tuple[str, ...]
+
+class Comparison:
+    @property
+    def solutions(self) -> Texts: ...
+    @property
+    def outcomes(self) -> NDArray[np.uint8]: ...
+    @property
+    def assignments(self) -> NDArray[np.int64]: ...
+    @property
+    def checks(self) -> NDArray[np.int64]: ...
+    @property
+    def nanoseconds(self) -> NDArray[np.int64]: ...
+    def __init__(
+        self, puzzles: Texts, valid: NDArray[np.bool_], arena: Arena, *, budget: int, max_nodes: int
+    ) -> None: ...

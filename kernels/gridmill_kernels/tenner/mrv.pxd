@@ -1,4 +1,0 @@
-from gridmill_kernels.tenner.textbook cimport Trial
-
-
-cdef int mrv(Trial* trial) except -1 nogil  # an Outcome; if SOLVED, the trial holds the solution

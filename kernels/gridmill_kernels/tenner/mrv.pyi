@@ -1,1 +1,0 @@
-# Only other kernels use this module; mrv.pxd is its contract.

@@ -1,0 +1,90 @@
+# Looks for two solutions in short searches, each with the digits in another order.
+#
+# A tall puzzle with few clues has solutions everywhere, and most searches reach two in a few hundred nodes.
+# But an early guess can leave a huge subtree with none, and starting again is the only quick way out.
+
+from libc.stdint cimport INT64_MAX, int64_t, uint8_t
+from libc.string cimport memcmp
+
+from gridmill_kernels.core.arena cimport Arena
+from gridmill_kernels.core.findings cimport ENOUGH, EXHAUSTED, GAVE_UP, INVALID, OPEN, Ending, Findings
+from gridmill_kernels.core.random cimport Random
+from gridmill_kernels.core.search cimport FINISHED, FOUND, PAUSED, Search, Step
+from gridmill_kernels.tenner.puzzle cimport Puzzle, draw_grid
+
+
+cdef enum:
+    FIRST_RUN_NODES = 1000
+    GROWTH_DIVISOR = 4  # each run may be a quarter longer than the last
+    RESTART_NODES = 200_000  # past this a puzzle is hard, not unlucky, and the driver can split its tree
+    PUZZLE_TICKS = 300
+
+
+def solve_with_restarts(Findings findings not None, Arena arena not None, *, int64_t budget, max_nodes):
+    """Returns how many puzzles the budget reached. One that needs too many nodes stays open."""
+    cdef size_t mark = arena.used
+    cdef Restarter restarter = Restarter(findings, arena, max_nodes)
+    cdef Py_ssize_t reached = 0
+    with nogil:
+        while reached < findings.puzzles.count and (restarter.problem.ticks < budget or reached == 0):
+            if findings.ending_of[reached] == OPEN:
+                findings.ending_of[reached] = restarter.solve(reached)
+            reached += 1
+    arena.release(mark)
+    return reached
+
+
+cdef class Restarter:
+    cdef Findings findings
+    cdef TennerProblem problem
+    cdef Search search
+    cdef int64_t max_nodes
+    cdef Puzzle guide
+
+    def __cinit__(self, Findings findings, Arena arena, int64_t max_nodes):
+        self.findings = findings
+        self.problem = TennerProblem()
+        self.search = Search(self.problem, arena)
+        self.max_nodes = max_nodes
+
+    cdef Ending solve(self, Py_ssize_t index) except? INVALID nogil:
+        cdef int64_t* nodes = &self.findings.nodes_of[index]
+        cdef int64_t run_nodes = FIRST_RUN_NODES, node_limit = min(self.max_nodes, <int64_t>RESTART_NODES)
+        cdef Random random = Random(1)
+        cdef Ending ending
+        self.problem.ticks = self.problem.ticks + PUZZLE_TICKS
+        if not self.problem.load(self.findings.puzzles.text(index), self.findings.puzzles.length(index)):
+            return INVALID
+        while True:
+            ending = self.run(index, min(run_nodes, node_limit - nodes[0]))
+            nodes[0] += self.search.nodes
+            if ending != OPEN:
+                return ending
+            if nodes[0] == node_limit:
+                self.findings.solutions_of[index] = 0  # the driver would find it again
+                return GAVE_UP if node_limit == self.max_nodes else OPEN
+            run_nodes += run_nodes // GROWTH_DIVISOR
+            draw_grid(&random, self.problem.puzzle.rows, &self.guide)
+            self.problem.guide = self.guide.digits
+
+    cdef Ending run(self, Py_ssize_t index, int64_t max_nodes) except? INVALID nogil:
+        """One search from the root. OPEN if its nodes run out."""
+        cdef Step step
+        if not self.search.begin():
+            return GAVE_UP
+        while True:
+            step = self.search.step(max_nodes, INT64_MAX)
+            if step != FOUND:
+                return OPEN if step == PAUSED else EXHAUSTED if step == FINISHED else GAVE_UP
+            if self.record_solution(index) == 2:
+                return ENOUGH
+
+    cdef int64_t record_solution(self, Py_ssize_t index) noexcept nogil:
+        """Returns how many different ones are known, since a later run may find the first again."""
+        cdef int64_t* known = &self.findings.solutions_of[index]
+        cdef uint8_t* first = self.findings.first_solution(index, self.problem.width)
+        cdef uint8_t other[LONGEST_TEXT]
+        self.problem.write(self.search.solution, &other[0] if known[0] else first)
+        if known[0] == 0 or memcmp(first, other, self.problem.width) != 0:
+            known[0] += 1
+        return known[0]
