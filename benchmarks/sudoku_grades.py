@@ -19,7 +19,7 @@ from gridmill.families.sudoku.grades import BOUNDS, SEARCH_WEIGHT
 from gridmill.families.sudoku.rating import PROOF_NODES
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.texts import Texts
-from gridmill_kernels.sudoku.rater import Rater
+from gridmill_kernels.sudoku.kernel import Rater
 
 RATED, RATED_BY_SKFR = 20_000, 1_000
 # For each grade: how many to make, and Solo's nearest grade with how many to ask of it.

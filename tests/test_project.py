@@ -1,7 +1,7 @@
 """The shape of the project: which way imports point, and that it installs."""
 
-import graphlib
 import ast
+import graphlib
 import importlib
 import inspect
 import json
@@ -16,7 +16,6 @@ import grimp
 import gridmill
 import gridmill_kernels
 from tests.support import ROOT, rows_in
-
 
 
 def test_no_module_imports_itself_by_way_of_others():

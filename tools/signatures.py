@@ -15,7 +15,7 @@ from typing import Any, Literal, Union, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 
-from gridmill.base.options import Metavar, Options, RunOptions
+from gridmill.base.options import Options, RunOptions
 from gridmill.exports.options import ExportOptions
 from gridmill.families import BUILT_IN, family_named
 from gridmill.jobs.job import Job
@@ -69,8 +69,7 @@ def keyword(name: str, fields: list[FieldInfo]) -> str:
     """Where families differ in the default, it is None, which stands for each one's own."""
     names = []
     for one in fields:
-        metavar = next((mark for mark in one.metadata if isinstance(mark, Metavar)), "")
-        names += ACCEPTED.get(metavar) or type_names(one.annotation) + ["StrPath"] * (metavar == "FILE")
+        names += ACCEPTED.get(one.title) or type_names(one.annotation) + ["StrPath"] * (one.title == "FILE")
     names = [name for name in names if not (name.startswith("Literal") and "str" in names)]
     names = [name for name in names if not (name == "StrPath" and "Paths" in names)]
     first, *others = {shown_default(one.default) for one in fields}

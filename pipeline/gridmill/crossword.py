@@ -13,7 +13,7 @@ from gridmill.families.crossword.patterns import patterns_in
 from gridmill.families.crossword.word_list import WordList, WordOptions
 from gridmill.puzzle.family import Entry
 from gridmill_kernels.core.texts import Texts
-from gridmill_kernels.crossword.grid import keys_of
+from gridmill_kernels.crossword.kernel import keys_of
 
 __all__ = ["WordList", "draw", "entries", "key", "word_list"]
 

@@ -120,12 +120,13 @@ def test_any_shape_is_played_to_its_end(agent, size, mines):
 
 def test_no_agent_can_reach_the_minefield():
     folder = ROOT / "kernels/gridmill_kernels/minesweeper"
-    reached, waiting = set(), ["agents", "lookahead"]
+    reached, waiting = set(), ["agents", "lookahead", "endgame", "counter", "builder"]
     while waiting:
         reached.add(module := waiting.pop())
-        source = "".join(path.read_text() for path in folder.glob(f"{module}.p[xy][dx]"))
+        source = "".join(path.read_text() for path in folder.glob(f"{module}.px[di]"))
         waiting += set(re.findall(r"minesweeper(?:\.| cimport )(\w+)", source)) - reached
-    assert {"board", "counter", "endgame", "weighing"} <= reached
+        assert not re.search(r"\b(Minefield|Referee|Maker)\b", re.sub("#.*", "", source)), module
+    assert {"board", "diagram", "groups", "weighing"} <= reached
     assert not reached & {"minefield", "referee"}
 
 

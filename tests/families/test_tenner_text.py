@@ -13,7 +13,7 @@ from gridmill.families.tenner import boards, reader
 from gridmill.families.tenner.boards import draw
 from gridmill.puzzle.text import Title
 from gridmill_kernels.core.texts import Texts
-from gridmill_kernels.tenner.text import normalise
+from gridmill_kernels.tenner.kernel import normalise
 from tests.reference import tenner as reference
 
 PUZZLE = "....6.12.5/........../.2.1...80.:16,6,20,15,21,17,9,11,8,12"

@@ -21,8 +21,17 @@ MIB = 1 << 20
 LARGEST = 10**18  # the limit on any count, because kernels hold counts in 64 bits
 
 
-class Metavar(str):
-    """In a field's annotation, the word that stands for its value in `--help`."""
+def option(default: object, description: str, metavar: str | None = None, **constraints: Any) -> Any:
+    """Declares an option. A default of `...` makes it required; `metavar` stands for its value in `--help`.
+
+    The constraints are those of pydantic's `Field`. `exclude=True` keeps the option out of the recipe.
+    """
+    return Field(default, description=description, title=metavar, **constraints)
+
+
+def count_option(default: object, description: str, ge: int) -> Any:
+    """An option whose value a kernel holds in 64 bits."""
+    return option(default, description, ge=ge, le=LARGEST)
 
 
 class MayNameFiles:
@@ -138,34 +147,35 @@ def as_several(values: object) -> tuple[object, ...]:
 
 Several = Annotated[tuple[str, ...], BeforeValidator(as_several)]
 """The type of an option whose flag may be repeated."""
+Files = Annotated[Several, MayNameFiles]
 
 
 class JobOptions(Options):
     """A job's options that can change its rows, and so belong to its recipe."""
 
-    memory: Annotated[int, BeforeValidator(_parse_size), Metavar("SIZE")] = Field(
-        512 * MIB, description="Search memory for each worker, such as 512MB or 2GB."
+    memory: Annotated[int, BeforeValidator(_parse_size)] = option(
+        512 * MIB, "Search memory for each worker, such as 512MB or 2GB.", "SIZE"
     )
 
 
 class RunOptions(Options):
     """Where and how a job runs. None of these can change a row."""
 
-    out: Annotated[str | None, BeforeValidator(as_path), Metavar("DIR")] = Field(
-        None, min_length=1, description="Write a dataset to this folder or s3:// location, or resume it."
+    out: Annotated[str | None, BeforeValidator(as_path)] = option(
+        None, "Write a dataset to this folder or s3:// location, or resume it.", "DIR", min_length=1
     )
-    overwrite: bool = Field(False, description="Replace the dataset in the output folder.")
-    engine: Literal["auto", "inline", "ray"] = Field(
-        "auto", description="auto starts in this process and moves a long job to Ray."
+    overwrite: bool = option(False, "Replace the dataset in the output folder.")
+    engine: Literal["auto", "inline", "ray"] = option(
+        "auto", "auto starts in this process and moves a long job to Ray."
     )
-    workers: int | None = Field(None, ge=1, description="How many Ray workers to use; by default, every CPU.")
-    address: Annotated[str | None, Metavar("HOST:PORT")] = Field(
-        None, min_length=1, description="Run on this Ray cluster instead of starting one."
+    workers: int | None = option(None, "How many Ray workers to use; by default, every CPU.", ge=1)
+    address: str | None = option(
+        None, "Run on this Ray cluster instead of starting one.", "HOST:PORT", min_length=1
     )
-    time_limit: Annotated[float | None, BeforeValidator(_parse_duration), Metavar("TIME")] = Field(
-        None, gt=0, description="Stop after this long, such as 90s or 2h. The same command resumes."
+    time_limit: Annotated[float | None, BeforeValidator(_parse_duration)] = option(
+        None, "Stop after this long, such as 90s or 2h. The same command resumes.", "TIME", gt=0
     )
-    progress: bool = Field(True, description="Report progress on standard error.")
+    progress: bool = option(True, "Report progress on standard error.")
 
     @model_validator(mode="after")
     def _check_engine(self) -> Self:

@@ -10,7 +10,7 @@ from pydantic.fields import FieldInfo
 from typer.core import TyperCommand
 
 from gridmill.base.errors import log
-from gridmill.base.options import Metavar, Options
+from gridmill.base.options import Options
 from gridmill.base.quantities import size_of
 from gridmill.base.wording import SHORT_FLAGS
 
@@ -106,10 +106,7 @@ def _choices(field: FieldInfo) -> tuple[str, ...]:
 
 
 def _metavar(field: FieldInfo) -> str:
-    return next(
-        (str(mark) for mark in field.metadata if isinstance(mark, Metavar)),
-        "NAME" if _choices(field) else "N",
-    )
+    return field.title or ("NAME" if _choices(field) else "N")
 
 
 def _help(field: FieldInfo) -> str:

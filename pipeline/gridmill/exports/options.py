@@ -2,32 +2,28 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator
 
-from gridmill.base.options import LARGEST, Metavar, Options, as_path
+from gridmill.base.options import Options, as_path, count_option, option
 
 FormatName = Literal["txt", "csv", "jsonl", "npz", "verl", "hrm", "pdf", "ipuz", "puz"]
 
 
 class ExportOptions(Options):
-    out: Annotated[str, BeforeValidator(as_path), Metavar("PATH")] = Field(
-        min_length=1, description="The file to write, or for hrm, ipuz and puz the folder."
+    out: Annotated[str, BeforeValidator(as_path)] = option(
+        ..., "The file to write, or for hrm, ipuz and puz the folder.", "PATH", min_length=1
     )
-    format: Annotated[FormatName | None, Metavar("NAME")] = Field(
-        None, description="One of txt, csv, jsonl, npz, verl, hrm, pdf, ipuz, puz. By default, PATH's ending."
+    format: FormatName | None = option(
+        None, "One of txt, csv, jsonl, npz, verl, hrm, pdf, ipuz, puz. By default, PATH's ending.", "NAME"
     )
-    split: Annotated[str | None, Metavar("NAME")] = Field(None, description="Only the rows of this split.")
-    limit: int | None = Field(
-        None, ge=1, le=LARGEST, description="Only the first N rows; for hrm, of each split."
-    )
-    overwrite: bool = Field(False, description="Replace an earlier export in the folder.")
-    augment: int = Field(0, ge=0, le=LARGEST, description="hrm: add N equivalents of each training puzzle.")
-    seed: int = Field(0, description="hrm: the same seed gives the same equivalents.")
-    per_page: int | None = Field(
-        None, ge=1, le=100, description="pdf: puzzles to a page; by default, as fits."
-    )
-    paper: Literal["a4", "letter"] = Field("a4", description="pdf: the size of a page.")
-    title: Annotated[str | None, Metavar("TEXT")] = Field(None, description="pdf, ipuz, puz: the title.")
-    clues: Annotated[str | None, BeforeValidator(as_path), Metavar("FILE")] = Field(
-        None, min_length=1, description="pdf, ipuz, puz: a crossword's clues, as lines of word, tab, clue."
+    split: str | None = option(None, "Only the rows of this split.", "NAME")
+    limit: int | None = count_option(None, "Only the first N rows; for hrm, of each split.", ge=1)
+    overwrite: bool = option(False, "Replace an earlier export in the folder.")
+    augment: int = count_option(0, "hrm: add N equivalents of each training puzzle.", ge=0)
+    seed: int = option(0, "hrm: the same seed gives the same equivalents.")
+    per_page: int | None = option(None, "pdf: puzzles to a page; by default, as fits.", ge=1, le=100)
+    paper: Literal["a4", "letter"] = option("a4", "pdf: the size of a page.")
+    title: str | None = option(None, "pdf, ipuz, puz: the title.", "TEXT")
+    clues: Annotated[str | None, BeforeValidator(as_path)] = option(
+        None, "pdf, ipuz, puz: a crossword's clues, as lines of word, tab, clue.", "FILE", min_length=1
     )

@@ -1,28 +1,27 @@
 """How to read an INPUT, in any family."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
-from pydantic import Field, field_validator
+from pydantic import field_validator
 
-from gridmill.base.options import Metavar, Options, Several
+from gridmill.base.options import Options, Several, option
 
 
 class ReadingOptions(Options):
     """Those that only say where the puzzles stand are in no recipe, which hashes the puzzles themselves."""
 
-    format: Literal["auto", "lines", "grid", "csv", "json"] = Field(
-        "auto", exclude=True, description="What a text file holds; csv covers any separator."
+    format: Literal["auto", "lines", "grid", "csv", "json"] = option(
+        "auto", "What a text file holds; csv covers any separator.", exclude=True
     )
-    column: Annotated[str | None, Metavar("NAME")] = Field(
+    column: str | None = option(
         None,
+        "A table's column of puzzles, by name or by number from 1.",
+        "NAME",
         exclude=True,
         coerce_numbers_to_str=True,
-        description="A table's column of puzzles, by name or by number from 1.",
     )
-    keep: Annotated[Several, Metavar("COLUMN")] = Field(
-        (), description="Carry this column of the input into the result."
-    )
-    skip_invalid: bool = Field(False, description="Keep a malformed puzzle as a row with status invalid.")
+    keep: Several = option((), "Carry this column of the input into the result.", "COLUMN")
+    skip_invalid: bool = option(False, "Keep a malformed puzzle as a row with status invalid.")
 
     @field_validator("keep")
     @classmethod

@@ -13,7 +13,7 @@ from gridmill.puzzle.text import Row
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.findings import Findings
 from gridmill_kernels.core.texts import Texts
-from gridmill_kernels.minesweeper.answers import Labels
+from gridmill_kernels.minesweeper.kernel import Labels
 
 ODDS_NODES = 200_000
 ODDS_BYTES = 256 * MIB

@@ -16,8 +16,7 @@ from gridmill.store.glossary import Column
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.findings import Findings
 from gridmill_kernels.core.texts import Texts
-from gridmill_kernels.crossword.grid import keys_of
-from gridmill_kernels.crossword.solver import fill_each
+from gridmill_kernels.crossword.kernel import fill_each, keys_of
 
 
 def fill_batch(options: CrosswordOptions, findings: Findings, arena: Arena, limits: Limits) -> int:

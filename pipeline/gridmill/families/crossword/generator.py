@@ -2,16 +2,16 @@
 
 import math
 from collections.abc import Iterator
-from typing import Annotated, Literal, Self
+from typing import Literal, Self
 
 import numpy as np
 import pyarrow as pa
-from pydantic import Field, PrivateAttr, model_validator
+from pydantic import PrivateAttr, model_validator
 from typing_extensions import override
 
 from gridmill.base import columns
 from gridmill.base.errors import UnmetRequestError, UsageError
-from gridmill.base.options import LARGEST, MayNameFiles, Metavar, Several
+from gridmill.base.options import Files, count_option, option
 from gridmill.families.crossword.grids import ACROSS, DOWN, fault_in, slots_of, standard_form
 from gridmill.families.crossword.patterns import WEEK, Pattern, patterns_named
 from gridmill.families.crossword.rules import CrosswordRules
@@ -22,8 +22,7 @@ from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.findings import Ending, Findings
 from gridmill_kernels.core.sweep import Sweep
 from gridmill_kernels.core.texts import TextBuffer, Texts
-from gridmill_kernels.crossword.candidates import Candidates
-from gridmill_kernels.crossword.grid import keys_of
+from gridmill_kernels.crossword.kernel import Candidates, keys_of
 
 FILL_NODES = 500_000  # some seconds on a 15x15
 CENSUS_TICKS = 3_000_000_000
@@ -31,13 +30,14 @@ CENSUS_BYTES = 64 << 20
 
 
 class CrosswordGenerator(CrosswordRules, Generator):
-    pattern: Annotated[Several, Metavar("NAME|FILE|TEXT"), MayNameFiles] = Field(
+    pattern: Files = option(
         (WEEK,),
+        "The grid to fill: monday to sunday, week, a file, or one line. Several take turns.",
+        "NAME|FILE|TEXT",
         min_length=1,
-        description="The grid to fill: monday to sunday, week, a file, or one line. Several take turns.",
     )
-    max_nodes: int | None = Field(
-        None, ge=0, le=LARGEST, description=f"Nodes for one try at a large grid. By default {FILL_NODES:,}."
+    max_nodes: int | None = count_option(
+        None, f"Nodes for one try at a large grid. By default {FILL_NODES:,}.", ge=0
     )
     _patterns: list[Pattern] = PrivateAttr()
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from gridmill.base.quantities import plural
 from gridmill.puzzle.family import Entry
 from gridmill_kernels.core.texts import Texts
-from gridmill_kernels.crossword.grid import normalise
+from gridmill_kernels.crossword.kernel import normalise
 
 BLACK, OPEN = "#", "."
 LARGEST_SIDE = 25

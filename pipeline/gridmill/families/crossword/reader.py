@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
-from typing import Annotated
 
-from pydantic import Field, field_validator
+from pydantic import field_validator
 from typing_extensions import override
 
 from gridmill.base.columns import Mask
-from gridmill.base.options import Metavar
+from gridmill.base.options import option
 from gridmill.families.crossword import grid_files, grids, puzzle_files, squares
 from gridmill.families.crossword.patterns import daily_patterns
 from gridmill.families.crossword.rules import CrosswordRules
@@ -21,8 +20,8 @@ class CrosswordText(TextForm):
     own_format = FileFormat(puzzle_files.is_puzzle_file, puzzle_files.record_in)
     looks_typed = grid_files.looks_typed
 
-    black: Annotated[str | None, Metavar("CHAR")] = Field(
-        None, exclude=True, description="The input's black square. By default #, or . in a grid that has _."
+    black: str | None = option(
+        None, "The input's black square. By default #, or . in a grid that has _.", "CHAR", exclude=True
     )
 
     @field_validator("black")

@@ -8,20 +8,20 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field
 
 from gridmill.base.columns import Mask
 from gridmill.base.errors import UsageError
+from gridmill.base.options import option
 from gridmill.families.crossword.grids import BLACK
 from gridmill.families.crossword.word_files import Skipped, scores_in
 from gridmill.families.crossword.word_list import WordList, WordOptions
 from gridmill.puzzle.checking import Grids
 from gridmill_kernels.core.search import Problem
-from gridmill_kernels.crossword.problem import CrosswordProblem
+from gridmill_kernels.crossword.kernel import CrosswordProblem
 
 
 class CrosswordRules(WordOptions):
-    allow_repeats: bool = Field(False, description="Let a word appear more than once in a fill.")
+    allow_repeats: bool = option(False, "Let a word appear more than once in a fill.")
 
     def problem(self) -> Problem:
         return CrosswordProblem(self.supply().lexicon, allow_repeats=self.allow_repeats)

@@ -8,7 +8,7 @@ from gridmill.base.columns import Mask
 from gridmill.families.crossword import grids
 from gridmill.families.crossword.grids import BLACK, OPEN
 from gridmill_kernels.core.texts import Texts
-from gridmill_kernels.crossword.grid import normalise
+from gridmill_kernels.crossword.kernel import normalise
 
 OPEN_MARKS = "_-?"
 

@@ -6,20 +6,20 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field, PrivateAttr, model_validator
+from pydantic import PrivateAttr, model_validator
 from typing_extensions import override
 
 from gridmill.base.errors import UsageError
-from gridmill.base.options import MayNameFiles, Metavar, Several
+from gridmill.base.options import Files, option
 from gridmill.base.supplies import Supply
 from gridmill.families.crossword.grids import BLACK, LARGEST_SIDE
 from gridmill.families.crossword.word_files import DEFAULT_LIST, folded, read_scores
 from gridmill.puzzle.text import FamilyOptions
-from gridmill_kernels.crossword.lexicon import Lexicon
+from gridmill_kernels.crossword.kernel import Lexicon
 
 WILDCARDS = "_.?"
 
@@ -135,15 +135,14 @@ def _banned(bans: Iterable[str]) -> Iterator[str]:
 
 
 class WordOptions(FamilyOptions):
-    words: Annotated[Several, Metavar("FILE"), MayNameFiles] = Field(
+    words: Files = option(
         (DEFAULT_LIST,),
+        "A word list, plain or WORD;score, in place of gridmill's. Later ones win.",
+        "FILE",
         min_length=1,
-        description="A word list, plain or WORD;score, in place of gridmill's. Later ones win.",
     )
-    min_score: int | None = Field(None, description="Leave out the words that score less.")
-    ban: Annotated[Several, Metavar("WORD|FILE"), MayNameFiles] = Field(
-        (), description="Leave out this word, or those of this file."
-    )
+    min_score: int | None = option(None, "Leave out the words that score less.")
+    ban: Files = option((), "Leave out this word, or those of this file.", "WORD|FILE")
     _list: WordList = PrivateAttr()
 
     @model_validator(mode="after")

@@ -20,8 +20,7 @@ from gridmill.puzzle.parts import Tuned
 from gridmill.store.encoding import Encoding
 from gridmill.store.glossary import Column
 from gridmill_kernels.core.texts import Texts
-from gridmill_kernels.minesweeper.problem import MinesweeperProblem
-from gridmill_kernels.minesweeper.text import keys_of, normalise
+from gridmill_kernels.minesweeper.kernel import MinesweeperProblem, keys_of, normalise
 
 MINES_ONLY = bytes.maketrans(CLUES.encode(), HIDDEN.encode() * len(CLUES))
 

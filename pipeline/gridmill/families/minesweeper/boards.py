@@ -3,7 +3,7 @@
 import re
 
 from gridmill.base.quantities import plural
-from gridmill_kernels.minesweeper.text import LONGEST_SIDE
+from gridmill_kernels.minesweeper.kernel import LONGEST_SIDE
 
 CLUES = "012345678"
 HIDDEN, MINE, SAFE = ".", "M", "S"

@@ -1,14 +1,14 @@
 """Minesweeper for `generate`."""
 
-from typing import Annotated, Literal, Self
+from typing import Literal, Self
 
 import numpy as np
 import pyarrow as pa
-from pydantic import Field, model_validator
+from pydantic import model_validator
 from typing_extensions import override
 
 from gridmill.base import columns
-from gridmill.base.options import LARGEST, Metavar
+from gridmill.base.options import LARGEST, count_option, option
 from gridmill.base.wording import flag_of
 from gridmill.families.minesweeper.checks import check_labels, opens_otherwise
 from gridmill.families.minesweeper.labels import label_columns
@@ -19,10 +19,14 @@ from gridmill.puzzle.options import DIFFICULTIES, Difficulty
 from gridmill.puzzle.parts import Attempts, Generator
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.findings import Findings
-from gridmill_kernels.minesweeper.answers import Labels
-from gridmill_kernels.minesweeper.candidates import Maker
-from gridmill_kernels.minesweeper.games import GameMaker, PositionMaker, UniformGameMaker
-from gridmill_kernels.minesweeper.pencil import PencilMaker
+from gridmill_kernels.minesweeper.kernel import (
+    GameMaker,
+    Labels,
+    Maker,
+    PencilMaker,
+    PositionMaker,
+    UniformGameMaker,
+)
 
 MAKERS: dict[str, type[Maker]] = {"game": GameMaker, "static": PencilMaker, "position": PositionMaker}
 IDLE_OPTIONS = {"game": (), "static": ("first_click", "uniform"), "position": ("difficulty", "uniform")}
@@ -30,17 +34,17 @@ POSITION_PLAY = "medium"  # a position's player reasons no deeper, so that many 
 
 
 class MinesweeperGenerator(Minefield, Generator):
-    kind: Literal["game", "static", "position"] = Field(
-        "game", description="A game that needs no guess, a pencil puzzle, or a position with exact odds."
+    kind: Literal["game", "static", "position"] = option(
+        "game", "A game that needs no guess, a pencil puzzle, or a position with exact odds."
     )
-    difficulty: Annotated[Difficulty | None, Metavar("NAME")] = Field(
-        None, description=f"Keep only boards whose deepest reasoning is this: {', '.join(DIFFICULTIES)}."
+    difficulty: Difficulty | None = option(
+        None, f"Keep only boards whose deepest reasoning is this: {', '.join(DIFFICULTIES)}.", "NAME"
     )
-    first_click: Annotated[CellOption | None, Metavar("ROW,COLUMN")] = Field(
-        None, description="Where every game starts, counted from 0. By default, anywhere."
+    first_click: CellOption | None = option(
+        None, "Where every game starts, counted from 0. By default, anywhere.", "ROW,COLUMN"
     )
-    uniform: bool = Field(False, description="Redraw a game that needs a guess, instead of repairing it.")
-    max_nodes: int = Field(100_000, ge=0, le=LARGEST, description="Nodes for one count of a board's layouts.")
+    uniform: bool = option(False, "Redraw a game that needs a guess, instead of repairing it.")
+    max_nodes: int = count_option(100_000, "Nodes for one count of a board's layouts.", ge=0)
 
     @model_validator(mode="after")
     def _check_fit(self) -> Self:

@@ -11,7 +11,7 @@ from gridmill.puzzle.parts import Columns, Limits
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.findings import Findings
 from gridmill_kernels.core.texts import Texts
-from gridmill_kernels.minesweeper.answers import Labels, count_each
+from gridmill_kernels.minesweeper.kernel import Labels, count_each
 
 
 def label_columns(labels: Labels) -> dict[str, pa.Array]:

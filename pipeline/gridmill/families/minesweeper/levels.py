@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import Annotated, Literal, NamedTuple
 
-from pydantic import Field, PlainSerializer, PlainValidator, model_validator
+from pydantic import PlainSerializer, PlainValidator, model_validator
 
-from gridmill.base.options import Metavar, Options
+from gridmill.base.options import Options, option
 from gridmill.base.quantities import plural
 from gridmill.puzzle.options import TIMES, pair_in
-from gridmill_kernels.minesweeper.text import LONGEST_SIDE
+from gridmill_kernels.minesweeper.kernel import LONGEST_SIDE
 
 MOST_CELLS_AT_ONCE = 1_900_000  # over the boards of one unit; as many as `Labels` takes in one go
 
@@ -52,13 +52,13 @@ CellOption = Annotated[Cell, PlainValidator(parse_cell), PlainSerializer(str)]
 class Minefield(Options):
     """A level only stands for a size and a number of mines, so the two ways to ask are one recipe."""
 
-    level: Literal["beginner", "intermediate", "expert"] = Field(
-        "beginner", exclude=True, description="9x9 with 10 mines, 16x16 with 40, or 16x30 with 99."
+    level: Literal["beginner", "intermediate", "expert"] = option(
+        "beginner", "9x9 with 10 mines, 16x16 with 40, or 16x30 with 99.", exclude=True
     )
-    size: Annotated[SizeOption, Metavar("HxW")] = Field(
-        LEVELS["beginner"][0], description="Rows x columns, in place of --level. It needs --mines."
+    size: SizeOption = option(
+        LEVELS["beginner"][0], "Rows x columns, in place of --level. It needs --mines.", "HxW"
     )
-    mines: int = Field(LEVELS["beginner"][1], ge=0, description="How many mines, if not the level's.")
+    mines: int = option(LEVELS["beginner"][1], "How many mines, if not the level's.", ge=0)
 
     @model_validator(mode="before")
     @classmethod

@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import Annotated, Self
+from typing import Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import field_validator, model_validator
 from typing_extensions import override
 
 from gridmill.base.columns import Mask
-from gridmill.base.options import Metavar
+from gridmill.base.options import option
 from gridmill.families.minesweeper import boards
 from gridmill.families.minesweeper.grids import Layouts
 from gridmill.puzzle.text import Board, Line, TextForm, Title
 from gridmill_kernels.core.texts import Texts
-from gridmill_kernels.minesweeper.text import normalise
+from gridmill_kernels.minesweeper.kernel import normalise
 
 
 def _looks_typed(text: str) -> bool:
@@ -24,20 +24,21 @@ class MinesweeperText(TextForm):
     whole_board_marks = "/:"
     looks_typed = _looks_typed
 
-    mines: int | None = Field(
+    mines: int | None = option(
         None,
+        "The mine total of each board that does not end in :N.",
         ge=0,
         le=boards.MOST_MINES,
         exclude=True,
-        description="The mine total of each board that does not end in :N.",
     )
-    flags: Annotated[str, Metavar("CHARS")] = Field(
+    flags: str = option(
         "",
+        "Characters to trust as mines. By default a flag is a hidden cell like any other.",
+        "CHARS",
         exclude=True,
-        description="Characters to trust as mines. By default a flag is a hidden cell like any other.",
     )
-    zero: Annotated[str | None, Metavar("CHAR")] = Field(
-        None, exclude=True, description="The character that stands for a revealed zero, such as . or a space."
+    zero: str | None = option(
+        None, "The character that stands for a revealed zero, such as . or a space.", "CHAR", exclude=True
     )
 
     @field_validator("flags")

@@ -20,7 +20,7 @@ from gridmill.puzzle.checking import OPEN, Cells, Grids, around, flags_in, grids
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.findings import Findings
 from gridmill_kernels.core.texts import Texts
-from gridmill_kernels.minesweeper.answers import Labels
+from gridmill_kernels.minesweeper.kernel import Labels
 
 EASY, MEDIUM, HARD, EXPERT, GUESSWORK, TOO_HARD = range(6)
 MARGIN = 3

@@ -1,23 +1,27 @@
 """`simulate`: an agent plays many games."""
 
-from typing import Annotated, Literal, Self
+from typing import Literal, Self
 
 import numpy as np
 import pyarrow as pa
-from pydantic import Field, model_validator
+from pydantic import model_validator
 from typing_extensions import override
 
 from gridmill.base import columns
-from gridmill.base.options import LARGEST, Metavar
+from gridmill.base.options import count_option, option
 from gridmill.families.minesweeper.checks import fault_in_game
 from gridmill.families.minesweeper.drawing import moves_of
 from gridmill.families.minesweeper.levels import Cell, CellOption, Minefield
 from gridmill.puzzle.checking import Violations
 from gridmill.puzzle.parts import Simulator, Table
 from gridmill_kernels.core.arena import Arena
-from gridmill_kernels.minesweeper.agents import Agent, KnowledgeAgent, ProbabilityAgent
-from gridmill_kernels.minesweeper.lookahead import LookaheadAgent
-from gridmill_kernels.minesweeper.referee import Referee
+from gridmill_kernels.minesweeper.kernel import (
+    Agent,
+    KnowledgeAgent,
+    LookaheadAgent,
+    ProbabilityAgent,
+    Referee,
+)
 
 AGENTS: dict[str, type[Agent]] = {
     "knowledge": KnowledgeAgent,
@@ -28,16 +32,16 @@ MODERN_INSET = 3  # from the corner; an opening there leaves the least to guess 
 
 
 class MinesweeperSimulator(Minefield, Simulator):
-    agent: Literal["knowledge", "probability", "lookahead"] = Field("probability", description="Who plays.")
-    rules: Literal["classic", "modern"] = Field(
-        "classic", description="The first click is safe; under modern rules it also opens a zero."
+    agent: Literal["knowledge", "probability", "lookahead"] = option("probability", "Who plays.")
+    rules: Literal["classic", "modern"] = option(
+        "classic", "The first click is safe; under modern rules it also opens a zero."
     )
-    first_click: Annotated[CellOption | None, Metavar("ROW,COLUMN")] = Field(
-        None, description="Counted from 0. By default the corner, or under modern rules a little way in."
+    first_click: CellOption | None = option(
+        None, "Counted from 0. By default the corner, or under modern rules a little way in.", "ROW,COLUMN"
     )
-    trace: bool = Field(False, description="Add `trace`, each game's clicks in order.")
-    max_nodes: int = Field(
-        1_000_000, ge=0, le=LARGEST, description="Nodes for one count; past them the agent plays at random."
+    trace: bool = option(False, "Add `trace`, each game's clicks in order.")
+    max_nodes: int = count_option(
+        1_000_000, "Nodes for one count; past them the agent plays at random.", ge=0
     )
 
     @model_validator(mode="after")

@@ -12,7 +12,7 @@ from gridmill.families.minesweeper.boards import CLUES, HIDDEN, MINE, size_fault
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.findings import Findings
 from gridmill_kernels.core.texts import Texts
-from gridmill_kernels.minesweeper.answers import count_each
+from gridmill_kernels.minesweeper.kernel import count_each
 
 ZERO_MARKS = (".", "-", " ", "", "_")
 MOST_NODES = 10_000

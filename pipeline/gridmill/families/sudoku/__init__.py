@@ -15,12 +15,14 @@ from gridmill.store.encoding import Encoding
 from gridmill.store.glossary import Column
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.findings import Findings
-from gridmill_kernels.sudoku.canonical import keys_of
-from gridmill_kernels.sudoku.counting import CountingProblem
-from gridmill_kernels.sudoku.lane_solver import solve_in_lanes
-from gridmill_kernels.sudoku.listing import ListingProblem
-from gridmill_kernels.sudoku.problem import SudokuProblem
-from gridmill_kernels.sudoku.symmetry import random_image
+from gridmill_kernels.sudoku.kernel import (
+    CountingProblem,
+    ListingProblem,
+    SudokuProblem,
+    keys_of,
+    random_image,
+    solve_in_lanes,
+)
 
 # A puzzle leaves its SIMD lane after this many nodes. The hardest known ones take a few thousand. A sparse,
 # contradictory one can take millions, and is better left to the general search, which can be split.

@@ -24,8 +24,7 @@ from gridmill.puzzle.checking import (
 )
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.texts import Texts
-from gridmill_kernels.sudoku.rater import Rater
-from gridmill_kernels.sudoku.steps import Trace
+from gridmill_kernels.sudoku.kernel import Rater, Trace
 
 SYMBOL_OF = np.frombuffer(f".{SYMBOLS}".encode(), np.uint8)
 

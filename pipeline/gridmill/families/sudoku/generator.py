@@ -1,13 +1,13 @@
 """Sudoku for `generate`."""
 
-from typing import Annotated, Self
+from typing import Self
 
 import pyarrow as pa
-from pydantic import Field, model_validator
+from pydantic import model_validator
 from typing_extensions import override
 
 from gridmill.base import columns
-from gridmill.base.options import LARGEST, Metavar
+from gridmill.base.options import LARGEST, count_option, option
 from gridmill.families.sudoku.boxes import Box, BoxOption
 from gridmill.families.sudoku.checks import check_grades, check_pattern
 from gridmill.families.sudoku.grades import ratings_of
@@ -17,11 +17,7 @@ from gridmill.puzzle.checking import Violations
 from gridmill.puzzle.options import DIFFICULTIES, CluesOption, Difficulty
 from gridmill.puzzle.parts import Attempts, Generator
 from gridmill_kernels.core.arena import Arena
-from gridmill_kernels.sudoku.candidates import Candidates
-from gridmill_kernels.sudoku.digger import dig_each
-from gridmill_kernels.sudoku.lane_digger import dig_in_lanes
-from gridmill_kernels.sudoku.rater import Rater
-from gridmill_kernels.sudoku.steering import Steering
+from gridmill_kernels.sudoku.kernel import Candidates, Rater, Steering, dig_each, dig_in_lanes
 
 # No unique puzzle has fewer clues, as exhaustive searches have shown. On other grids, all that is
 # certain is that a puzzle must show every digit but one.
@@ -36,27 +32,22 @@ RATED_AT_ONCE = 256  # candidates up to 9x9; larger ones go singly
 class SudokuGenerator(Generator):
     unseeded = ("rate", "trace")
 
-    box: Annotated[BoxOption, Metavar("HxW")] = Field(
-        Box(3, 3), description="Box height x width, from 2x2 to 5x5."
+    box: BoxOption = option(Box(3, 3), "Box height x width, from 2x2 to 5x5.", "HxW")
+    clues: CluesOption | None = option(
+        None, "How many clues, such as 30 or 28-32. By default, remove all that can go.", "N|A-B"
     )
-    clues: Annotated[CluesOption | None, Metavar("N|A-B")] = Field(
-        None, description="How many clues, such as 30 or 28-32. By default, remove all that can go."
+    symmetry: Symmetry = option("none", "The symmetry of the pattern of clues.")
+    unique: bool = option(
+        True, "With --no-unique, reveal --clues random cells however many solutions that leaves."
     )
-    symmetry: Symmetry = Field("none", description="The symmetry of the pattern of clues.")
-    unique: bool = Field(
-        True, description="With --no-unique, reveal --clues random cells however many solutions that leaves."
+    max_nodes: int | None = count_option(
+        None, f"Nodes for the proof that one clue can go. By default {DIG_NODES} from 16x16 up.", ge=0
     )
-    max_nodes: int | None = Field(
-        None,
-        ge=0,
-        le=LARGEST,
-        description=f"Nodes for the proof that one clue can go. By default {DIG_NODES} from 16x16 up.",
+    difficulty: Difficulty | None = option(
+        None, f"Make only puzzles of this grade, and imply --rate: {', '.join(DIFFICULTIES)}.", "NAME"
     )
-    difficulty: Annotated[Difficulty | None, Metavar("NAME")] = Field(
-        None, description=f"Make only puzzles of this grade, and imply --rate: {', '.join(DIFFICULTIES)}."
-    )
-    rate: bool = Field(False, description="Add `rating`, `difficulty`, `technique` and `effort`.")
-    trace: bool = Field(False, description="Add `steps`, a solution as a person finds it; implies --rate.")
+    rate: bool = option(False, "Add `rating`, `difficulty`, `technique` and `effort`.")
+    trace: bool = option(False, "Add `steps`, a solution as a person finds it; implies --rate.")
 
     @model_validator(mode="after")
     def _check_difficulty(self) -> Self:

@@ -7,8 +7,7 @@ from numpy.typing import NDArray
 from gridmill.base import columns
 from gridmill.base.columns import Mask
 from gridmill.puzzle.options import DIFFICULTIES
-from gridmill_kernels.sudoku.rater import HIGHEST_RATING, Status
-from gridmill_kernels.sudoku.steps import Role, Technique, Trace
+from gridmill_kernels.sudoku.kernel import HIGHEST_RATING, Role, Status, Technique, Trace
 
 BOUNDS = (0, 15, 25, 50, HIGHEST_RATING + 1)  # where each difficulty starts; kernels rate in tenths
 TECHNIQUES = [technique.name.lower() for technique in Technique]

@@ -10,9 +10,7 @@ import pyarrow.compute as pc
 from gridmill.base import columns
 from gridmill.families.sudoku.grades import grade_columns
 from gridmill.puzzle.parts import Attempts
-from gridmill_kernels.sudoku.rater import Rater
-from gridmill_kernels.sudoku.steering import Steering
-from gridmill_kernels.sudoku.steps import Trace
+from gridmill_kernels.sudoku.kernel import Rater, Steering, Trace
 
 WRONG_GRADE = 0  # as `nearest`, which is otherwise a number of clues
 

@@ -2,12 +2,11 @@
 
 import numpy as np
 import pyarrow as pa
-from pydantic import Field
 from typing_extensions import override
 
 from gridmill.base import columns
 from gridmill.base.columns import Mask
-from gridmill.base.options import LARGEST
+from gridmill.base.options import count_option, option
 from gridmill.families.sudoku.checks import check_grades
 from gridmill.families.sudoku.grades import grade_columns
 from gridmill.families.sudoku.reader import SudokuText
@@ -15,18 +14,15 @@ from gridmill.puzzle.checking import Violations
 from gridmill.puzzle.parts import Table, Tabulator
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.texts import Texts
-from gridmill_kernels.sudoku.rater import Rater, Status
-from gridmill_kernels.sudoku.steps import Trace
+from gridmill_kernels.sudoku.kernel import Rater, Status, Trace
 
 PROOF_NODES = 10_000_000
 STATUSES = [status.name.lower() for status in Status]
 
 
 class SudokuRater(SudokuText, Tabulator):
-    trace: bool = Field(False, description="Add `steps`, a solution as a person would find it.")
-    max_nodes: int = Field(
-        PROOF_NODES, ge=0, le=LARGEST, description="Nodes for the proof that a puzzle has one solution."
-    )
+    trace: bool = option(False, "Add `steps`, a solution as a person would find it.")
+    max_nodes: int = count_option(PROOF_NODES, "Nodes for the proof that a puzzle has one solution.", ge=0)
 
     def tabulate(self, puzzles: Texts, valid: Mask, first: int, arena: Arena, budget: int) -> Table:
         trace = Trace() if self.trace else None

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from typing import Annotated
 
-from pydantic import Field, PlainValidator
+from pydantic import PlainValidator
 from typing_extensions import override
 
 from gridmill.base.columns import Mask
-from gridmill.base.options import Metavar
+from gridmill.base.options import option
 from gridmill.families.sudoku import boxes, spelling
 from gridmill.families.sudoku.grids import Layouts
 from gridmill.puzzle.text import Board, Line, TextForm, Title
@@ -15,13 +15,14 @@ from gridmill_kernels.core.texts import Texts
 
 
 class SudokuText(TextForm):
-    box: Annotated[boxes.BoxOption | None, Metavar("HxW")] = Field(
+    box: boxes.BoxOption | None = option(
         None,
+        "Every puzzle's box, height x width. By default its size, or its borders, tell.",
+        "HxW",
         exclude=True,
-        description="Every puzzle's box, height x width. By default its size, or its borders, tell.",
     )
-    symbols: Annotated[str | None, PlainValidator(spelling.parse_symbols), Metavar("CHARS")] = Field(
-        None, exclude=True, description="The input's digits in order, such as 0-F or A-P."
+    symbols: Annotated[str | None, PlainValidator(spelling.parse_symbols)] = option(
+        None, "The input's digits in order, such as 0-F or A-P.", "CHARS", exclude=True
     )
 
     def read(self, lines: Texts) -> tuple[Texts, Mask]:

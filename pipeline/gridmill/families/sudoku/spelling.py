@@ -9,7 +9,7 @@ from gridmill.base.columns import Mask
 from gridmill.families.sudoku import boxes
 from gridmill.families.sudoku.boxes import DEFAULT_BOXES, SYMBOLS, Box
 from gridmill_kernels.core.texts import Texts
-from gridmill_kernels.sudoku.text import normalise
+from gridmill_kernels.sudoku.kernel import normalise
 
 BLANKS = ".0-_*X?"
 NUMERALS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"

@@ -19,14 +19,19 @@ from gridmill.puzzle.listing import ARENA_BYTES, each_solution
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.sweep import UNLIMITED
 from gridmill_kernels.core.texts import Texts
-from gridmill_kernels.sudoku.candidates import Candidates
-from gridmill_kernels.sudoku.canonical import keys_of
-from gridmill_kernels.sudoku.digger import dig_each
-from gridmill_kernels.sudoku.listing import ListingProblem
-from gridmill_kernels.sudoku.rater import Rater, Status
-from gridmill_kernels.sudoku.steps import Role, Trace
-from gridmill_kernels.sudoku.symmetry import random_image, random_order
-from gridmill_kernels.sudoku.text import normalise
+from gridmill_kernels.sudoku.kernel import (
+    Candidates,
+    ListingProblem,
+    Rater,
+    Role,
+    Status,
+    Trace,
+    dig_each,
+    keys_of,
+    normalise,
+    random_image,
+    random_order,
+)
 
 _NO_HINT: dict[int, str] = {
     Status.MULTIPLE: "the puzzle has more than one solution",

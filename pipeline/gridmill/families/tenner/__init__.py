@@ -19,10 +19,7 @@ from gridmill.puzzle.pictures import Picture, Square
 from gridmill.puzzle.text import AnswerFormat, spaced
 from gridmill.store.encoding import Encoding
 from gridmill.store.glossary import Column
-from gridmill_kernels.tenner.canonical import keys_of
-from gridmill_kernels.tenner.comparison import ALGORITHMS
-from gridmill_kernels.tenner.problem import TennerProblem
-from gridmill_kernels.tenner.restarts import solve_with_restarts
+from gridmill_kernels.tenner.kernel import ALGORITHMS, TennerProblem, keys_of, solve_with_restarts
 
 INSTRUCTIONS = (
     "Fill the grid so that each row has the digits 0 to 9 once each, cells that touch, even at a corner, "

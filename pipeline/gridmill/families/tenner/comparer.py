@@ -4,11 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 import pyarrow as pa
-from pydantic import Field
 
 from gridmill.base import columns, seeds
 from gridmill.base.columns import Mask
-from gridmill.base.options import LARGEST, MIB
+from gridmill.base.options import LARGEST, MIB, count_option, option
 from gridmill.base.quantities import plural
 from gridmill.families.tenner.boards import COLUMNS, MAX_ROWS, MIN_ROWS, draw
 from gridmill.families.tenner.reader import TennerText
@@ -16,9 +15,7 @@ from gridmill.puzzle.parts import Comparer, Table
 from gridmill.puzzle.text import Row
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.texts import Texts
-from gridmill_kernels.tenner.comparison import ALGORITHMS, OUTCOMES, Comparison
-from gridmill_kernels.tenner.digger import Digger
-from gridmill_kernels.tenner.grading import Grade
+from gridmill_kernels.tenner.kernel import ALGORITHMS, OUTCOMES, Comparison, Digger, Grade
 
 MADE_AT_ONCE = 10_000
 VERDICTS = {"solved": "solved", "unsolvable": "no solution", "gave_up": "gave up"}
@@ -29,11 +26,11 @@ class TennerComparer(TennerText, Comparer):
     rows_each = len(ALGORITHMS)
     input_options = frozenset({"n", "rows", "seed"})
 
-    n: int = Field(1, ge=1, le=LARGEST, description="Without INPUT: how many puzzles to make.")
-    rows: int = Field(2, ge=MIN_ROWS, le=MAX_ROWS, description="Without INPUT: how many rows they have.")
-    seed: int = Field(0, description="Without INPUT: the same seed gives the same puzzles.")
-    max_nodes: int = Field(
-        50_000_000, ge=0, le=LARGEST, description="An algorithm gives up on a puzzle after this many nodes."
+    n: int = count_option(1, "Without INPUT: how many puzzles to make.", ge=1)
+    rows: int = option(2, "Without INPUT: how many rows they have.", ge=MIN_ROWS, le=MAX_ROWS)
+    seed: int = option(0, "Without INPUT: the same seed gives the same puzzles.")
+    max_nodes: int = count_option(
+        50_000_000, "An algorithm gives up on a puzzle after this many nodes.", ge=0
     )
 
     def default_input(self) -> Iterator[str]:

@@ -1,49 +1,41 @@
 """Tenner Grid for `generate`."""
 
-from typing import Annotated, Self
+from typing import Self
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from pydantic import Field, model_validator
+from pydantic import model_validator
 from typing_extensions import override
 
 from gridmill.base import columns
-from gridmill.base.options import LARGEST, Metavar
+from gridmill.base.options import count_option, option
 from gridmill.base.quantities import plural
 from gridmill.families.tenner.boards import COLUMNS, MAX_ROWS, MIN_ROWS
 from gridmill.puzzle.checking import Violations, codes_in, differs, lengths_of
 from gridmill.puzzle.options import DIFFICULTIES, ClueRange, CluesOption, Difficulty
 from gridmill.puzzle.parts import Attempts, Generator
 from gridmill_kernels.core.arena import Arena
-from gridmill_kernels.tenner.digger import Candidates, Digger, Verdict
-from gridmill_kernels.tenner.grading import Grade, grades_of
+from gridmill_kernels.tenner.kernel import Candidates, Digger, Grade, Verdict, grades_of
 
 STATUSES = ("unique", "multiple", "gave_up")  # by Verdict
 AMPLE_NODES = 100_000  # even on 12 rows, hardly a proof needs more
 
 
 class TennerGenerator(Generator):
-    rows: int = Field(
-        5, ge=MIN_ROWS, le=MAX_ROWS, description=f"How many rows, from {MIN_ROWS} to {MAX_ROWS}."
+    rows: int = option(5, f"How many rows, from {MIN_ROWS} to {MAX_ROWS}.", ge=MIN_ROWS, le=MAX_ROWS)
+    clues: CluesOption | None = option(
+        None, "How many clues, such as 20 or 18-22. By default, remove all that can go.", "N|A-B"
     )
-    clues: Annotated[CluesOption | None, Metavar("N|A-B")] = Field(
-        None, description="How many clues, such as 20 or 18-22. By default, remove all that can go."
+    blank: float | None = option(
+        None, "The share of cells to leave open, such as 0.5, in place of --clues.", "SHARE", ge=0, le=1
     )
-    blank: Annotated[float | None, Metavar("SHARE")] = Field(
-        None, ge=0, le=1, description="The share of cells to leave open, such as 0.5, in place of --clues."
+    unique: bool = option(True, "With --no-unique, blank random cells however many solutions that leaves.")
+    difficulty: Difficulty | None = option(
+        None, f"Make only puzzles of this grade: {', '.join(DIFFICULTIES)}.", "GRADE"
     )
-    unique: bool = Field(
-        True, description="With --no-unique, blank random cells however many solutions that leaves."
-    )
-    difficulty: Annotated[Difficulty | None, Metavar("GRADE")] = Field(
-        None, description=f"Make only puzzles of this grade: {', '.join(DIFFICULTIES)}."
-    )
-    max_nodes: int = Field(
-        AMPLE_NODES,
-        ge=0,
-        le=LARGEST,
-        description="Nodes for the proof that one clue can go, or for `status`.",
+    max_nodes: int = count_option(
+        AMPLE_NODES, "Nodes for the proof that one clue can go, or for `status`.", ge=0
     )
 
     @model_validator(mode="after")

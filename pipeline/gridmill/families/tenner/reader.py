@@ -21,7 +21,7 @@ from gridmill.families.tenner.boards import COLUMNS, ROW_TOTAL
 from gridmill.puzzle import layout
 from gridmill.puzzle.text import Board, TextForm, Title
 from gridmill_kernels.core.texts import Texts
-from gridmill_kernels.tenner.text import normalise
+from gridmill_kernels.tenner.kernel import normalise
 
 NumberedLines = Iterable[tuple[int, str]]
 

@@ -4,10 +4,10 @@ import os
 from collections.abc import Mapping
 from typing import Annotated, Literal
 
-from pydantic import Field, SkipValidation, field_validator
+from pydantic import SkipValidation, field_validator
 
 from gridmill.base.errors import UsageError
-from gridmill.base.options import LARGEST, JobOptions, MayNameFiles, Metavar
+from gridmill.base.options import JobOptions, MayNameFiles, count_option, option
 from gridmill.inputs.sources import parts_of
 from gridmill.jobs.generate.shares import Shares, SharesOption
 from gridmill.puzzle.parts import Generator
@@ -18,19 +18,21 @@ MOST_INPUTS = 32  # a longer list for `exclude` is a list of puzzles, unless it 
 
 
 class GenerateOptions(JobOptions):
-    n: int = Field(ge=1, le=LARGEST, description="How many puzzles to make.")
-    seed: int = Field(0, description="The same seed gives the same puzzles; another, unrelated ones.")
-    dedupe: Literal["symmetry", "exact", "none"] = Field(
-        "symmetry", description="Drop a puzzle that is equivalent, or identical, to an earlier one."
+    n: int = count_option(..., "How many puzzles to make.", ge=1)
+    seed: int = option(0, "The same seed gives the same puzzles; another, unrelated ones.")
+    dedupe: Literal["symmetry", "exact", "none"] = option(
+        "symmetry", "Drop a puzzle that is equivalent, or identical, to an earlier one."
     )
-    split: Annotated[SharesOption | None, Metavar("NAME=SHARE,...")] = Field(
-        None, description="Splits of exact sizes that no puzzle crosses, such as train=0.9,test=0.1."
+    split: SharesOption | None = option(
+        None, "Splits of exact sizes that no puzzle crosses, such as train=0.9,test=0.1.", "NAME=SHARE,..."
     )
-    difficulty: Annotated[SharesOption | None, Metavar("GRADE[=SHARE,...]")] = Field(
-        None, description="One grade; several, in equal shares; or exact quotas such as easy=0.25,hard=0.75."
+    difficulty: SharesOption | None = option(
+        None,
+        "One grade; several, in equal shares; or exact quotas such as easy=0.25,hard=0.75.",
+        "GRADE[=SHARE,...]",
     )
-    exclude: Annotated[tuple[str, ...], SkipValidation, Metavar("INPUT"), MayNameFiles] = Field(
-        (), exclude=True, description="Keep out every puzzle that is equivalent to one in this input."
+    exclude: Annotated[tuple[str, ...], SkipValidation, MayNameFiles] = option(
+        (), "Keep out every puzzle that is equivalent to one in this input.", "INPUT", exclude=True
     )
 
     @field_validator("split")

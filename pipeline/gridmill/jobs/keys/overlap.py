@@ -4,15 +4,14 @@ import contextlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Annotated, Any
+from typing import Any
 
 import pyarrow as pa
-from pydantic import Field
 
 from gridmill.base import columns
 from gridmill.base.columns import Integers
 from gridmill.base.errors import UsageError
-from gridmill.base.options import JobOptions, Metavar
+from gridmill.base.options import JobOptions, option
 from gridmill.base.quantities import plural
 from gridmill.inputs.keyed import KeyedInput, read_keyed
 from gridmill.inputs.options import ReadingOptions
@@ -29,15 +28,16 @@ from gridmill.runtime.worker import NoReport, Output, Workspace
 from gridmill.store.pieces import Piece, encode
 
 SCHEMA = pa.schema({"a_id": pa.int64(), "b_id": pa.int64(), "key": pa.int64()})
-ColumnName = Annotated[str | None, Metavar("NAME"), Field(exclude=True, coerce_numbers_to_str=True)]
 
 
 class OverlapOptions(JobOptions):
-    a: Any = Field(exclude=True, description="The puzzles to look in, as any INPUT.")
-    b: Any = Field(exclude=True, description="The puzzles to look for, as any INPUT.")
-    a_column: ColumnName = Field(None, description="If A is a table: its column of puzzles.")
-    b_column: ColumnName = Field(None, description="The same for B.")
-    skip_invalid: bool = Field(False, description="Pass over a malformed puzzle.")
+    a: Any = option(..., "The puzzles to look in, as any INPUT.", exclude=True)
+    b: Any = option(..., "The puzzles to look for, as any INPUT.", exclude=True)
+    a_column: str | None = option(
+        None, "If A is a table: its column of puzzles.", "NAME", exclude=True, coerce_numbers_to_str=True
+    )
+    b_column: str | None = option(None, "The same for B.", "NAME", exclude=True, coerce_numbers_to_str=True)
+    skip_invalid: bool = option(False, "Pass over a malformed puzzle.")
 
 
 def _read(

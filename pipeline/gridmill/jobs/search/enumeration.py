@@ -6,12 +6,11 @@ from typing import Any, ClassVar
 
 import numpy as np
 import pyarrow as pa
-from pydantic import Field
 
 from gridmill.base import columns
 from gridmill.base.columns import Integers
 from gridmill.base.errors import UsageError
-from gridmill.base.options import LARGEST
+from gridmill.base.options import LARGEST, count_option, option
 from gridmill.base.quantities import size_of
 from gridmill.inputs.spool import Spool
 from gridmill.jobs.checks import Batch, Checks, spread
@@ -39,8 +38,8 @@ SUSPECT_BYTES = 100  # with less free space than this for each solution, a puzzl
 
 
 class EnumerateOptions(SearchOptions):
-    limit: int | None = Field(None, ge=1, le=LARGEST, description="List only each puzzle's first so many.")
-    force: bool = Field(False, exclude=True, description="Start even if the output clearly cannot fit.")
+    limit: int | None = count_option(None, "List only each puzzle's first so many.", ge=1)
+    force: bool = option(False, "Start even if the output clearly cannot fit.", exclude=True)
 
 
 class Enumerate(Question):

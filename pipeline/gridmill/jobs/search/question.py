@@ -8,10 +8,9 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
-from pydantic import Field
 
 from gridmill.base import columns
-from gridmill.base.options import LARGEST, MIB
+from gridmill.base.options import LARGEST, MIB, count_option
 from gridmill.inputs.spool import NO_PUZZLES, Puzzles
 from gridmill.jobs.budgets import Rows, budget_of
 from gridmill.jobs.job import InputOptions
@@ -33,8 +32,8 @@ NAMED_FAILURES = 100  # how many ids of invalid or given-up puzzles the manifest
 
 
 class SearchOptions(InputOptions):
-    max_nodes: int | None = Field(
-        None, ge=0, le=LARGEST, description="Give up on a puzzle after this many nodes of its search tree."
+    max_nodes: int | None = count_option(
+        None, "Give up on a puzzle after this many nodes of its search tree.", ge=0
     )
 
     def allowance(self, solutions: int | None) -> Effort:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 import pyarrow as pa
-from pydantic import Field
 
 from gridmill.base import columns
+from gridmill.base.options import option
 from gridmill.jobs.checks import Batch, Checks
 from gridmill.jobs.job import Job, Result, Setting
 from gridmill.jobs.search.question import MULTIPLE, UNIQUE, RowPerPuzzle, SearchOptions, Verdicts
@@ -18,7 +18,7 @@ from gridmill_kernels.core.arena import Arena
 
 
 class SolveOptions(SearchOptions):
-    keys: bool = Field(False, description="Add `key`, which is equal exactly for equivalent puzzles.")
+    keys: bool = option(False, "Add `key`, which is equal exactly for equivalent puzzles.")
 
 
 class Solve(RowPerPuzzle):

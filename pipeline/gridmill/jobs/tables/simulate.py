@@ -5,10 +5,8 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any, ClassVar
 
-from pydantic import Field
-
 from gridmill.base import seeds
-from gridmill.base.options import LARGEST, JobOptions
+from gridmill.base.options import JobOptions, count_option, option
 from gridmill.base.quantities import wilson_interval
 from gridmill.jobs.checks import Batch, Checks
 from gridmill.jobs.job import Job, Result, Setting
@@ -20,8 +18,8 @@ from gridmill_kernels.core.arena import Arena
 
 
 class SimulateOptions(JobOptions):
-    n: int = Field(ge=1, le=LARGEST, description="How many games to play.")
-    seed: int = Field(0, description="The same seed gives the same games; another, unrelated ones.")
+    n: int = count_option(..., "How many games to play.", ge=1)
+    seed: int = option(0, "The same seed gives the same games; another, unrelated ones.")
 
 
 def simulate(setting: Setting[SimulateOptions, Simulator]) -> Result:

@@ -7,13 +7,12 @@ import time
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
-from pydantic import Field
 
 from gridmill.base.errors import UsageError
-from gridmill.base.options import Metavar, Options, RunOptions, Several, standard_names
+from gridmill.base.options import Options, RunOptions, Several, option, standard_names
 from gridmill.families import family_named
 from gridmill.jobs.budgets import SECOND
 from gridmill.jobs.checks import Checks
@@ -44,14 +43,12 @@ MOST_COLLISIONS = 10  # of 64-bit hashes, even among ten billion rows
 
 
 class VerifyOptions(Options):
-    sample: int | None = Field(None, ge=1, description="Check the files, but only so many random rows.")
-    patience: Annotated[float | None, Metavar("SECONDS")] = Field(
-        None, gt=0, le=10**7, description="Work for one proof; by default 10, or twice the job's own time."
+    sample: int | None = option(None, "Check the files, but only so many random rows.", ge=1)
+    patience: float | None = option(
+        None, "Work for one proof; by default 10, or twice the job's own time.", "SECONDS", gt=0, le=10**7
     )
-    words: Annotated[Several, Metavar("FILE")] = Field(
-        (), description="The job's word list, if it has moved."
-    )
-    ban: Annotated[Several, Metavar("WORD|FILE")] = Field((), description="The same for its --ban.")
+    words: Several = option((), "The job's word list, if it has moved.", "FILE")
+    ban: Several = option((), "The same for its --ban.", "WORD|FILE")
 
 
 VERIFY_OPTIONS = (*VerifyOptions.model_fields, "engine", "workers", "address", "progress")
