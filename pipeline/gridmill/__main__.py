@@ -27,14 +27,14 @@ def _interrupt(number: int, _frame: FrameType | None) -> None:
 
 
 def _report(error: BaseException) -> int:
-    """Say why the command stopped, and return its exit status."""
-    if _interrupts:  # whatever a library has made of it on the way up
+    """Prints why the command stopped, and returns its exit status."""
+    if _interrupts:  # a library may have turned the interrupt into another error
         print("gridmill:", "; ".join(["interrupted", *getattr(error, "__notes__", [])]), file=sys.stderr)
         return 128 + _interrupts[0]
     if isinstance(error, BrokenPipeError):  # as under `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 128 + signal.SIGPIPE
-    if isinstance(error, TimeLimitError):  # the status of a job that the queue itself had to end
+    if isinstance(error, TimeLimitError):  # the same status as when a batch queue ends a job
         print("gridmill:", "; ".join([error.message, *error.__notes__]), file=sys.stderr)
         return 128 + signal.SIGTERM
     if isinstance(error, GridmillError | OSError):
@@ -47,7 +47,7 @@ def _report(error: BaseException) -> int:
 
 
 def _keep_freed_memory() -> None:
-    """Each unit takes and frees buffers of many MB. Getting them afresh is a fifth of a quick job's time."""
+    """Makes malloc reuse large buffers. Getting them from the system each time costs a quick job a fifth."""
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
         mallopt(M_MMAP_MAX, 0)
         mallopt(M_TRIM_THRESHOLD, KEPT_BYTES)
@@ -63,7 +63,7 @@ def main() -> None:
     signal.signal(signal.SIGINT, _interrupt)
     signal.signal(signal.SIGTERM, _interrupt)
     try:
-        gc.disable()  # imports make no garbage, and looking for it is a tenth of a small job's time
+        gc.disable()  # imports make no garbage, and collecting takes a tenth of a small job's time
         from gridmill.cli.app import run_command
 
         gc.freeze()
@@ -72,7 +72,7 @@ def main() -> None:
         sys.stdout.flush()
     except (Interrupted, Exception) as error:
         status = _report(error)
-    # At once: a thread may still be waiting for a server, and taking the interpreter apart is slow.
+    # Exit without cleaning up: a thread may be waiting for a server, and interpreter shutdown is slow.
     if _interrupts or "ray" not in sys.modules:
         with contextlib.suppress(OSError):
             sys.stdout.flush()

@@ -66,7 +66,7 @@ def count(family: str, input: Input, **options: object) -> Dataset:
 
 @_declared_as(signatures.enumerate)
 def enumerate(family: str, input: Input, **options: object) -> Dataset:
-    """List every solution of each puzzle, or with `limit` the first so many.
+    """List every solution of each puzzle, or at most `limit` of them.
 
     >>> len(enumerate("sudoku", "." * 81, limit=5))
     5
@@ -137,7 +137,7 @@ def open(path: StrPath) -> Dataset:
 def info(dataset: StrPath | Dataset) -> dict[str, Any]:
     """What `gridmill info --json` prints: `rows`, `seconds`, `path`, and all of the manifest.
 
-    Of an unfinished run, it has `finished` false and says how far that has got.
+    For an unfinished run, `finished` is false, and the other keys say how far it has got.
     """
     return facts_at(dataset)
 
@@ -163,7 +163,7 @@ def export(dataset: StrPath | Dataset, out: StrPath, **options: object) -> int:
 
 @_declared_as(signatures.verify)
 def verify(dataset: StrPath | Dataset, **options: object) -> Verification:
-    """Check the files against the manifest, then every row, or a `sample` of so many, against its claims.
+    """Check the files against the manifest, then every row, or a random `sample` of rows, against its claims.
 
     The result is true if there is no fault. Each of its `faults` names a file, a row and a reason.
     """

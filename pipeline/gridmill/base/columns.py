@@ -51,7 +51,7 @@ def as_text(column: pa.Array) -> pa.Array:
     """Any column as strings."""
     try:
         return column.cast(pa.string())
-    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):  # lists, say
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):  # such as a column of lists
         return from_texts(Texts.of(map(ascii, column.to_pylist())))
 
 
@@ -72,13 +72,12 @@ def from_codes(codes: NDArray[np.integer[Any]], names: Sequence[str], valid: Mas
 
 
 def lists_of(values: pa.Array, lengths: NDArray[np.integer[Any]], valid: Mask | None = None) -> pa.Array:
-    """A list column whose rows take so many of `values` each, in order; null where `valid` is false."""
+    """A list column that cuts `values` into lists of these lengths; null where `valid` is false."""
     offsets = np.zeros(len(lengths) + 1, np.int32)
     np.cumsum(lengths, out=offsets[1:])
     kind = pa.list_(pa.field("element", values.type))  # the name that it has when read back from Parquet
-    return pa.Array.from_buffers(
-        kind, len(lengths), [_bitmap(valid), pa.py_buffer(offsets)], children=[values]
-    )
+    buffers = [_bitmap(valid), pa.py_buffer(offsets)]
+    return pa.Array.from_buffers(kind, len(lengths), buffers, children=[values])
 
 
 def from_strings(strings: Iterable[str]) -> pa.Array:
@@ -86,18 +85,16 @@ def from_strings(strings: Iterable[str]) -> pa.Array:
 
 
 def to_numbers(column: pa.Array) -> NDArray[Any]:
-    """A view of a column of numbers; a copy of one of booleans. Where it is null, the value is arbitrary."""
+    """A column of numbers or booleans as NumPy. Where the column is null, the value is arbitrary."""
     if pa.types.is_boolean(column.type):
         return to_numbers(column.cast(pa.uint8())).view(np.bool_)
-    kind = (
-        "f" if pa.types.is_floating(column.type) else "i" if pa.types.is_signed_integer(column.type) else "u"
-    )
-    dtype = np.dtype(f"{kind}{column.type.byte_width}")
+    is_float, is_signed = pa.types.is_floating(column.type), pa.types.is_signed_integer(column.type)
+    dtype = np.dtype(f"{'f' if is_float else 'i' if is_signed else 'u'}{column.type.byte_width}")
     return np.frombuffer(column.buffers()[1] or b"", dtype, len(column), column.offset * dtype.itemsize)
 
 
 def joined(*parts: pa.Array | str) -> pa.Array:
-    """For each row, its strings one after the other; null if any of them is."""
+    """Concatenates the parts row by row. The result is null where any part is."""
     return pc.binary_join_element_wise(*(scalar(p) if isinstance(p, str) else p for p in (*parts, "")))
 
 

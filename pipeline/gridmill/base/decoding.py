@@ -15,7 +15,7 @@ from gridmill.base.quantities import size_of
 
 BLOCK_BYTES = 1 << 20  # small enough to stay in the cache from one step of reading to the next
 HEAD_BYTES = 1 << 16
-LONGEST_STRETCH = 64 << 20  # without a line end: a JSON file is often one line
+LONGEST_STRETCH = 64 << 20  # without a line end; so large because a JSON file is often one line
 GZIP_MAGIC = b"\x1f\x8b"
 BYTE_ORDER_MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
@@ -103,7 +103,7 @@ def _with_newlines(block: bytes) -> bytes:
 
 
 def decoded(data: bytes) -> str:
-    """Bytes that are not UTF-8 are taken for Windows-1252."""
+    """Decodes UTF-8, or else Windows-1252."""
     try:
         return data.decode()
     except UnicodeDecodeError:
@@ -129,17 +129,17 @@ def _narrowed(chunks: Iterator[bytes], encoding: str) -> Iterator[bytes]:
 
 
 def _whole_lines(chunks: Iterator[bytes], name: str) -> Iterator[bytes]:
-    unended: list[bytes] = []
+    partial_line: list[bytes] = []
     for chunk in chunks:
         if b"\0" in chunk:
             raise _not_text(name)
         # A carriage return at the very end may have its newline in the next chunk.
         end = chunk.rfind(b"\n") + 1 or chunk.rstrip(b"\r").rfind(b"\r") + 1
         if end:
-            yield b"".join([*unended, memoryview(chunk)[:end]])
-            unended = []
-        unended.append(chunk[end:])
-        if sum(map(len, unended)) > LONGEST_STRETCH:
+            yield b"".join([*partial_line, memoryview(chunk)[:end]])
+            partial_line = []
+        partial_line.append(chunk[end:])
+        if sum(map(len, partial_line)) > LONGEST_STRETCH:
             raise UsageError(f"{name} has a line of over {size_of(LONGEST_STRETCH)}; put one puzzle a line")
-    if last := b"".join(unended).removesuffix(DOS_END):
+    if last := b"".join(partial_line).removesuffix(DOS_END):
         yield last + b"\n"

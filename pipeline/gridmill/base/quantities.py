@@ -1,4 +1,4 @@
-"""Counts, sizes, times and rates in words, as precisely as a person cares."""
+"""Counts, sizes, times and rates as text, rounded for reading."""
 
 import math
 
@@ -12,7 +12,7 @@ def plural(count: int, noun: str) -> str:
 
 
 def amount(number: float, *, exact: bool = False) -> str:
-    """To three digits, unless it is `exact` and a float holds all of them."""
+    """The number, rounded to three digits. An `exact` one is not rounded if a float holds all its digits."""
     return f"{number if exact else float(f'{number:.3g}'):,.0f}" if number < 1e15 else f"{number:.3g}"
 
 
@@ -39,7 +39,7 @@ def rate(per_second: float) -> str:
 
 
 def wilson_interval(wins: int, games: int) -> tuple[float, float]:
-    """The 95% interval of a win rate. Unlike the textbook one, it holds near 0 and 1 too."""
+    """The 95% interval of a win rate. Unlike the normal approximation, it is also right near 0 and 1."""
     middle = wins + Z_95**2 / 2
     reach = Z_95 * math.sqrt(wins * (games - wins) / games + Z_95**2 / 4)
     return max((middle - reach) / (games + Z_95**2), 0), min((middle + reach) / (games + Z_95**2), 1)

@@ -4,5 +4,5 @@ import hashlib
 
 
 def key_of(text: str) -> int:
-    """64 bits from a text that holds the seed and what it is for. Every seed's rows depend on this."""
+    """Hashes a text with the seed and its purpose to 64 bits. Changing this changes every seed's rows."""
     return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest())

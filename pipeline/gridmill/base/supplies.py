@@ -5,14 +5,14 @@ from typing import Any, ClassVar
 
 
 class Supply(ABC):
-    """A recipe knows it by its hash, not by where it came from, and Ray sends it to each worker once.
+    """A recipe records the data's hash, not its path, and Ray sends the data to each worker once.
 
-    A worker keeps it from task to task, with whatever it has cached on it.
+    A worker keeps the object between tasks, so anything that is cached on it is kept too.
     """
 
     noun: ClassVar[str]
     options: ClassVar[tuple[str, ...]]
-    """Those that it is made from. They can change a row only by changing it."""
+    """The options that the data is made from. They affect rows only through the data."""
 
     @property
     @abstractmethod

@@ -30,24 +30,16 @@ def gridmill(
 def families(as_json: AsJson = False) -> None:
     """List every puzzle family, including plug-ins, and its jobs."""
     found, broken = list_families()
-    listed = [
-        {
-            "name": one.name,
-            "title": one.title,
-            "plug_in": one.name not in BUILT_IN,
-            "jobs": list(jobs_of(one)),
-        }
+    listed: list[dict[str, Any]] = [
+        {"name": one.name, "title": one.title, "plug_in": one.name not in BUILT_IN, "jobs": [*jobs_of(one)]}
         for one in found
     ]
     if as_json:
         print(json.dumps({"families": listed, "broken": broken}))
         return
     width = max(len(family.name) for family in found)
-    for family in found:
-        print(
-            f"{family.name:{width}}  {', '.join(jobs_of(family))}"
-            + "  (plug-in)" * (family.name not in BUILT_IN)
-        )
+    for entry in listed:
+        print(f"{entry['name']:{width}}  {', '.join(entry['jobs'])}" + "  (plug-in)" * entry["plug_in"])
     for reason in broken.values():
         print(reason)
 
@@ -70,22 +62,22 @@ def _app_for(arguments: list[str]) -> typer.Typer:
     epilog = epilog_of(["generate sudoku -n 100000 -o puzzles"])
     app.callback(invoke_without_command=True, epilog=epilog)(gridmill)
     name, *rest = arguments or [""]
-    if name in JOBS:  # setting up every other command would take longer than a small job does
+    if name in JOBS:  # context up every other command would take longer than a small job does
         add_job(app, JOBS[name], _families_in(rest))
         return app
-    from gridmill.cli import datasets, export, play, words
+    from gridmill.cli import datasets, play, words
 
     for job in JOBS.values():
         add_job(app, job, [])
     add_run(app, list_families().families if name == "run" else [])
     add_command(app, "families", families, ["families"])
-    for module in (datasets, export, play, words):
+    for module in (datasets, play, words):
         module.add_to(app)
     return app
 
 
 def run_command(arguments: list[str]) -> int:
-    """Run a command line, and return its exit status."""
+    """Runs a command line, and returns its exit status."""
     app = _app_for(arguments)
     try:
         return int(app(arguments, prog_name="gridmill", standalone_mode=False) or 0)

@@ -1,17 +1,31 @@
-"""The commands that look at a dataset: `info`, `show` and `verify`."""
+"""The commands that read a dataset: `info`, `show`, `verify`, `report` and `export`."""
 
 import json
+import sys
+import time
 from typing import Annotated
 
 import typer
 
 from gridmill.base.options import RunOptions
+from gridmill.base.quantities import duration, plural
 from gridmill.cli.flags import AsJson, Directory, add_command, parameters_for
+from gridmill.exports.formats import write_export
+from gridmill.exports.options import ExportOptions
 from gridmill.families import as_dataset
 from gridmill.jobs.verify.run import VERIFY_OPTIONS, VerifyOptions, verify_dataset
+from gridmill.reports import write_report
 from gridmill.reports.info import describe, facts_of
 from gridmill.reports.show import draw_rows
 from gridmill.reports.unfinished import describe_standing, standing_at
+from gridmill.store.output import STANDARD_OUTPUT
+
+Id = Annotated[
+    int | None, typer.Option("--id", metavar="N", help="The id, or else the position, of the first row.")
+]
+Count = Annotated[int, typer.Option("-n", metavar="N", help="How many rows to draw.")]
+Page = Annotated[str, typer.Option("-o", "--out", metavar="FILE", help="The page to write.")]
+Title = Annotated[str | None, typer.Option("--title", metavar="TEXT", help="The page's heading.")]
 
 
 def info(directory: Directory, as_json: AsJson = False) -> None:
@@ -23,17 +37,8 @@ def info(directory: Directory, as_json: AsJson = False) -> None:
         print(json.dumps(facts_of(dataset)) if as_json else describe(dataset, directory))
 
 
-def show(
-    directory: Directory,
-    position: Annotated[
-        int | None,
-        typer.Option(
-            "--id", metavar="N", help="The id of the row to draw, or else its position. By default, any."
-        ),
-    ] = None,
-    count: Annotated[int, typer.Option("-n", metavar="N", help="How many rows to draw.")] = 1,
-) -> None:
-    """Draw a dataset's boards."""
+def show(directory: Directory, position: Id = None, count: Count = 1) -> None:
+    """Draw a dataset's boards: random ones, or those from --id on."""
     print(draw_rows(as_dataset(directory), position, count))
 
 
@@ -44,9 +49,39 @@ def verify(directory: Directory, as_json: AsJson = False, **flags: object) -> No
     raise typer.Exit(0 if verification else 1)
 
 
+def report(
+    directory: Directory, out: Page = "report.html", title: Title = None, as_json: AsJson = False
+) -> None:
+    """Write one page of charts and sample boards, which needs no network."""
+    began, dataset = time.monotonic(), as_dataset(directory)
+    write_report(dataset, out, title)
+    _print_written("wrote a report of", len(dataset), out, began, as_json)
+
+
+def export(directory: Directory, as_json: AsJson = False, **flags: object) -> None:
+    """Write a dataset in another format: for a spreadsheet, a trainer, an app or a printer."""
+    began, options = time.monotonic(), ExportOptions.pick(flags)
+    _print_written("wrote", write_export(as_dataset(directory), options), options.out, began, as_json)
+
+
+def _print_written(did: str, rows: int, out: str, began: float, as_json: bool) -> None:
+    seconds = time.monotonic() - began
+    facts = json.dumps({"rows": rows, "seconds": round(seconds, 3), "out": out})
+    line = f"{did} {plural(rows, 'row')} to {out} in {duration(seconds)}"
+    stream = sys.stderr if out in (STANDARD_OUTPUT, "/dev/stdout") else sys.stdout
+    print(facts if as_json else line, file=stream)
+
+
 def add_to(app: typer.Typer) -> None:
     add_command(app, "info", info, ["info puzzles"])
     add_command(app, "show", show, ["show puzzles --id 7"])
     flags = parameters_for({"Proof": VerifyOptions, "Running": RunOptions})
     flags = [flag for flag in flags if flag.name in VERIFY_OPTIONS]
     add_command(app, "verify", verify, ["verify puzzles", "verify puzzles --sample 1000"], flags)
+    add_command(app, "report", report, ["report puzzles -o report.html"])
+    examples = [
+        "export puzzles --format csv -o puzzles.csv",
+        "export puzzles --format hrm --augment 10 -o arrays",
+        "export puzzles --format pdf --limit 60 --per-page 4 --title 'Rainy days' -o book.pdf",
+    ]
+    add_command(app, "export", export, examples, parameters_for({"Export": ExportOptions}))

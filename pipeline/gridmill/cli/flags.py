@@ -66,8 +66,8 @@ def argument(name: str, text: str, kind: object = str, *, required: bool = True)
 def parameters_for(panels: Mapping[str, type[Options]], *, hidden: bool = False) -> list[inspect.Parameter]:
     """A parameter for each option, under its model's heading in `--help`.
 
-    Values stay text, and None if not given: the models check them, as they do for a recipe. An option that
-    several models have is one flag.
+    Values stay text, or None if they are not given, and the models check them as they do for a recipe.
+    An option that several models declare becomes one flag.
     """
     owners: dict[str, dict[str, FieldInfo]] = {}
     for panel, model in panels.items():

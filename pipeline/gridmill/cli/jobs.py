@@ -23,13 +23,13 @@ RUNNING = {"Running": RunOptions}
 
 
 def add_job(app: typer.Typer, job: Job[Any, Any], families: Iterable[Family[Any]]) -> None:
-    """The command has the flags of these families."""
+    """Adds the job's command, with the flags of these families."""
 
     def command(as_json: AsJson = False, **flags: object) -> None:
         given = {name: value for name, value in flags.items() if value is not None}
         if isinstance(sources := given.pop("input", None), list | tuple) and sources:
             given["input"] = sources[0] if len(sources) == 1 else Arguments(sources)
-        _carry_out(Request.of(job.name, given.pop("family"), given), as_json)
+        _run_and_print(Request.of(job.name, given.pop("family"), given), as_json)
 
     models = {family.name: model for family in families if (model := job.family_options(family))}
     arguments = [argument("family", f"One of: {', '.join(models)}." if len(models) > 1 else "The family.")]
@@ -45,7 +45,7 @@ def add_job(app: typer.Typer, job: Job[Any, Any], families: Iterable[Family[Any]
 def add_run(app: typer.Typer, families: Iterable[Family[Any]]) -> None:
     def run(as_json: AsJson = False, **flags: Any) -> None:
         """Run the job that a recipe file describes. Any flag of that job replaces the file's value."""
-        _carry_out(read_recipe(flags.pop("recipe"), flags), as_json)
+        _run_and_print(read_recipe(flags.pop("recipe"), flags), as_json)
 
     models = {f"{job} {family.name}": model for family in families for job, model in jobs_of(family).items()}
     flags = parameters_for({job.name: job.options for job in JOBS.values()} | models, hidden=True)
@@ -54,7 +54,7 @@ def add_run(app: typer.Typer, families: Iterable[Family[Any]]) -> None:
     add_command(app, "run", run, examples, [recipe, *flags, *parameters_for(RUNNING)])
 
 
-def _carry_out(request: Request, as_json: bool) -> None:
+def _run_and_print(request: Request, as_json: bool) -> None:
     printer = Printer(request, as_json=as_json)
     try:
         outcome = run_request(request, printer.take if printer.streams else None)

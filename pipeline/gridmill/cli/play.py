@@ -23,18 +23,21 @@ Input = Annotated[
 ]
 First = Annotated[int | None, typer.Option("--id", metavar="N", help="The row of INPUT to start at, from 0.")]
 Seed = Annotated[int | None, typer.Option(metavar="N", help="The same seed gives the same fresh puzzles.")]
+Level = Annotated[str | None, typer.Option(metavar="NAME", help="beginner, intermediate or expert.")]
+Size = Annotated[str | None, typer.Option(metavar="HxW", help="Rows x columns. It needs --mines.")]
+Mines = Annotated[int | None, typer.Option(metavar="N", help="How many mines, if not the level's.")]
+Grade = Annotated[
+    str | None, typer.Option("--level", "--difficulty", metavar="NAME", help="easy, medium, hard or expert.")
+]
+Box = Annotated[str | None, typer.Option(metavar="HxW", help="The box's height x width. Default: 3x3.")]
 
 
 def minesweeper(
     source: Input = None,
     first: First = None,
-    level: Annotated[
-        str | None, typer.Option(metavar="NAME", help="beginner, intermediate or expert.")
-    ] = None,
-    size: Annotated[str | None, typer.Option(metavar="HxW", help="Rows x columns. It needs --mines.")] = None,
-    mines: Annotated[
-        int | None, typer.Option(metavar="N", help="How many mines, if not the level's.")
-    ] = None,
+    level: Level = None,
+    size: Size = None,
+    mines: Mines = None,
     seed: Seed = None,
 ) -> None:
     """Reveal and flag cells, with an AI move and the exact odds to help."""
@@ -55,16 +58,7 @@ def minesweeper(
 
 
 def sudoku(
-    source: Input = None,
-    first: First = None,
-    level: Annotated[
-        str | None,
-        typer.Option("--level", "--difficulty", metavar="NAME", help="easy, medium, hard or expert."),
-    ] = None,
-    box: Annotated[
-        str | None, typer.Option(metavar="HxW", help="The box's height x width. Default: 3x3.")
-    ] = None,
-    seed: Seed = None,
+    source: Input = None, first: First = None, level: Grade = None, box: Box = None, seed: Seed = None
 ) -> None:
     """Fill a grid, with clashes shown, undo and hints; or type one in and have it solved."""
     _require_textual()
@@ -74,14 +68,14 @@ def sudoku(
     seeds = _seeds(seed)
     with _rows("sudoku", source, first, {"level": level, "seed": seed}, {"box": box}) as rows:
 
-        def deal(level: str, box: str | tuple[int, int]) -> SudokuGame:
+        def new_game(level: str, box: str | tuple[int, int]) -> SudokuGame:
             if rows is None:
                 return SudokuGame(level, box, seed=next(seeds))
             if "puzzle" not in (row := next(rows)):
                 raise UsageError(f"{source} has no column named puzzle")
             return SudokuGame.from_puzzle(row["puzzle"])
 
-        app = SudokuApp(deal(level or "easy", box or "3x3"), deal, has_choices=rows is None)
+        app = SudokuApp(new_game(level or "easy", box or "3x3"), new_game, has_choices=rows is None)
         _require_terminal()
         app.run()
     raise typer.Exit(app.return_code or 0)
@@ -100,13 +94,13 @@ def _rows(
     fresh: Mapping[str, object],
     flags: Mapping[str, object],
 ) -> contextlib.AbstractContextManager[Iterator[Row] | None]:
-    """`fresh` has the options that only shape fresh puzzles, and `flags` those that also serve to read."""
+    """The rows of INPUT, or None. `fresh` has the options for new puzzles only, and `flags` the others."""
     if source is None:
         if first is not None:
             raise UsageError("--id picks a row of an input, and there is none")
         return contextlib.nullcontext()
-    if idle := [name for name, value in fresh.items() if value is not None]:
-        raise UsageError(f"{flag_of(idle[0])} is for when there is no input; drop one of them")
+    if unused := [name for name, value in fresh.items() if value is not None]:
+        raise UsageError(f"{flag_of(unused[0])} is for when there is no input; drop one of them")
     return rows_of(family, source, first or 0, flags)
 
 

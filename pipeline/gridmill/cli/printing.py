@@ -18,11 +18,11 @@ from gridmill.store.dataset import Dataset
 from gridmill.store.manifest import kept_columns
 
 MOST_DRAWN = 12
-PRINTED_ROWS = 4096  # at a time
+PRINTED_ROWS = 4096  # in one batch
 
 
 class Printer:
-    """Without -o, it draws boards for a person at a terminal, and else prints a line for each row."""
+    """Prints a job's result. Without -o that includes the rows: drawn at a terminal, or else one per line."""
 
     def __init__(self, request: Request, *, as_json: bool) -> None:
         self._request = request
@@ -67,7 +67,7 @@ class Printer:
                 self.take(batch, puzzles)
 
     def _is_one_answer(self, puzzles: int | None) -> bool:
-        """The one row about a single puzzle is drawn, terminal or not."""
+        """True for the single row about a single puzzle, which is drawn even without a terminal."""
         return puzzles == 1 and "id" in self._request.job.printed
 
     def _shown(self, present: Collection[str]) -> list[str]:
@@ -78,11 +78,9 @@ class Printer:
 
 
 def _print_lines(batch: pa.RecordBatch) -> None:
-    tab, newline, nothing = columns.from_strings(["\t", "\n", ""])
-    fields = [columns.as_text(column) for column in batch.columns]
+    fields, tab = map(columns.as_text, batch.columns), columns.scalar("\t")
     lines = pc.binary_join_element_wise(*fields, tab, null_handling="replace", null_replacement="-")
-    texts = columns.to_texts(pc.binary_join_element_wise(lines, nothing, newline))
-    sys.stdout.buffer.write(texts.data[texts.offsets[0] : texts.offsets[-1]].data)
+    sys.stdout.buffer.write(columns.bytes_of(columns.joined(lines, "\n")))
     sys.stdout.buffer.flush()
 
 
@@ -99,11 +97,11 @@ def _summary(outcome: Outcome) -> str:
 
 
 def _print_json(request: Request, outcome: Outcome) -> None:
-    """One object. Without -o it has the rows too, as `results`, written out as they are read."""
+    """Prints one object. Without -o it also has the rows, as `results`, which are streamed."""
     dataset = outcome.dataset
     summary = {
         **dataset.manifest["totals"],
-        **request.job.summarised(dataset.manifest["totals"]),
+        **request.job.json_extras(dataset.manifest["totals"]),
         "seconds": round(outcome.seconds, 3),
         "job": request.job.name,
         "family": request.family.name,

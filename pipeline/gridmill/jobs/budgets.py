@@ -1,4 +1,4 @@
-"""How much work one unit may do, and how a unit of input rows hands on what it did not reach.
+"""How much work one unit may do, and how the input rows that it did not reach are divided.
 
 Work is counted in ticks, which the kernels count themselves, so budgets are the same on every machine.
 """
@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from gridmill.runtime.scheduler import Unit
 
 SECOND = 10**9  # ticks, roughly
-# A unit's budget doubles with each generation. It is small at first, to fill a cluster quickly.
+# A unit that runs out of budget splits its remaining work among units of the next generation, which get twice
+# the budget. The first budget is small, so that a cluster fills quickly.
 FIRST_BUDGET = 1 << 25  # about 30 ms
 LAST_GENERATION = 5  # about a second
-# A tree that takes hours may get a thousand workers, and one driver must keep up with them. So a unit with
-# this many budgets of work still ahead of it goes on doubling, and so do its children.
-VAST = 256
-LAST_VAST_GENERATION = 7
+# A tree that takes hours may get a thousand workers, and one driver must keep up with them. So the budget
+# keeps doubling in a tree that has this many budgets of work left.
+HUGE_TREE = 256
+LAST_HUGE_GENERATION = 7
 
 
 def budget_of(generation: int) -> int:
@@ -22,8 +23,8 @@ def budget_of(generation: int) -> int:
 
 
 def next_generation(generation: int, ticks_left: float = 0) -> int:
-    is_vast = generation > LAST_GENERATION or ticks_left > VAST * budget_of(LAST_GENERATION)
-    return min(generation + 1, LAST_VAST_GENERATION if is_vast else LAST_GENERATION)
+    is_huge = generation > LAST_GENERATION or ticks_left > HUGE_TREE * budget_of(LAST_GENERATION)
+    return min(generation + 1, LAST_HUGE_GENERATION if is_huge else LAST_GENERATION)
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Rows(Unit):
 
 
 def halves_of(unit: Rows, first: int) -> list[Rows]:
-    """Two units for the rows from `first` on, which this one did not reach."""
+    """Splits the unit's rows from `first` on, which it did not reach, into two units."""
     middle, generation = (first + unit.end) // 2, next_generation(unit.generation)
     halves = (Rows(first, middle, generation), Rows(middle, unit.end, generation))
     return [half for half in halves if half.first < half.end]

@@ -32,7 +32,7 @@ class Batch:
     table: pa.RecordBatch
     positions: Integers
     split: str | None
-    """The split of their file."""
+    """The split that their file belongs to."""
 
     def __len__(self) -> int:
         return len(self.positions)
@@ -66,7 +66,7 @@ def spread(numbers: Integers) -> Integers:
 
 @dataclass(frozen=True)
 class Checks(Generic[J, F]):
-    """The common checks go by which columns the rows have. An instance is pickled to the workers."""
+    """A common check runs if the rows have its column. An instance is pickled to the workers."""
 
     options: J
     family_options: F
@@ -90,7 +90,7 @@ class Checks(Generic[J, F]):
         return "puzzle"
 
     def fingerprints(self, rows: pa.RecordBatch) -> Integers | None:
-        """Numbers that are equal for two rows that may not both be there. None if the job allows repeats."""
+        """A number for each row, which is equal for duplicates. None if the job allows duplicates."""
         return None
 
     def stated_counts(self, manifest: Manifest) -> dict[str, Mapping[str, int]]:
@@ -98,7 +98,7 @@ class Checks(Generic[J, F]):
         return {"status": manifest["totals"]["status"]}
 
     def manifest_faults(self, manifest: Manifest) -> Iterator[str]:
-        """Sizes that differ from those that the recipe asks for."""
+        """Compares the sizes in the manifest with those that the recipe asks for."""
         recipe, rows = manifest["recipe"], manifest["totals"]["rows"]
         asked = recipe.get("input", {}).get("rows", recipe["options"].get("n"))
         if asked is not None and not self.lists_solutions and rows != asked * self.rows_each():
@@ -125,7 +125,7 @@ class Checks(Generic[J, F]):
         return ~rows.status_is("unsolvable", "gave_up")
 
     def check_labels(self, rows: Batch) -> Violations:
-        """The columns that follow from the boards without a search."""
+        """Checks the columns that can be computed from the boards without a search."""
         if rows.has("key"):
             column = self.keyed_column()
             keys = self.prover.family.keys_by(column)(columns.to_texts(rows.table[column]), LARGEST)
@@ -143,7 +143,7 @@ class Checks(Generic[J, F]):
         return rows.where((found == stated) | (found == UNKNOWN))
 
     def check_own_columns(self, rows: Batch, arena: Arena) -> Violations:
-        """The columns of this job or of the family, in rows that have passed the other checks."""
+        """Checks the job's or the family's own columns, in rows that have passed the other checks."""
         yield from ()
 
     def check_listing(self, puzzles: Batch, arena: Arena) -> Violations:
@@ -155,21 +155,20 @@ class Checks(Generic[J, F]):
         is_invalid, puzzles = rows.status_is("invalid"), rows.table["puzzle"]
         is_skipped = is_invalid & may_skip
         standard, valid = self.prover.options.read(columns.to_texts(puzzles))
-        is_sound = valid & ~differs(puzzles, columns.from_texts(standard))
+        is_good = valid & ~differs(puzzles, columns.from_texts(standard))
         reason = "has a `puzzle_id` that no puzzle has" if self.lists_solutions else "has a malformed puzzle"
-        yield reason, rows.positions[~is_sound & ~is_skipped]
+        yield reason, rows.positions[~is_good & ~is_skipped]
         yield "is labelled invalid", rows.positions[is_invalid & ~is_skipped]
-        return rows.where(is_sound & ~is_invalid)
+        return rows.where(is_good & ~is_invalid)
 
     def _solutions(self, rows: Batch) -> Step:
-        is_there, is_due = flags_in(rows.table["solution"].is_valid()), self.needs_solution(rows)
-        yield "has no solution", rows.positions[is_due & ~is_there]
-        yield "has a solution, against its `status`", rows.positions[is_there & ~is_due]
-        is_sound, solved = is_there == is_due, rows.where(is_there).table
-        for reason, wrong in self.prover.family.check(
-            self.prover.options, solved["puzzle"], solved["solution"]
-        ):
-            places = np.flatnonzero(is_there)[wrong]
-            is_sound[places] = False
+        is_present, is_needed = flags_in(rows.table["solution"].is_valid()), self.needs_solution(rows)
+        yield "has no solution", rows.positions[is_needed & ~is_present]
+        yield "has a solution, against its `status`", rows.positions[is_present & ~is_needed]
+        is_good, solved = is_present == is_needed, rows.where(is_present).table
+        family, options = self.prover.family, self.prover.options
+        for reason, wrong in family.check(options, solved["puzzle"], solved["solution"]):
+            places = np.flatnonzero(is_present)[wrong]
+            is_good[places] = False
             yield f"has a solution that {reason}", rows.positions[places]
-        return rows.where(is_sound)
+        return rows.where(is_good)

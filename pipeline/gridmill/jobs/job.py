@@ -22,8 +22,8 @@ class InputOptions(ReadingOptions, JobOptions):
 
 
 @dataclass(frozen=True)
-class Setting(Generic[J, F]):
-    """What a running job works with."""
+class Context(Generic[J, F]):
+    """What the runner gives a job."""
 
     family: Family[Any]
     options: J
@@ -47,11 +47,11 @@ class Result(NamedTuple):
     splits: list[str] | None = None
     """The split of each file, if there are splits."""
     puzzles: Encoded | None = None
-    """The input, if the rows do not hold it."""
+    """A table of the input's puzzles, if the rows do not hold them."""
 
 
 class KeyedInputs(NamedTuple, Generic[J, F]):
-    """Inputs that a job's options name, and that it only compares by key."""
+    """Inputs that a job only compares by key, such as those of `--exclude`."""
 
     name: str
     """The recipe lists their hashes under this name."""
@@ -67,7 +67,7 @@ class Job(Generic[J, F]):
     options: type[J]
     family_options: Callable[[Family[Any]], type[F] | None]
     """The part of a family that this job uses. A family without that part does not have this job."""
-    run: Callable[[Setting[J, F]], Result]
+    run: Callable[[Context[J, F]], Result]
     checks: type[Checks[J, F]]
     """What `verify` proves about its rows."""
     noun: str = "puzzles"
@@ -80,14 +80,14 @@ class Job(Generic[J, F]):
     choose_input: Callable[[F, object], object] | None = None
     """Makes INPUT optional: given the user's, which may be None, it returns the one to use."""
     pick: Callable[[type[F], Mapping[str, object]], tuple[J, F]] | None = None
-    """Makes the job's and the family's options, if each does not simply take the values that it declares."""
-    vet: Callable[[Family[Any], J, F, Spool, int], None] | None = None
-    """Refuses a hopeless request before any work. Its last argument is the free space, in bytes."""
+    """Divides the given values between the job's options and the family's, where both declare one name."""
+    preflight: Callable[[Family[Any], J, F, Spool, int], None] | None = None
+    """Refuses an impossible request before any work. Its last argument is the free space, in bytes."""
     printer: Callable[[F, pa.RecordBatch], str] | None = None
     """Prints rows in place of `printed`, unless the family has a printer for this job."""
     headline: Callable[[Mapping[str, Any]], str] | None = None
     """The manifest's totals in one line. By default, the number of rows with each status."""
-    summarised: Callable[[Mapping[str, Any]], Mapping[str, Any]] = lambda totals: {}
+    json_extras: Callable[[Mapping[str, Any]], Mapping[str, Any]] = lambda totals: {}
     """What `--json` adds to those totals."""
 
     @property

@@ -18,7 +18,7 @@ from gridmill_kernels.core.findings import Ending, Findings
 from gridmill_kernels.core.sweep import Sweep
 
 UNKNOWN = -1
-VISITED = 10_000  # solutions; a board with more is left to the family's own way of counting
+VISITED = 10_000  # a board with more solutions than this is counted by the family's own counter
 
 Counts = NDArray[Any]
 """An array of int64, or of Python's integers, because a count can pass 2^64."""
@@ -44,9 +44,8 @@ class Prover:
             return counts_in(answer(self.options, Findings(columns.to_texts(boards)), arena, limits)["count"])
         counts = self.up_to(VISITED, boards, arena).astype(object)
         if len(many := np.flatnonzero(counts == VISITED)):
-            reached, each = self._sweep(
-                self.family.counter, LARGEST, boards.take(columns.from_numpy(many)), arena
-            )
+            large = boards.take(columns.from_numpy(many))
+            reached, each = self._sweep(self.family.counter, LARGEST, large, arena)
             counts[many] = reached.astype(object) * each.astype(object)
         return counts
 

@@ -1,5 +1,6 @@
 """Recipes: a job and its options as a TOML file."""
 
+import codecs
 import difflib
 import os
 import tomllib
@@ -19,9 +20,8 @@ def read_recipe(path: str | os.PathLike[str], overrides: Mapping[str, object]) -
     path = Path(path)
     try:
         data = path.read_bytes()
-        values = tomllib.loads(
-            data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-        )
+        encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+        values = tomllib.loads(data.decode(encoding))
     except FileNotFoundError:
         raise UsageError(f"there is no recipe file {path}") from None
     except OSError as error:
@@ -55,8 +55,7 @@ def _file_options(values: Mapping[str, object]) -> set[str]:
 
 
 def _beside(recipe: Path, value: object) -> object:
-    if isinstance(value, str) and any(
-        os.path.isfile(recipe.parent / value / name) for name in ("", MANIFEST)
-    ):
-        return os.path.normpath(recipe.parent / value)
-    return value
+    """The path of the file or dataset of this name in the recipe's folder, or else the value as it is."""
+    path = recipe.parent / str(value)
+    exists = os.path.isfile(path) or os.path.isfile(path / MANIFEST)
+    return os.path.normpath(path) if isinstance(value, str) and exists else value

@@ -7,6 +7,7 @@ from typing import Any
 from gridmill.base.errors import UsageError
 from gridmill.base.options import JobOptions, RunOptions, choose, standard_names
 from gridmill.families import family_named
+from gridmill.inputs.sources import parts_of
 from gridmill.jobs.job import Job
 from gridmill.jobs.registry import JOBS, jobs_of
 from gridmill.puzzle.family import Family
@@ -38,6 +39,11 @@ class Request:
         source = job.choose_input(own, values.get("input")) if job.choose_input else values.get("input")
         run, is_default = RunOptions.pick(values), source is not values.get("input")
         return cls(job, family, options, own, run, source, is_default)
+
+    def sources(self) -> list[object]:
+        """Every input that the job reads."""
+        keyed = self.job.keyed_inputs
+        return [*parts_of(self.input), *(keyed.sources(self.options) if keyed else ())]
 
     def recipe_options(self) -> dict[str, Any]:
         """Every option that can change a row. If both the job and the family set one, the job's wins."""

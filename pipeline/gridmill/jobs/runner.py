@@ -1,13 +1,12 @@
 """Takes a request from its input to a finished dataset."""
 
-import contextlib
 import math
 import os
 import platform
 import tempfile
 import time
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Callable
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import NamedTuple, cast
 
@@ -16,10 +15,8 @@ import pyarrow as pa
 from gridmill.base.errors import DamagedWorkError, JobError, UnmetRequestError, UsageError, log
 from gridmill.base.version import VERSION
 from gridmill.families import glossary_of
-from gridmill.inputs.keyed import KeyedInput
-from gridmill.inputs.sources import parts_of
 from gridmill.inputs.spool import Spool, spooled
-from gridmill.jobs.job import InputOptions, Result, Setting
+from gridmill.jobs.job import Context, InputOptions, Result
 from gridmill.jobs.request import Request
 from gridmill.puzzle.text import TextForm
 from gridmill.runtime.engines import executor_for
@@ -36,7 +33,7 @@ from gridmill.store.pieces import Piece, read_batches
 from gridmill.store.run import Identity, Run, claim
 from gridmill_kernels import cpu
 
-REPAIRS = 4
+REPAIRS = 4  # how often a job restarts after finding damaged work
 UNITS_VERSION = 4  # raise it when units, their budgets or their reports change, so that no older run resumes
 
 
@@ -47,49 +44,38 @@ class Outcome(NamedTuple):
 
 
 Watcher = Callable[[pa.RecordBatch, int], None]
-"""Takes a search job's rows in order while it runs, with the number of puzzles in its input."""
+"""Is given a search job's rows, in order, while it runs, and the number of puzzles in its input."""
 
 
 def run_request(request: Request, watcher: Watcher | None = None) -> Outcome:
-    began, keyed = time.monotonic(), request.job.keyed_inputs
-    with contextlib.ExitStack() as stack:
-        if request.run.out is None:
+    began, out = time.monotonic(), request.run.out
+    with ExitStack() as stack:
+        if out is None:
             temporary = stack.enter_context(tempfile.TemporaryDirectory(prefix="gridmill-"))
             folder: Folder = DiskFolder(Path(temporary), durable=False)
         else:
-            folder = folder_at(request.run.out)
-            for source in [
-                *parts_of(request.input),
-                *(keyed.sources(request.options) if keyed else ()),
-            ]:
+            folder = folder_at(out)
+            for source in request.sources():
                 _refuse_own_input(source, folder)
         try:
-            spool = None
-            if isinstance(request.options, InputOptions):
-                reader = cast(TextForm, request.family_options)
-                spool = stack.enter_context(spooled(request.input, reader, request.options))
-            inputs = (
-                keyed.read(stack, request.family, request.options, request.family_options) if keyed else []
-            )
-            version = f"{UNITS_VERSION}.{request.family.search_version}"
-            identity = Identity(_recipe(request, spool, inputs), version, request.default_options())
-            _vet(request, spool, folder)
-            run = stack.enter_context(claim(folder, identity, overwrite=request.run.overwrite))
+            runner = _Runner(request, stack, watcher, began)
+            runner.preflight(folder)
+            run = stack.enter_context(claim(folder, runner.identity, overwrite=request.run.overwrite))
             already_done = run.finished is not None
-            manifest = run.finished or _work(request, identity, spool, inputs, run, watcher, began)
+            manifest = run.finished or runner.work(run)
         except BrokenPipeError:
             raise
         except OSError as error:
             place = error.filename or folder
             without = " without --overwrite" if request.run.overwrite else ""
-            advice = f"; fix that, and the same command{without} resumes" if request.run.out else ""
+            advice = f"; fix that, and the same command{without} resumes" if out else ""
             raise JobError(f"cannot use {place}: {error.strerror or error}{advice}") from None
-        dataset = Dataset(folder, manifest, glossary_of, in_memory=request.run.out is None)
+        dataset = Dataset(folder, manifest, glossary_of, in_memory=out is None)
     return Outcome(dataset, time.monotonic() - began, already_done)
 
 
 def run_quietly(job: str, family: str, **options: object) -> Dataset:
-    """A small job in this process, with no progress bar."""
+    """Runs a small job in this process, with no progress bar."""
     return run_request(Request.of(job, family, {"engine": "inline", "progress": False, **options})).dataset
 
 
@@ -106,102 +92,91 @@ def _refuse_own_input(source: object, folder: Folder) -> None:
         raise UsageError(f"the input is inside the output folder, {folder}; choose another -o")
 
 
-def _recipe(request: Request, spool: Spool | None, inputs: Sequence[KeyedInput]) -> Recipe:
-    options = request.recipe_options()
-    recipe: Recipe = {"job": request.job.name, "family": request.family.name, "options": options}
-    if supply := request.family_options.supply():
-        recipe["supply"] = supply.identity()
-    if request.job.keyed_inputs and inputs:
-        recipe[request.job.keyed_inputs.name] = [keyed.identity() for keyed in inputs]
-    return recipe | {"input": spool.identity()} if spool and not request.input_is_default else recipe
+class _Runner:
+    """A request whose inputs have been read. They stay open until `stack` is closed."""
 
+    def __init__(self, request: Request, stack: ExitStack, watcher: Watcher | None, began: float) -> None:
+        self._request, self._watcher, self._began = request, watcher, began
+        job, family, options, own = request.job, request.family, request.options, request.family_options
+        recipe: Recipe = {"job": job.name, "family": family.name, "options": request.recipe_options()}
+        self._spool: Spool | None = None
+        if isinstance(options, InputOptions):
+            self._spool = stack.enter_context(spooled(request.input, cast(TextForm, own), options))
+        if supply := own.supply():
+            recipe["supply"] = supply.identity()
+        self._keyed = job.keyed_inputs.read(stack, family, options, own) if job.keyed_inputs else []
+        if job.keyed_inputs and self._keyed:
+            recipe[job.keyed_inputs.name] = [keyed.identity() for keyed in self._keyed]
+        if self._spool and not request.input_is_default:
+            recipe["input"] = self._spool.identity()
+        self.identity = Identity(
+            recipe, f"{UNITS_VERSION}.{family.search_version}", request.default_options()
+        )
 
-def _vet(request: Request, spool: Spool | None, folder: Folder) -> None:
-    """A run that has begun is not vetted again: it passed once, and has since used some of the space."""
-    if request.job.vet and spool and (request.run.overwrite or not {MANIFEST, RUN} & set(folder.names())):
-        request.job.vet(request.family, request.options, request.family_options, spool, folder.free_bytes())
+    def preflight(self, folder: Folder) -> None:
+        """A resumed run is not checked again: it passed once, and has since used some of the space."""
+        request, check = self._request, self._request.job.preflight
+        if check and self._spool and (request.run.overwrite or not {MANIFEST, RUN} & set(folder.names())):
+            check(request.family, request.options, request.family_options, self._spool, folder.free_bytes())
 
+    def work(self, run: Run) -> Manifest:
+        """Runs the job. A damaged file is deleted when it is found, and the job restarts from the journal."""
+        request = self._request
+        title = f"{request.job.name} {request.family.name}"
+        progress = Progress(title, request.job.noun, visible=request.run.progress)
+        # Without -o the folder is a temporary one, which another machine's workers cannot see.
+        site = Site(run.folder, request.options.memory, shared=request.run.out is not None)
+        deadline = self._began + (request.run.time_limit or math.inf)
+        with closing(progress), closing(executor_for(request.run, site, progress)) as executor:
+            for attempt in range(REPAIRS + 1 if site.shared else 1):
+                journal = Journal(run.folder)
+                journal.drop_orphans()
+                scheduler = Scheduler(executor, site, journal, progress, deadline)
+                try:
+                    if attempt == 2:  # more than one file is damaged, so find them all at once
+                        scheduler.verify(journal.inherited_pieces())
+                    return self._attempt(run, scheduler)
+                except DamagedWorkError as error:
+                    log.warning("%s; redoing its work", damage := error)
+                except UnmetRequestError:
+                    run.abandon()
+                    raise
+        raise JobError(f"{damage}, and redoing work has not helped; check the storage under {run.folder}")
 
-def _work(
-    request: Request,
-    identity: Identity,
-    spool: Spool | None,
-    inputs: Sequence[KeyedInput],
-    run: Run,
-    watcher: Watcher | None,
-    began: float,
-) -> Manifest:
-    """Damaged work is deleted where it is met, and the job then starts again from the journal."""
-    title = f"{request.job.name} {request.family.name}"
-    progress = Progress(title, request.job.noun, visible=request.run.progress)
-    # Without -o the folder is a temporary one, which another machine's workers cannot see.
-    site = Site(run.folder, request.options.memory, shared=request.run.out is not None)
-    deadline = began + (request.run.time_limit or math.inf)
-    with (
-        contextlib.closing(progress),
-        contextlib.closing(executor_for(request.run, site, progress)) as executor,
-    ):
-        for attempt in range(REPAIRS + 1 if site.shared else 1):
-            journal = Journal(run.folder)
-            journal.drop_orphans()
-            scheduler = Scheduler(executor, site, journal, progress, deadline)
-            show = partial(_show_piece, scheduler, spool, watcher)
-            try:
-                if attempt == 2:  # more than one file is damaged, so find them all at once
-                    scheduler.verify(journal.inherited_pieces())
-                result = request.job.run(
-                    Setting(
-                        request.family,
-                        request.options,
-                        request.family_options,
-                        spool,
-                        inputs,
-                        scheduler,
-                        show,
-                    )
-                )
-                scheduler.verify(result.files)
-                return run.publish(
-                    result.files,
-                    scheduler.log.finish(),
-                    _description(request, identity, result, scheduler, began),
-                    result.splits,
-                    result.puzzles,
-                )
-            except DamagedWorkError as error:
-                log.warning("%s; redoing its work", damage := error)
-            except UnmetRequestError:
-                run.abandon()
-                raise
-    raise JobError(f"{damage}, and redoing work has not helped; check the storage under {run.folder}")
+    def _attempt(self, run: Run, scheduler: Scheduler) -> Manifest:
+        def show(piece: Piece) -> None:
+            if self._watcher and self._spool:
+                scheduler.commit()  # a small piece is stored in the journal, and cannot be read before this
+                for batch in read_batches(run.folder, [piece]):
+                    self._watcher(batch, self._spool.rows)
 
+        request = self._request
+        family, options, own = request.family, request.options, request.family_options
+        result = request.job.run(Context(family, options, own, self._spool, self._keyed, scheduler, show))
+        scheduler.verify(result.files)
+        units, description = scheduler.log.finish(), self._description(result, scheduler)
+        return run.publish(result.files, units, description, result.splits, result.puzzles)
 
-def _show_piece(scheduler: Scheduler, spool: Spool | None, watcher: Watcher | None, piece: Piece) -> None:
-    if watcher and spool:
-        scheduler.commit()  # a small piece is stored in the journal, and cannot be read before this
-        for batch in read_batches(scheduler.site.folder, [piece]):
-            watcher(batch, spool.rows)
-
-
-def _description(
-    request: Request, identity: Identity, result: Result, scheduler: Scheduler, began: float
-) -> dict[str, object]:
-    glossary, names = request.family.glossary, own_columns(result.schema.names, identity.recipe)
-    return {
-        "recipe": identity.recipe,
-        "versions": {
-            "gridmill": VERSION,
-            "search": identity.search_version,
-            "python": platform.python_version(),
-            "pyarrow": pa.__version__,
-        },
-        "columns": {field.name: str(field.type) for field in result.schema},
-        "meanings": {name: glossary[name].meaning for name in names if name in glossary},
-        "encoding": request.family.encoding._asdict(),
-        "totals": {
-            "rows": sum(file.rows for file in result.files),
-            "bytes": sum(file.size for file in result.files),
-            **result.totals,
-        },
-        "run": {"seconds": round(time.monotonic() - began, 3), "cpu": cpu.BUILD, **scheduler.statistics()},
-    }
+    def _description(self, result: Result, scheduler: Scheduler) -> dict[str, object]:
+        """The manifest, but for its list of files."""
+        family, recipe = self._request.family, self.identity.recipe
+        glossary, names = family.glossary, own_columns(result.schema.names, recipe)
+        seconds = round(time.monotonic() - self._began, 3)
+        return {
+            "recipe": recipe,
+            "versions": {
+                "gridmill": VERSION,
+                "search": self.identity.search_version,
+                "python": platform.python_version(),
+                "pyarrow": pa.__version__,
+            },
+            "columns": {field.name: str(field.type) for field in result.schema},
+            "meanings": {name: glossary[name].meaning for name in names if name in glossary},
+            "encoding": family.encoding._asdict(),
+            "totals": {
+                "rows": sum(file.rows for file in result.files),
+                "bytes": sum(file.size for file in result.files),
+                **result.totals,
+            },
+            "run": {"seconds": seconds, "cpu": cpu.BUILD, **scheduler.statistics()},
+        }

@@ -1,4 +1,4 @@
-"""What happens where a unit runs: it borrows the worker's arena, and its rows are put away."""
+"""Runs a unit on a worker: lends it the worker's arena, and stores the rows that it makes."""
 
 import os
 import socket
@@ -14,7 +14,7 @@ from gridmill.store.journal import R_co, Report, Usage
 from gridmill.store.pieces import Encoded, Piece, stage
 from gridmill_kernels.core.arena import Arena
 
-INLINE_BYTES = 64 << 10  # rows this small travel to the journal, which spares the store a file
+INLINE_BYTES = 64 << 10  # rows this small are stored in the journal, which saves a file
 
 _pool = threading.local()  # kernels release the GIL, so two threads cannot share an arena
 
@@ -44,7 +44,7 @@ class Done(NamedTuple):
 
 
 def pooled_arena(capacity: int) -> Arena:
-    """This worker's arena, emptied. It lasts from task to task, and so do the pages that it has touched."""
+    """This worker's arena, emptied. It is reused between tasks, so its pages stay mapped."""
     arena: Arena | None = getattr(_pool, "arena", None)
     if arena is None or arena.capacity != capacity:
         arena = _pool.arena = Arena(capacity)

@@ -51,15 +51,13 @@ class GenerateChecks(Checks[GenerateOptions, Generator]):
 
     def violations(self, rows: Batch, arena: Arena) -> Violations:
         if splits := self.options.split:
-            is_stray = codes_in(rows.table["split"], [rows.split or ""]) < 0
-            yield "has another `split` than its file", rows.positions[is_stray]
-            homes = splits.holding(numbers_in(rows.table["key"]))
-            is_stray = homes != codes_in(rows.table["split"], splits.names)
+            is_wrong = codes_in(rows.table["split"], [rows.split or ""]) < 0
+            yield "has another `split` than its file", rows.positions[is_wrong]
+            by_key = splits.index_of(numbers_in(rows.table["key"]))
+            is_wrong = by_key != codes_in(rows.table["split"], splits.names)
             for index, name in enumerate(splits.names):
-                yield (
-                    f"has a key that belongs to the split {name}",
-                    rows.positions[is_stray & (homes == index)],
-                )
+                misplaced = rows.positions[is_wrong & (by_key == index)]
+                yield f"has a key that belongs to the split {name}", misplaced
         yield from super().violations(rows, arena)
 
     def needs_solution(self, rows: Batch) -> Mask:
@@ -88,9 +86,9 @@ class GenerateChecks(Checks[GenerateOptions, Generator]):
         rows, is_stated = rows.where(is_claim), is_stated[is_claim]
         boards, owners = self.family_options.without_each_clue(rows.table["puzzle"])
         found = self.prover.up_to(2, boards, arena)
-        has_spare, is_open = (
+        has_spare, is_unknown = (
             np.bincount(owners[found == n], minlength=len(is_stated)) > 0 for n in (1, UNKNOWN)
         )
         yield "is labelled minimal, but a clue can go", rows.positions[is_stated & has_spare]
-        yield "is minimal, but not labelled so", rows.positions[~is_stated & ~has_spare & ~is_open]
-        yield UNPROVED, rows.positions[is_open & ~has_spare]
+        yield "is minimal, but not labelled so", rows.positions[~is_stated & ~has_spare & ~is_unknown]
+        yield UNPROVED, rows.positions[is_unknown & ~has_spare]

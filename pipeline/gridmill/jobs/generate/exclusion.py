@@ -9,8 +9,8 @@ from gridmill.base.errors import UsageError
 from gridmill.inputs.keyed import KeyedInput, read_keyed
 from gridmill.inputs.options import ReadingOptions
 from gridmill.jobs.generate.options import GenerateOptions
-from gridmill.jobs.job import Setting
-from gridmill.jobs.keys.dedupe import Measure, matches, sorted_runs
+from gridmill.jobs.job import Context
+from gridmill.jobs.keys.dedupe import KeySource, matches, sorted_runs
 from gridmill.jobs.keys.keying import keys_of_inputs
 from gridmill.puzzle.family import Family
 from gridmill.puzzle.parts import Generator
@@ -29,17 +29,17 @@ def read_excluded(
 
 
 class ExclusionFilter:
-    """Takes in the candidates round by round. `rejected` has the ids of those that must stay out."""
+    """Is given the candidates of each round. `rejected` has the ids of those that are excluded."""
 
-    def __init__(self, setting: Setting[GenerateOptions, Generator]) -> None:
-        self._scheduler, inputs = setting.scheduler, setting.keyed_inputs
+    def __init__(self, context: Context[GenerateOptions, Generator]) -> None:
+        self._scheduler, inputs = context.scheduler, context.keyed_inputs
         self.rejected: list[Piece] = []
         self._excluded = sum(keyed.spool.rows for keyed in inputs)
         pieces: dict[bool, list[Piece]] = {}
-        all_keys = keys_of_inputs(self._scheduler, setting.family, inputs, -self._excluded)
+        all_keys = keys_of_inputs(self._scheduler, context.family, inputs, -self._excluded)
         for keyed, keys in zip(inputs, all_keys, strict=True):
-            pieces.setdefault(keyed.compared == setting.family_options.identity_column(), []).extend(keys)
-        by_key, by_puzzle = Measure("key"), Measure("puzzle", setting.family)
+            pieces.setdefault(keyed.compared == context.family_options.identity_column(), []).extend(keys)
+        by_key, by_puzzle = KeySource("key"), KeySource("puzzle", context.family)
         self._runs = [
             (by_key if is_alike else by_puzzle, sorted_runs(self._scheduler, keys, by_key))
             for is_alike, keys in pieces.items()
@@ -48,9 +48,9 @@ class ExclusionFilter:
         self._scheduler.progress.forget_rate()
 
     @property
-    def goes_by_key(self) -> bool:
-        """If false, a candidate may be rejected while its duplicate passes."""
-        return all(measure.column == "key" for measure, _ in self._runs)
+    def compares_keys(self) -> bool:
+        """True if duplicates are always excluded together, because only their keys are compared."""
+        return all(source.column == "key" for source, _ in self._runs)
 
     @property
     def may_run_out(self) -> bool:
@@ -63,7 +63,7 @@ class ExclusionFilter:
     def add(self, pieces: Sequence[Piece]) -> list[Piece]:
         """Returns the ids that these pieces add to `rejected`."""
         found: list[Piece] = []
-        for measure, runs in self._runs:
-            found += matches(self._scheduler, runs + sorted_runs(self._scheduler, pieces, measure, found))
+        for source, runs in self._runs:
+            found += matches(self._scheduler, runs + sorted_runs(self._scheduler, pieces, source, found))
         self.rejected += found
         return found

@@ -1,4 +1,4 @@
-"""`generate`: the first distinct accepted candidates of each split and grade, made until there are enough."""
+"""`generate`: makes candidates until each split and grade has enough distinct ones, and keeps the first."""
 
 import json
 from collections.abc import Sequence
@@ -12,44 +12,43 @@ from gridmill.jobs.generate.output_files import FileWriter, plan_files
 from gridmill.jobs.generate.rounds import Rounds
 from gridmill.jobs.generate.shares import WHOLE, crossed
 from gridmill.jobs.generate.streams import CandidateMaker, Numbering, Round, Stream, winners_in
-from gridmill.jobs.job import Job, KeyedInputs, Result, Setting
-from gridmill.jobs.keys.dedupe import Measure, duplicates, losing_ids, sorted_runs
-from gridmill.jobs.seal import pack
+from gridmill.jobs.job import Context, Job, KeyedInputs, Result
+from gridmill.jobs.keys.dedupe import KeySource, duplicates, losing_ids, sorted_runs
+from gridmill.jobs.packing import pack
 from gridmill.puzzle.parts import Generator
 from gridmill.runtime.worker import pooled_arena
 from gridmill.store.pieces import Piece, open_piece
 
 
-def generate(setting: Setting[GenerateOptions, Generator]) -> Result:
-    options, generator, scheduler = setting.options, setting.family_options, setting.scheduler
+def generate(context: Context[GenerateOptions, Generator]) -> Result:
+    options, generator, scheduler = context.options, context.family_options, context.scheduler
     folder = scheduler.site.folder
     compared = options.compared(generator)
-    exclusion = ExclusionFilter(setting)
-    streams = _streams(setting, compared if exclusion.goes_by_key else None)
+    exclusion = ExclusionFilter(context)
+    streams = _streams(context, compared if exclusion.compares_keys else None)
 
     runs: list[Piece] = []
     repeats: list[Piece] = []
     may_count = len(streams) == 1 and compared is not None
-    while any(stream.short() for stream in streams):
-        if may_count and streams[0].whole.drying_up:
+    while any(stream.unfilled() for stream in streams):
+        if may_count and streams[0].whole.mostly_repeats:
             _require_enough(generator, options)
             may_count = False
-        _require_hope(streams, options)
+        _stop_if_hopeless(streams, options)
         stage = Round(streams, scheduler.progress)
         scheduler.run(stage)
         fresh = stage.fresh_pieces()
         rejected = exclusion.add(fresh) if fresh else []
         if fresh and compared:
-            runs += sorted_runs(scheduler, fresh, Measure(compared), rejected)
+            runs += sorted_runs(scheduler, fresh, KeySource(compared), rejected)
             repeats = duplicates(scheduler, runs)
         losers = exclusion.rejected + repeats
         winners = winners_in(streams, losing_ids(folder, losers))
-        stage.settle(winners, is_excused=bool(rejected) and exclusion.may_run_out)
+        stage.record(winners, is_discounted=bool(rejected) and exclusion.may_run_out)
 
     sample = next(piece for stream in streams for piece in stream.pieces.values())
-    writer = FileWriter(
-        open_piece(folder, sample).schema_arrow, streams[0].source.numbering, options.split, losers
-    )
+    schema = open_piece(folder, sample).schema_arrow
+    writer = FileWriter(schema, streams[0].source.numbering, options.split, losers)
     planned = list(plan_files(streams, winners, options.difficulty or WHOLE))
     files, statuses = pack(scheduler, planned, writer.pack)
     totals = {"status": dict(sorted(statuses.items()))} | {
@@ -61,25 +60,24 @@ def generate(setting: Setting[GenerateOptions, Generator]) -> Result:
     return Result(writer.schema, files, totals, splits)
 
 
-def _streams(setting: Setting[GenerateOptions, Generator], compared: str | None) -> list[Stream]:
-    """A grade's stream is the one that `--difficulty` gives for that grade alone."""
-    options = setting.options
+def _streams(context: Context[GenerateOptions, Generator], compared: str | None) -> list[Stream]:
+    """One stream for each grade. It has the same candidates as a job that asks for that grade alone."""
+    options = context.options
     grades, splits = options.difficulty or WHOLE, options.split or WHOLE
     numbering = Numbering(len(grades), len(splits))
-    streams = []
-    for grade, wanted in zip(
-        grades.names, crossed(grades.sizes(options.n), splits.sizes(options.n)), strict=True
-    ):
-        generator = setting.family_options.model_copy(update={GRADE: grade} if grade else {})
-        key = _stream_key(setting.family.name, options.seed, generator)
+    streams, sizes = [], crossed(grades.sizes(options.n), splits.sizes(options.n))
+    for grade, wanted in zip(grades.names, sizes, strict=True):
+        generator = context.family_options.model_copy(update={GRADE: grade} if grade else {})
+        key = _stream_key(context.family.name, options.seed, generator)
         streams.append(Stream(CandidateMaker(generator, key, numbering, splits, compared), grade, wanted))
     return streams
 
 
 def _stream_key(family: str, seed: int, generator: Generator) -> int:
-    """Options left at their defaults stay out, so that adding an option never changes a seed's puzzles.
+    """The key of a stream's random numbers.
 
-    So do those that name a supply: the same data gives the same rows, whatever its files are called.
+    It ignores options at their defaults, so that adding an option never changes a seed's puzzles. It also
+    ignores the names of data files, so that the same word list gives the same rows under any name.
     """
     supply = generator.supply()
     left_out = {*generator.unseeded, *(supply.options if supply else ())}
@@ -95,7 +93,7 @@ def _require_enough(generator: Generator, options: GenerateOptions) -> None:
         )
 
 
-def _require_hope(streams: Sequence[Stream], options: GenerateOptions) -> None:
+def _stop_if_hopeless(streams: Sequence[Stream], options: GenerateOptions) -> None:
     for stream in streams:
         for split, rounds in zip(stream.source.splits.names, stream.splits, strict=True):
             if rounds.kept < rounds.wanted and rounds.is_hopeless:
@@ -116,11 +114,11 @@ def _shortfall(stream: Stream, split: str, rounds: Rounds, options: GenerateOpti
     seen = "repeats or excluded puzzles" if options.excluded() else "repeats"
     if split and not rounds.kept and stream.whole.kept:
         return f"{reached}\nso few kinds exist that no key falls in its share; ask for other shares"
-    if stream.nearest and not rounds.drying_up:
-        lately = f", and none in the last {rounds.barren_tried:,}" if rounds.kept else ""
+    if stream.nearest and not rounds.mostly_repeats:
+        lately = f", and none in the last {rounds.tried_since_gain:,}" if rounds.kept else ""
         return f"{reached}{lately}\n{stream.source.generator.advice(min(stream.nearest))}"
     return (
-        f"{reached}, and now finds {'only' if rounds.barren_tried else 'mostly'} {seen}\n"
+        f"{reached}, and now finds {'only' if rounds.tried_since_gain else 'mostly'} {seen}\n"
         f"there seem not to be so many; {_ask_for(rounds.kept, options)}"
     )
 

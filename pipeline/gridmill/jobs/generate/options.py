@@ -19,12 +19,12 @@ MOST_INPUTS = 32  # a longer list for `exclude` is a list of puzzles, unless it 
 
 class GenerateOptions(JobOptions):
     n: int = count_option(..., "How many puzzles to make.", ge=1)
-    seed: int = option(0, "The same seed gives the same puzzles; another, unrelated ones.")
+    seed: int = option(0, "The same seed gives the same puzzles. Different seeds give unrelated ones.")
     dedupe: Literal["symmetry", "exact", "none"] = option(
         "symmetry", "Drop a puzzle that is equivalent, or identical, to an earlier one."
     )
     split: SharesOption | None = option(
-        None, "Splits of exact sizes that no puzzle crosses, such as train=0.9,test=0.1.", "NAME=SHARE,..."
+        None, "Divide the puzzles into disjoint splits, such as train=0.9,test=0.1.", "NAME=SHARE,..."
     )
     difficulty: SharesOption | None = option(
         None,
@@ -32,7 +32,7 @@ class GenerateOptions(JobOptions):
         "GRADE[=SHARE,...]",
     )
     exclude: Annotated[tuple[str, ...], SkipValidation, MayNameFiles] = option(
-        (), "Keep out every puzzle that is equivalent to one in this input.", "INPUT", exclude=True
+        (), "Leave out every puzzle that is equivalent to one in this input.", "INPUT", exclude=True
     )
 
     @field_validator("split")
@@ -55,7 +55,7 @@ class GenerateOptions(JobOptions):
 
 
 def pick_options(model: type[Generator], values: Mapping[str, object]) -> tuple[GenerateOptions, Generator]:
-    """Quotas of grades are the job's option, and a single grade is the family's."""
+    """`difficulty` goes to the job if it gives quotas, and to the family if it is a single grade."""
     grade = values.get(GRADE)
     if grade is not None and GRADE not in model.model_fields:
         raise UsageError("this family has no grades; drop --difficulty")
@@ -66,5 +66,5 @@ def pick_options(model: type[Generator], values: Mapping[str, object]) -> tuple[
     has_quotas = isinstance(grade, Mapping) or "=" in str(grade)
     options = GenerateOptions.pick({**values, GRADE: grade if has_quotas else None})
     grades = options.difficulty.names if options.difficulty else [grade]
-    generator, *_ = [model.pick({**values, GRADE: name}) for name in grades]  # each must be possible
+    generator, *_ = [model.pick({**values, GRADE: name}) for name in grades]  # this checks every grade
     return options, generator

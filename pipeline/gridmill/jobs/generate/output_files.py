@@ -1,7 +1,7 @@
-"""The seal of `generate`: deals the winning candidates out to the files of their splits, and numbers them.
+"""Writes the candidates that `generate` keeps to the files of their splits, and gives them their ids.
 
-Within a split the grades are shuffled together at an even pace: a grade's row of rank r has its turn at
-(r + 1/2) / the grade's share. That does not depend on N, so a larger dataset starts the same way.
+Within a split the grades are interleaved evenly: the row of rank r in its grade is placed at the "turn"
+(r + 1/2) / share of the grade. Turns do not depend on N, so a larger dataset starts with the same rows.
 """
 
 import bisect
@@ -17,11 +17,11 @@ import pyarrow as pa
 
 from gridmill.base import columns
 from gridmill.base.columns import Integers
-from gridmill.jobs import seal
+from gridmill.jobs import packing
 from gridmill.jobs.generate.shares import Shares
 from gridmill.jobs.generate.streams import Numbering, Stream
 from gridmill.jobs.keys.dedupe import losers_between
-from gridmill.jobs.seal import FileUnit, RowCounts
+from gridmill.jobs.packing import FileUnit, RowCounts
 from gridmill.runtime.worker import Output, Workspace
 from gridmill.store.folder import Folder
 from gridmill.store.pieces import BATCH_ROWS, Piece, encode, read_batches
@@ -35,7 +35,7 @@ class Selection(NamedTuple):
     rows: int
     pieces: tuple[Piece, ...]
     skipped: int
-    """The winners in the first piece that come before them."""
+    """How many winners of the first piece come before the selection."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class OutputFile(FileUnit):
 def plan_files(
     streams: Sequence[Stream], winners: Sequence[Integers], grades: Shares
 ) -> Iterator[OutputFile]:
-    """In the order of the files' names. A split without rows has none."""
+    """Decides which rows go in each file, in the order of the files' names. An empty split gets no file."""
     first_row = 0
     for split in streams[0].source.splits.by_name():
         groups = [
@@ -56,7 +56,7 @@ def plan_files(
             for stream, table, share in zip(streams, winners, grades.fractions, strict=True)
             if stream.splits[split].wanted
         ]
-        files = math.ceil(sum(group.bytes for group in groups) / seal.FILE_BYTES)
+        files = math.ceil(sum(group.bytes for group in groups) / packing.FILE_BYTES)
         length = sum(group.wanted for group in groups)
         for start, stop in pairwise([*(length * number / files for number in range(files)), math.inf]):
             selections = tuple(selection for group in groups if (selection := group.select(start, stop)).rows)
@@ -66,7 +66,7 @@ def plan_files(
 
 
 class Winners:
-    """The winners of one stream and split, of which the first are `wanted`."""
+    """The winners of one stream and split. The dataset gets the first `wanted` of them."""
 
     def __init__(self, stream: Stream, winners: Integers, wanted: int, share: float) -> None:
         pieces = [piece for _, piece in sorted(stream.pieces.items())]
@@ -77,15 +77,14 @@ class Winners:
         self.bytes = wanted * sum(piece.size for piece in pieces) / sum(piece.rows for piece in pieces)
 
     def select(self, start: float, stop: float) -> Selection:
-        """Those whose turn comes from `start` up to `stop`."""
+        """The winners whose turn is from `start` up to `stop`."""
         first, end = (
             bisect.bisect_left(range(self.wanted), turn, key=lambda rank: (rank + 0.5) / self._share)
             for turn in (start, stop)
         )
         low, high = bisect.bisect_right(self._starts, first) - 1, bisect.bisect_left(self._starts, end)
-        return Selection(
-            self._share, first, end - first, tuple(self._pieces[low:high]), first - self._starts[low]
-        )
+        pieces = tuple(self._pieces[low:high])
+        return Selection(self._share, first, end - first, pieces, first - self._starts[low])
 
 
 @dataclass(frozen=True)
@@ -100,12 +99,12 @@ class FileWriter:
         return self.candidates.append(pa.field("split", pa.string())) if self.splits else self.candidates
 
     def pack(self, file: OutputFile, workspace: Workspace) -> Output[RowCounts]:
-        """Reports the rows by `status`."""
+        """Writes one file, and reports how many of its rows have each `status`."""
         statuses: Counter[str] = Counter()
 
         def batches() -> Iterator[pa.RecordBatch]:
             row = file.first_row
-            for batch in self._shuffled(workspace.folder, file):
+            for batch in self._interleaved(workspace.folder, file):
                 batch = batch.set_column(0, "id", columns.from_numpy(np.arange(row, row + len(batch))))
                 if self.splits:
                     names = columns.from_codes(np.full(len(batch), file.split), self.splits.names)
@@ -117,7 +116,7 @@ class FileWriter:
         rows = encode(self.schema, batches())
         return Output(dict(statuses), rows)
 
-    def _shuffled(self, folder: Folder, file: OutputFile) -> Iterator[pa.RecordBatch]:
+    def _interleaved(self, folder: Folder, file: OutputFile) -> Iterator[pa.RecordBatch]:
         sources = [self._winners(folder, selection, file.split) for selection in file.selections]
         if len(sources) == 1:
             yield from sources[0]
@@ -130,19 +129,14 @@ class FileWriter:
         owners = owners[np.argsort(np.concatenate(turns), kind="stable")]
         readers = list(map(RowReader, sources))
         for chunk in np.split(owners, range(BATCH_ROWS, len(owners), BATCH_ROWS)):
-            parts = [
-                part
-                for index, reader in enumerate(readers)
-                for part in reader.take(int((chunk == index).sum()))
-            ]
+            counts = np.bincount(chunk, minlength=len(readers)).tolist()
+            parts = [part for reader, n in zip(readers, counts, strict=True) for part in reader.take(n)]
             places = np.argsort(np.argsort(chunk, kind="stable"))
             yield pa.concat_batches(parts).take(columns.from_numpy(places))
 
     def _winners(self, folder: Folder, selection: Selection, split: int) -> Iterator[pa.RecordBatch]:
-        ends = [
-            rows["id"] for rows in read_batches(folder, selection.pieces[:1] + selection.pieces[-1:], ["id"])
-        ]
-        lost = losers_between(folder, self.losers, ends[0][0].as_py(), ends[-1][-1].as_py())
+        ends = list(read_batches(folder, selection.pieces[:1] + selection.pieces[-1:], ["id"]))
+        lost = losers_between(folder, self.losers, ends[0]["id"][0].as_py(), ends[-1]["id"][-1].as_py())
         rank = -selection.skipped
         for batch in read_batches(folder, selection.pieces):
             ids = columns.to_int64(batch["id"])
@@ -154,7 +148,7 @@ class FileWriter:
 
 
 class RowReader:
-    """Hands out the rows of some batches, so many at a time."""
+    """Reads any number of rows at a time from a sequence of batches."""
 
     def __init__(self, batches: Iterator[pa.RecordBatch]) -> None:
         self._batches = batches

@@ -1,4 +1,4 @@
-"""Named shares of a whole, as `--split` and quotas of `--difficulty` give them, and their exact sizes."""
+"""Named shares of a whole, for `--split` and for quotas of `--difficulty`, and their exact sizes."""
 
 import itertools
 import re
@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import PlainSerializer, PlainValidator
 
-NAME = re.compile(r"[a-z][a-z0-9_]{0,39}")  # fit for a file's name, and for a Hugging Face split's
+NAME = re.compile(r"[a-z][a-z0-9_]{0,39}")  # valid as a file name and as a Hugging Face split
 SHARE = re.compile(r"((?:\d{1,20}\.?\d{0,20}|\.\d{1,20})(?:e-\d\d?)?)(?: *(%)|/([1-9]\d{0,20}))?")
-FINEST = 10**12  # denominator, which makes a third of the float nearest to one
+FINEST = 10**12  # the largest denominator; it turns 0.3333333333333333 into exactly 1/3
 ROUNDING = Fraction(1, 10**6)
 
 
@@ -21,7 +21,7 @@ ROUNDING = Fraction(1, 10**6)
 class Shares:
     names: tuple[str, ...]
     fractions: tuple[Fraction, ...]
-    """Positive, and 1 in all."""
+    """They are positive, and add up to 1."""
 
     def __len__(self) -> int:
         return len(self.names)
@@ -46,8 +46,8 @@ class Shares:
     def by_name(self) -> list[int]:
         return sorted(range(len(self)), key=self.names.__getitem__)
 
-    def holding(self, keys: NDArray[np.int64]) -> NDArray[np.int64]:
-        """The index of each key's share. They divide the range of int64 in the order of their names."""
+    def index_of(self, keys: NDArray[np.int64]) -> NDArray[np.int64]:
+        """The share that each key falls in. Shares divide the range of int64, in the order of their names."""
         order = self.by_name()
         ends = itertools.accumulate(self.fractions[index] for index in order[:-1])
         bounds = np.array([int(end * 2**64) - 2**63 for end in ends], np.int64)
@@ -70,9 +70,8 @@ def parse_shares(value: object) -> Shares:
             raise ValueError(f"'{name}' is no name: use lower-case letters, and after one also digits and _")
         if name in shares:
             raise ValueError(f"it has {name} twice")
-        shares[name] = (Fraction(match[1]) / (100 if match[2] else int(match[3] or 1))).limit_denominator(
-            FINEST
-        )
+        divisor = 100 if match[2] else int(match[3] or 1)
+        shares[name] = (Fraction(match[1]) / divisor).limit_denominator(FINEST)
     total = sum(shares.values(), Fraction())
     if abs(total - 1) > ROUNDING:
         raise ValueError(f"the shares add up to {float(total):g}, and must make 1")

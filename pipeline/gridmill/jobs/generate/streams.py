@@ -12,7 +12,7 @@ from gridmill.base import columns
 from gridmill.base.columns import Integers
 from gridmill.jobs.generate.rounds import Rounds
 from gridmill.jobs.generate.shares import Shares
-from gridmill.jobs.keys.dedupe import Measure
+from gridmill.jobs.keys.dedupe import KeySource
 from gridmill.puzzle.parts import Generator
 from gridmill.runtime.progress import Progress
 from gridmill.runtime.scheduler import Unit
@@ -22,7 +22,7 @@ from gridmill.store.pieces import Piece, encode
 
 
 class Numbering(NamedTuple):
-    """Until the seal, a row's `id` tells its candidate's number, then its stream, then its split."""
+    """Until the files are written, a row's `id` encodes its candidate's number, its stream and its split."""
 
     streams: int
     splits: int
@@ -57,7 +57,7 @@ class SpanReport(TypedDict):
     tried: int
     accepted: list[int]
     written: list[int]
-    """By split, like `accepted`, but without the duplicates within the unit."""
+    """For each split, like `accepted`, but without the duplicates that the unit dropped."""
     ticks: int
     nearest: int | None
 
@@ -77,12 +77,12 @@ class CandidateMaker:
         count = span.end - span.first
         attempts = self.generator.attempt(self.key, span.first, count, workspace.arena, budget)
         numbers = np.arange(span.first, span.first + len(attempts.rows))
-        splits = self.splits.holding(columns.to_int64(attempts.rows["key"]))
+        splits = self.splits.index_of(columns.to_int64(attempts.rows["key"]))
         ids = self.numbering.ids(numbers, span.stream, splits)
         rows = attempts.rows.add_column(0, "id", columns.from_numpy(ids))
         keep = accepted = np.flatnonzero(attempts.accepted)
         if self.compared:  # when few puzzles exist, nearly all duplicates end here, and are never written
-            keep = keep[np.sort(np.unique(Measure(self.compared).of(rows)[keep], return_index=True)[1])]
+            keep = keep[np.sort(np.unique(KeySource(self.compared).of(rows)[keep], return_index=True)[1])]
         if len(keep) < len(rows):
             rows = rows.take(columns.from_numpy(keep))
         report: SpanReport = {
@@ -96,7 +96,7 @@ class CandidateMaker:
 
 
 class Stream:
-    """What a source has made so far. Each split has its own account of the rounds."""
+    """The candidates of one grade that have been made so far, and the history of each split."""
 
     def __init__(self, source: CandidateMaker, grade: str, wanted: Sequence[int]) -> None:
         self.source = source
@@ -107,12 +107,12 @@ class Stream:
             for size, share in zip(wanted, source.splits.fractions, strict=True)
         ]
         self.pieces: dict[int, Piece] = {}
-        """By the number of the first candidate that each could hold."""
+        """The piece of each unit, by the number of the unit's first candidate."""
         self.written: dict[int, list[int]] = {}
-        """Each piece's rows, by split."""
+        """The number of rows that each piece has of each split."""
         self.nearest: list[int] = []
 
-    def short(self) -> list[Rounds]:
+    def unfilled(self) -> list[Rounds]:
         return [rounds for rounds in self.splits if rounds.kept < rounds.wanted]
 
     def filled(self) -> int:
@@ -120,59 +120,61 @@ class Stream:
 
 
 class StreamRound:
-    """One stream's part in a round. It is as long as the split that is furthest behind needs."""
+    """One stream's part of a round. Its size is set by the split that is furthest behind."""
 
     def __init__(self, stream: Stream) -> None:
         self.stream = stream
-        self.pace = max(stream.short(), key=Rounds.next_size)
+        self.pace = max(stream.unfilled(), key=Rounds.next_size)
         self.tried = self.ticks = 0
         self.accepted = np.zeros(len(stream.splits), np.int64)
 
     def expected(self) -> int:
-        """How many more rows it seems to have filled."""
+        """An estimate, for the progress bar, of the rows that this round has added so far."""
         return sum(
             min(accepted, round(self.tried * rounds.recent_yield), max(rounds.wanted - rounds.kept, 0))
             for rounds, accepted in zip(self.stream.splits, self.accepted.tolist(), strict=True)
-            if not rounds.drying_up
+            if not rounds.mostly_repeats
         )
 
 
 class Round:
-    """The stage that makes one round's candidates, in every stream that is still short."""
+    """The stage that makes one round's candidates, in every stream that still needs rows."""
 
     reads_pieces = False
 
     def __init__(self, streams: Sequence[Stream], progress: Progress) -> None:
-        self._legs = {index: StreamRound(stream) for index, stream in enumerate(streams) if stream.short()}
+        self._parts = {
+            index: StreamRound(stream) for index, stream in enumerate(streams) if stream.unfilled()
+        }
         self._streams = streams
         self._progress = progress
         self._fresh: dict[tuple[int, int], Piece] = {}
 
     def roots(self) -> Iterator[Span]:
-        """The streams take turns, so that progress does not go by the cheapest."""
-        turns = itertools.zip_longest(*map(self._spans, self._legs))
+        """The streams take turns, so that the cheapest grade does not make the progress bar optimistic."""
+        turns = itertools.zip_longest(*map(self._spans, self._parts))
         return (span for turn in turns for span in turn if span)
 
     def _spans(self, stream: int) -> Iterator[Span]:
-        pace = self._legs[stream].pace
+        pace = self._parts[stream].pace
         end, size = pace.tried + pace.next_size(), pace.unit_size()
         return (Span(stream, first, min(first + size, end)) for first in range(pace.tried, end, size))
 
     def task(self, unit: Span) -> Task[SpanReport]:
-        leg = self._legs[unit.stream]
-        return partial(leg.stream.source.make, unit, 2 * leg.pace.unit_ticks())
+        part = self._parts[unit.stream]
+        return partial(part.stream.source.make, unit, 2 * part.pace.unit_ticks())
 
     def finish(self, unit: Span, record: Record[SpanReport]) -> Iterable[Span]:
-        leg, report = self._legs[unit.stream], record.report
-        leg.tried += report["tried"]
-        leg.accepted += report["accepted"]
-        leg.ticks += report["ticks"]
+        part, report = self._parts[unit.stream], record.report
+        part.tried += report["tried"]
+        part.accepted += report["accepted"]
+        part.ticks += report["ticks"]
         if report["nearest"] is not None:
-            leg.stream.nearest.append(report["nearest"])
+            part.stream.nearest.append(report["nearest"])
         if record.rows:
-            self._fresh[unit.order] = leg.stream.pieces[unit.first] = record.rows
-            leg.stream.written[unit.first] = report["written"]
-        self._show(sum(leg.expected() for leg in self._legs.values()))
+            self._fresh[unit.order] = part.stream.pieces[unit.first] = record.rows
+            part.stream.written[unit.first] = report["written"]
+        self._show(sum(part.expected() for part in self._parts.values()))
         first = unit.first + report["tried"]
         middle = (first + unit.end) // 2
         halves = (Span(unit.stream, first, middle), Span(unit.stream, middle, unit.end))
@@ -181,21 +183,21 @@ class Round:
     def fresh_pieces(self) -> list[Piece]:
         return [piece for _, piece in sorted(self._fresh.items())]
 
-    def settle(self, winners: Sequence[Integers], *, is_excused: bool) -> None:
-        """Enter the round in the streams' accounts, given each one's winners by piece and split."""
+    def record(self, winners: Sequence[Integers], *, is_discounted: bool) -> None:
+        """Adds the round to each stream's history, given the stream's winners by piece and split."""
         for index, stream in enumerate(self._streams):
             kept = winners[index].sum(axis=0).tolist()
-            if leg := self._legs.get(index):
-                stream.whole.record(leg.tried, int(leg.accepted.sum()), leg.ticks, sum(kept))
-                for rounds, accepted, count in zip(stream.splits, leg.accepted.tolist(), kept, strict=True):
-                    rounds.record(leg.tried, accepted, leg.ticks, count)
-                for rounds in [stream.whole, *stream.splits] if is_excused else []:
-                    rounds.excuse()
+            if part := self._parts.get(index):
+                stream.whole.record(part.tried, int(part.accepted.sum()), part.ticks, sum(kept))
+                for rounds, accepted, count in zip(stream.splits, part.accepted.tolist(), kept, strict=True):
+                    rounds.record(part.tried, accepted, part.ticks, count)
+                for rounds in [stream.whole, *stream.splits] if is_discounted else []:
+                    rounds.discount_last_round()
             else:  # it may have lost a row to an earlier candidate of another stream
                 for rounds, count in zip(stream.splits, kept, strict=True):
                     rounds.kept = count
         self._show(0)
-        if any(leg.pace.barren_tried for leg in self._legs.values()):
+        if any(part.pace.tried_since_gain for part in self._parts.values()):
             self._progress.forget_rate()
 
     def _show(self, expected: int) -> None:
@@ -204,7 +206,7 @@ class Round:
 
 
 def winners_in(streams: Sequence[Stream], losers: Iterable[Integers]) -> list[Integers]:
-    """For each stream, a table of the rows that did not lose: by piece, in order, and by split."""
+    """For each stream, the number of rows that are kept: a table of pieces, in order, by splits."""
     numbering = streams[0].source.numbering
     firsts = [np.array(sorted(stream.pieces), np.int64) for stream in streams]
     tables = [

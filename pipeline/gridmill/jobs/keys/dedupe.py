@@ -2,8 +2,8 @@
 
     pieces --sort--> runs of (key, id), ordered by key --compare--> the losers
 
-A *loser* is a row whose key an earlier row, its *winner*, has too. A comparing task owns a range of
-keys, and reads only the row groups of each run that reach into it.
+Among rows with equal keys, the one with the lowest id is the *winner*, and the others are *losers*. Each
+comparing task takes a range of keys, and reads only the row groups of each run that overlap that range.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -31,8 +31,11 @@ RUN_SCHEMA = pa.schema({"key": pa.int64(), "candidate": pa.int64()})
 LOSER_SCHEMA = pa.schema({"id": pa.int64(), "winner": pa.int64(), "key": pa.int64()})
 
 
-class Measure(NamedTuple):
-    """What to compare rows by: a column of keys, or one of text, by its hashes or else by a family's keys."""
+class KeySource(NamedTuple):
+    """Where the keys of rows come from: a column of keys, or a column of text that is hashed.
+
+    If a family is given, its keys take the place of the hashes.
+    """
 
     column: str
     family: Family[Any] | None = None
@@ -58,11 +61,9 @@ class Sort(Unit):
     def order(self) -> tuple[int]:
         return (self.number,)
 
-    def run(self, measure: Measure, workspace: Workspace) -> Output[NoReport]:
+    def run(self, source: KeySource, workspace: Workspace) -> Output[NoReport]:
         batches = read_batches(workspace.folder, self.pieces, [self.column, "id"])
-        keys, ids = np.concatenate(
-            [(measure.of(rows), columns.to_int64(rows["id"])) for rows in batches], axis=1
-        )
+        keys, ids = np.hstack([(source.of(rows), columns.to_int64(rows["id"])) for rows in batches])
         if self.without:
             kept = ~np.isin(ids, losers_between(workspace.folder, self.without, ids.min(), ids.max()))
             keys, ids = keys[kept], ids[kept]
@@ -76,7 +77,7 @@ class FindRepeats(Unit):
     highest: int
     runs: tuple[Piece, ...]
     across: bool
-    """Whether to report only the ids from 0 up that lose to a negative one."""
+    """True to compare two sets of rows: only a negative id can win, and only another id can lose."""
 
     @property
     def order(self) -> tuple[int]:
@@ -93,7 +94,7 @@ class FindRepeats(Unit):
 
 
 def _as_run(schema: pa.Schema, *values: Integers) -> Encoded | None:
-    """In the order of the first column, and in small row groups."""
+    """Encodes the columns, sorted by the first one, in small row groups."""
     order = np.argsort(values[0])
     run = pa.record_batch([columns.from_numpy(column[order]) for column in values], schema)
     groups = (run.slice(start, KEYS_PER_ROW_GROUP) for start in range(0, len(run), KEYS_PER_ROW_GROUP))
@@ -103,7 +104,7 @@ def _as_run(schema: pa.Schema, *values: Integers) -> Encoded | None:
 def read_range(
     folder: Folder, runs: Iterable[Piece], schema: pa.Schema, lowest: int, highest: int
 ) -> Integers:
-    """The columns of the runs' rows whose first value is in a range, in its order."""
+    """The rows of the runs whose first column is within a range, sorted by it, as one array per column."""
     parts = [np.empty((len(schema), 0), np.int64)]
     for run in runs:
         with dipping_into(folder, run) as file:
@@ -114,25 +115,25 @@ def read_range(
                     rows = np.stack([columns.to_int64(column.combine_chunks()) for column in table.columns])
                     parts.append(rows[:, (rows[0] >= lowest) & (rows[0] <= highest)])
     rows = np.concatenate(parts, axis=1)
-    return rows[:, np.argsort(rows[0], kind="stable")]  # which merges the sorted runs
+    return rows[:, np.argsort(rows[0], kind="stable")]  # a stable sort merges sorted runs quickly
 
 
 def sorted_runs(
-    scheduler: Scheduler, pieces: Iterable[Piece], measure: Measure, without: Sequence[Piece] = ()
+    scheduler: Scheduler, pieces: Iterable[Piece], source: KeySource, without: Sequence[Piece] = ()
 ) -> list[Piece]:
-    """Only `id` and the measure's column are read."""
+    """Sorts the pieces' keys into runs. It reads only `id` and the source's column."""
     groups = enumerate(grouped(pieces, lambda piece: piece.rows, KEYS_PER_TASK))
-    units = [Sort(number, measure.column, tuple(group), tuple(without)) for number, group in groups]
-    return _checked(scheduler, scheduler.map(units, lambda unit: partial(unit.run, measure)))
+    units = [Sort(number, source.column, tuple(group), tuple(without)) for number, group in groups]
+    return _checked(scheduler, scheduler.map(units, lambda unit: partial(unit.run, source)))
 
 
 def duplicates(scheduler: Scheduler, runs: Sequence[Piece]) -> list[Piece]:
-    """The losers: every row whose key one with a lower id has."""
+    """The rows that have the same key as a row with a lower id."""
     return _find_repeats(scheduler, runs, across=False)
 
 
 def matches(scheduler: Scheduler, runs: Sequence[Piece]) -> list[Piece]:
-    """As losers, the rows with ids from 0 up whose key a row with a negative id has."""
+    """The rows with ids from 0 up that have the same key as a row with a negative id."""
     return _find_repeats(scheduler, runs, across=True)
 
 
@@ -144,7 +145,7 @@ def _find_repeats(scheduler: Scheduler, runs: Sequence[Piece], *, across: bool) 
 
 
 def _checked(scheduler: Scheduler, records: Iterable[Record[NoReport]]) -> list[Piece]:
-    """Runs are never read whole, so nothing else would notice damage to one from an earlier attempt."""
+    """The records' runs, with their hashes checked. No reader checks them, as none reads a whole run."""
     runs = [record.rows for record in records if record.rows]
     scheduler.verify(runs)
     return runs
@@ -165,7 +166,5 @@ def first_losers(folder: Folder, losers: Iterable[Piece], count: int) -> list[tu
     firsts: list[tuple[int, int]] = []
     for piece in losers:
         rows = next(read_batches(folder, [piece]))[:count]
-        firsts = sorted([*firsts, *zip(rows["id"].to_pylist(), rows["winner"].to_pylist(), strict=True)])[
-            :count
-        ]
-    return firsts
+        firsts += zip(rows["id"].to_pylist(), rows["winner"].to_pylist(), strict=True)
+    return sorted(firsts)[:count]

@@ -23,7 +23,7 @@ from gridmill_kernels.core.arena import Arena
 def keys_of_inputs(
     scheduler: Scheduler, family: Family[Any], inputs: Sequence[KeyedInput], first_id: int
 ) -> list[list[Piece]]:
-    """For each input, its valid rows as pieces of `key` and `id`. The ids count on through all the inputs."""
+    """For each input, the `key` and `id` of its valid rows. Ids run from `first_id` through all inputs."""
     starts = [0, *itertools.accumulate(keyed.spool.rows for keyed in inputs)]
 
     def owner_of(row: int) -> int:

@@ -16,10 +16,10 @@ from gridmill.base.quantities import plural
 from gridmill.inputs.keyed import KeyedInput, read_keyed
 from gridmill.inputs.options import ReadingOptions
 from gridmill.jobs.checks import Checks, spread
-from gridmill.jobs.job import Job, KeyedInputs, Result, Setting
+from gridmill.jobs.job import Context, Job, KeyedInputs, Result
 from gridmill.jobs.keys import dedupe
 from gridmill.jobs.keys.keying import keys_of_inputs
-from gridmill.jobs.seal import seal
+from gridmill.jobs.packing import pack_pieces
 from gridmill.puzzle.checking import numbers_in
 from gridmill.puzzle.family import Family
 from gridmill.puzzle.text import TextForm
@@ -37,7 +37,7 @@ class OverlapOptions(JobOptions):
         None, "If A is a table: its column of puzzles.", "NAME", exclude=True, coerce_numbers_to_str=True
     )
     b_column: str | None = option(None, "The same for B.", "NAME", exclude=True, coerce_numbers_to_str=True)
-    skip_invalid: bool = option(False, "Pass over a malformed puzzle.")
+    skip_invalid: bool = option(False, "Skip a malformed puzzle.")
 
 
 def _read(
@@ -59,7 +59,7 @@ def _read(
 
 @dataclass(frozen=True)
 class Pairs(Unit):
-    """The matches of some rows of B, in their order."""
+    """A unit that writes the matches of a range of B's rows, in order."""
 
     kind = "pairs"
     first: int
@@ -77,15 +77,15 @@ class Pairs(Unit):
         return Output({}, encode(SCHEMA, [pairs]) if len(pairs) else None)
 
 
-def overlap(setting: Setting[OverlapOptions, TextForm]) -> Result:
-    scheduler, (a, b) = setting.scheduler, setting.keyed_inputs
-    a_keys, b_keys = keys_of_inputs(scheduler, setting.family, setting.keyed_inputs, -a.spool.rows)
+def overlap(context: Context[OverlapOptions, TextForm]) -> Result:
+    scheduler, (a, b) = context.scheduler, context.keyed_inputs
+    a_keys, b_keys = keys_of_inputs(scheduler, context.family, context.keyed_inputs, -a.spool.rows)
     scheduler.progress.wind_up("comparing the keys")
-    runs = dedupe.sorted_runs(scheduler, a_keys + b_keys, dedupe.Measure("key"))
+    runs = dedupe.sorted_runs(scheduler, a_keys + b_keys, dedupe.KeySource("key"))
     matches, step = tuple(dedupe.matches(scheduler, runs)), dedupe.KEYS_PER_TASK
     units = [Pairs(first, first + step - 1, matches) for first in range(0, b.spool.rows, step)]
     records = scheduler.map(units, lambda unit: partial(unit.run, a.spool.rows))
-    files = seal(scheduler, SCHEMA, [record.rows for record in records if record.rows])
+    files = pack_pieces(scheduler, SCHEMA, [record.rows for record in records if record.rows])
     totals = {
         "status": {},
         "overlap": sum(file.rows for file in files),

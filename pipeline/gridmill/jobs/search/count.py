@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -10,32 +9,27 @@ import pyarrow as pa
 from gridmill.base import columns
 from gridmill.base.columns import Mask
 from gridmill.jobs.checks import BY_SOLUTIONS, Batch, Checks, Step
-from gridmill.jobs.job import Job, Result, Setting
+from gridmill.jobs.job import Context, Job, Result
 from gridmill.jobs.proofs import UNKNOWN, Counts, counts_in
-from gridmill.jobs.search.question import GAVE_UP, INVALID, RowPerPuzzle, SearchOptions, Verdicts
+from gridmill.jobs.search.question import GAVE_UP, INVALID, RowPerPuzzle, SearchOptions, Settled
 from gridmill.jobs.search.stage import search
 from gridmill.puzzle.checking import UNPROVED, codes_in
-from gridmill.puzzle.parts import Tuned
 from gridmill.puzzle.text import TextForm
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.texts import Texts
 
 
 class Count(RowPerPuzzle):
-    @property
-    def tuned(self) -> Tuned[Any]:
-        return self.family.counter
-
-    def rows(self, verdicts: Verdicts) -> Iterator[pa.RecordBatch]:
-        counts = verdicts.solutions
-        known = (verdicts.statuses != GAVE_UP) & (verdicts.statuses != INVALID)
+    def rows(self, settled: Settled) -> Iterator[pa.RecordBatch]:
+        counts = settled.solutions
+        known = (settled.statuses != GAVE_UP) & (settled.statuses != INVALID)
         # In long double: NumPy's float64 logarithm differs in its last digit from one CPU to the next.
         log10 = np.log10(np.maximum(counts, 1).astype(np.longdouble)).astype(np.float64)
-        row = verdicts.leading_columns() | {
+        row = settled.leading_columns() | {
             "count": _decimal(counts, known),
             "log10_count": columns.from_numpy(log10, known & (counts > 0)),
         }
-        yield pa.RecordBatch.from_pydict(row | verdicts.annotations)
+        yield pa.RecordBatch.from_pydict(row | settled.added)
 
 
 def _decimal(counts: Counts, known: Mask) -> pa.Array:
@@ -44,12 +38,13 @@ def _decimal(counts: Counts, known: Mask) -> pa.Array:
     return columns.from_numpy(counts, known).cast(pa.string())
 
 
-def count(setting: Setting[SearchOptions, TextForm]) -> Result:
-    visits_each = setting.family.counter.answer is None
+def count(context: Context[SearchOptions, TextForm]) -> Result:
+    family = context.family
+    visits_each = family.counter.answer is None
     if not visits_each:
-        setting.scheduler.progress.noun = "puzzles"
-    question = Count(setting.family, setting.family_options, setting.options.allowance(None))
-    return search(setting, question, count_solutions=visits_each)
+        context.scheduler.progress.noun = "puzzles"
+    question = Count(family, context.family_options, family.counter, context.options.allowance(None))
+    return search(context, question, count_solutions=visits_each)
 
 
 class CountChecks(Checks[SearchOptions, TextForm]):

@@ -14,14 +14,13 @@ from gridmill.base.options import LARGEST, count_option, option
 from gridmill.base.quantities import size_of
 from gridmill.inputs.spool import Spool
 from gridmill.jobs.checks import Batch, Checks, spread
-from gridmill.jobs.job import Job, Result, Setting
+from gridmill.jobs.job import Context, Job, Result
 from gridmill.jobs.proofs import UNKNOWN
-from gridmill.jobs.search.question import LIMITED, Question, SearchOptions, Verdicts
-from gridmill.jobs.search.sizing import Sizer
+from gridmill.jobs.search.estimator import Estimator
+from gridmill.jobs.search.question import LIMITED, Question, SearchOptions, Settled
 from gridmill.jobs.search.stage import search
 from gridmill.puzzle.checking import UNPROVED, Violations, flags_in, numbers_in
 from gridmill.puzzle.family import Family
-from gridmill.puzzle.parts import Tuned
 from gridmill.puzzle.text import TextForm
 from gridmill.runtime.worker import pooled_arena
 from gridmill.store.pieces import ROW_GROUP_BYTES, Encoded, encode
@@ -33,21 +32,17 @@ from gridmill_kernels.core.texts import TextBuffer
 BUFFER_BYTES = ROW_GROUP_BYTES
 BUFFER_ROWS = 1 << 19
 PUZZLE_SCHEMA = pa.schema({"id": pa.int64(), "puzzle": pa.string()})
-MOST_VETTED = 3
+MOST_ESTIMATED = 3
 SUSPECT_BYTES = 100  # with less free space than this for each solution, a puzzle gets a closer look
 
 
 class EnumerateOptions(SearchOptions):
-    limit: int | None = count_option(None, "List only each puzzle's first so many.", ge=1)
+    limit: int | None = count_option(None, "List at most this many solutions of each puzzle.", ge=1)
     force: bool = option(False, "Start even if the output clearly cannot fit.", exclude=True)
 
 
 class Enumerate(Question):
     status_at_limit = LIMITED
-
-    @property
-    def tuned(self) -> Tuned[Any]:
-        return self.family.lister
 
     def schema(self) -> pa.Schema:
         return pa.schema({"puzzle_id": pa.int64(), "solution": pa.string()})
@@ -65,19 +60,18 @@ class Enumerate(Question):
             if not sweep.wants_room:
                 return
 
-    def rows(self, verdicts: Verdicts) -> Iterator[pa.RecordBatch]:
+    def rows(self, settled: Settled) -> Iterator[pa.RecordBatch]:
         yield from ()
 
 
-def enumerate_solutions(setting: Setting[EnumerateOptions, TextForm]) -> Result:
-    question = Enumerate(
-        setting.family, setting.family_options, setting.options.allowance(setting.options.limit)
-    )
-    return search(setting, question, count_solutions=True)._replace(puzzles=_listing(setting.spool))
+def enumerate_solutions(context: Context[EnumerateOptions, TextForm]) -> Result:
+    family, options = context.family, context.options
+    question = Enumerate(family, context.family_options, family.lister, options.allowance(options.limit))
+    return search(context, question, count_solutions=True)._replace(puzzles=_puzzle_table(context.spool))
 
 
-def _listing(spool: Spool) -> Encoded:
-    """The puzzle of each `puzzle_id`, which `verify` needs."""
+def _puzzle_table(spool: Spool) -> Encoded:
+    """A table with the puzzle of each `puzzle_id`, which `verify` needs."""
 
     def batches() -> Iterator[pa.RecordBatch]:
         for first, end in spool.blocks:
@@ -90,14 +84,14 @@ def _listing(spool: Spool) -> Encoded:
 def refuse_what_cannot_fit(
     family: Family[Any], options: EnumerateOptions, own: TextForm, spool: Spool, room: int
 ) -> None:
-    """Probes as many puzzles as half a second allows, and estimates those that seem too large."""
+    """Probes the first puzzles for half a second, and refuses if one's solutions would fill the disk."""
     limit = options.limit or math.inf
     if options.force or options.max_nodes is not None or not spool.rows or limit < room / SUSPECT_BYTES:
         return
-    sizer, arena = Sizer(family, own), pooled_arena(options.memory)
+    estimator, arena = Estimator(family, own), pooled_arena(options.memory)
     puzzles = spool.slice(*spool.blocks[0]).texts()
-    for index in sizer.screen(puzzles, room / SUSPECT_BYTES, arena)[:MOST_VETTED]:
-        estimate = sizer.estimate(puzzles[index], arena)
+    for index in estimator.screen(puzzles, room / SUSPECT_BYTES, arena)[:MOST_ESTIMATED]:
+        estimate = estimator.estimate(puzzles[index], arena)
         rows = min(estimate.solutions_low, limit) if estimate else 0
         if estimate and rows and rows / estimate.solutions * estimate.bytes > room:
             raise UsageError(
@@ -138,5 +132,5 @@ ENUMERATE = Job(
     printed=("puzzle_id", "solution"),
     run=enumerate_solutions,
     checks=EnumerateChecks,
-    vet=refuse_what_cannot_fit,
+    preflight=refuse_what_cannot_fit,
 )

@@ -12,9 +12,9 @@ from gridmill.base import columns
 from gridmill.base.options import LARGEST
 from gridmill.inputs.spool import Puzzles
 from gridmill.jobs.checks import Batch, Checks, Step
-from gridmill.jobs.job import InputOptions, Job, Result, Setting
+from gridmill.jobs.job import Context, InputOptions, Job, Result
 from gridmill.jobs.proofs import UNKNOWN
-from gridmill.jobs.search.sizing import LARGEST_FLOAT, Estimate, Sizer
+from gridmill.jobs.search.estimator import LARGEST_FLOAT, Estimate, Estimator
 from gridmill.jobs.tables.stage import tabulate_puzzles
 from gridmill.puzzle.checking import UNPROVED
 from gridmill.puzzle.parts import Table
@@ -25,13 +25,12 @@ STATUSES = ("exact", "estimated", "gave_up", "invalid")
 EXACT, ESTIMATED, GAVE_UP, INVALID = range(len(STATUSES))
 
 
-def _rows(sizer: Sizer, puzzles: Puzzles, arena: Arena, budget: int) -> Table:
-    sizer, texts = replace(sizer, ticks=0), puzzles.texts()
+def _rows(estimator: Estimator, puzzles: Puzzles, arena: Arena, budget: int) -> Table:
+    estimator, texts = replace(estimator, ticks=0), puzzles.texts()
     estimates: list[Estimate | None] = []
-    while len(estimates) < len(texts) and (not estimates or sizer.ticks < budget):
-        estimates.append(
-            sizer.estimate(texts[len(estimates)], arena) if puzzles.valid[len(estimates)] else None
-        )
+    while len(estimates) < len(texts) and (not estimates or estimator.ticks < budget):
+        index = len(estimates)
+        estimates.append(estimator.estimate(texts[index], arena) if puzzles.valid[index] else None)
     puzzles = puzzles.head(len(estimates))
     known = np.array([estimate is not None for estimate in estimates], np.bool_)
     figures = np.zeros((len(estimates), len(Estimate._fields)))
@@ -49,13 +48,13 @@ def _rows(sizer: Sizer, puzzles: Puzzles, arena: Arena, budget: int) -> Table:
 
 
 def _totals(sums: Mapping[str, float], _rows: int) -> dict[str, Any]:
-    """They go under `estimate`, because `bytes` in the totals is the size of the dataset itself."""
+    """The sums go under `estimate`, because `bytes` in the totals is the size of the dataset itself."""
     return {"estimate": {name: min(sums[name], LARGEST_FLOAT) for name in Estimate._fields}}
 
 
-def estimate(setting: Setting[InputOptions, TextForm]) -> Result:
-    make = partial(_rows, Sizer(setting.family, setting.family_options))
-    return tabulate_puzzles(setting, make, Estimate._fields, _totals)
+def estimate(context: Context[InputOptions, TextForm]) -> Result:
+    make = partial(_rows, Estimator(context.family, context.family_options))
+    return tabulate_puzzles(context, make, Estimate._fields, _totals)
 
 
 def _print(_: TextForm, rows: pa.RecordBatch) -> str:
@@ -94,5 +93,5 @@ ESTIMATE = Job(
     checks=EstimateChecks,
     printer=_print,
     headline=lambda totals: f"in all: {Estimate(**totals['estimate'])}" if totals["rows"] > 1 else "",
-    summarised=lambda totals: totals["estimate"],
+    json_extras=lambda totals: totals["estimate"],
 )

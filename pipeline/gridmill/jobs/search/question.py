@@ -40,7 +40,7 @@ class SearchOptions(InputOptions):
         return Effort(solutions or LARGEST, LARGEST if self.max_nodes is None else self.max_nodes)
 
 
-class Verdicts(NamedTuple):
+class Settled(NamedTuple):
     """Puzzles whose search has ended."""
 
     puzzles: Puzzles
@@ -48,7 +48,8 @@ class Verdicts(NamedTuple):
     solutions: Counts
     nodes: NDArray[np.int64]
     first_solutions: Texts
-    annotations: Columns
+    added: Columns
+    """Further columns: keys, and those of the family's tuned kernels."""
 
     def leading_columns(self) -> Columns:
         first = self.puzzles.first
@@ -63,28 +64,27 @@ class Prepared(NamedTuple):
     findings: Findings
     reach: int
     """How many puzzles the sweep may take on."""
-    annotations: Columns
+    added: Columns
 
 
 @dataclass(frozen=True)
 class Question(ABC):
+    """What a job wants to know about each puzzle. The methods that take a workspace run on a worker."""
+
     family: Family[Any]
     options: TextForm
+    tuned: Tuned[Any]
+    """The family's faster way to answer this question, if it has one."""
     allowance: Effort
-    """For each puzzle's whole tree."""
+    """The limits on each puzzle's whole tree."""
     adds_keys: bool = False
     status_at_limit: ClassVar[int] = MULTIPLE
-
-    @property
-    @abstractmethod
-    def tuned(self) -> Tuned[Any]:
-        """The family's faster way to answer this question, if it has one."""
 
     @abstractmethod
     def schema(self) -> pa.Schema: ...
 
     @abstractmethod
-    def rows(self, verdicts: Verdicts) -> Iterator[pa.RecordBatch]:
+    def rows(self, settled: Settled) -> Iterator[pa.RecordBatch]:
         """The rows about puzzles whose search has ended."""
 
     def run(self, sweep: Sweep, findings: Findings, first: int) -> Iterator[pa.RecordBatch]:
@@ -93,7 +93,7 @@ class Question(ABC):
         yield from ()
 
     def prepare(self, puzzles: Puzzles, arena: Arena, budget: int) -> Prepared:
-        """Everything that comes before the sweep: keys, and the family's tuned kernels."""
+        """Does what comes before the general search: computes keys, and runs the family's tuned kernels."""
         keys = self._keys(puzzles, budget) if not self.tuned.answer else {}
         puzzles = puzzles.head(len(keys.get("key", puzzles.valid)))
         findings, limits = Findings(puzzles.texts()), Limits(budget=budget, max_nodes=self.allowance.nodes)
@@ -103,12 +103,11 @@ class Question(ABC):
             reach = min(map(len, answers.values()))
             return Prepared(findings, reach, answers | self._keys(puzzles.head(reach), LARGEST))
         batch = self.tuned.batch
-        return Prepared(
-            findings, batch(self.options, findings, arena, limits) if batch else len(puzzles.valid), keys
-        )
+        reach = batch(self.options, findings, arena, limits) if batch else len(puzzles.valid)
+        return Prepared(findings, reach, keys)
 
     def search_rows(self, unit: Rows, puzzles: Puzzles, workspace: Workspace) -> Output[SearchReport]:
-        findings, count, annotations = self.prepare(puzzles, workspace.arena, budget_of(unit.generation))
+        findings, count, added = self.prepare(puzzles, workspace.arena, budget_of(unit.generation))
         sweep = self._sweep(findings, workspace.arena, unit.generation, self.allowance, count)
         report = SearchReport()
 
@@ -122,11 +121,9 @@ class Question(ABC):
             report.update({"done": done, "solutions": int(solutions.sum()), "nodes": int(nodes.sum())})
             if sweep.is_half_done:
                 report["part"] = _part(sweep, findings, done, first_solutions)
-            annotated = {name: column[:done] for name, column in annotations.items()}
-            verdicts = Verdicts(
-                puzzles.head(done), statuses, solutions, nodes[:done], first_solutions, annotated
-            )
-            yield from self.rows(verdicts)
+            extra = {name: column[:done] for name, column in added.items()}
+            settled = Settled(puzzles.head(done), statuses, solutions, nodes[:done], first_solutions, extra)
+            yield from self.rows(settled)
 
         return Output(report, self._encode(batches(), puzzles))
 
@@ -143,7 +140,7 @@ class Question(ABC):
         solutions = _multiplied(found, multiplier)
         statuses = self._statuses(np.array([unit.ending], np.uint8), solutions)
         first_solutions, keys = Texts.of([unit.first_solution]), self._keys(puzzle, 0)
-        rows = self.rows(Verdicts(puzzle, statuses, solutions, nodes, first_solutions, keys))
+        rows = self.rows(Settled(puzzle, statuses, solutions, nodes, first_solutions, keys))
         return Output(_summary(unit.puzzle, statuses), self._encode(rows, puzzle))
 
     def _keys(self, puzzles: Puzzles, budget: int) -> Columns:
@@ -178,10 +175,11 @@ class RowPerPuzzle(Question):
 
     def schema(self) -> pa.Schema:
         nothing = np.empty(0, np.int64)
-        statuses, annotations = nothing.astype(np.uint8), self.prepare(NO_PUZZLES, Arena(MIB), 0).annotations
-        return next(
-            self.rows(Verdicts(NO_PUZZLES, statuses, nothing, nothing, Texts.of([]), annotations))
-        ).schema
+        statuses, added = (
+            nothing.astype(np.uint8),
+            self.prepare(NO_PUZZLES, Arena(MIB), 0).added,
+        )
+        return next(self.rows(Settled(NO_PUZZLES, statuses, nothing, nothing, Texts.of([]), added))).schema
 
 
 def _multiplied(solutions: NDArray[np.int64], multipliers: NDArray[np.int64]) -> Counts:

@@ -1,18 +1,16 @@
 """`solve`: one solution of each puzzle, and whether it is the only one."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import pyarrow as pa
 
 from gridmill.base import columns
 from gridmill.base.options import option
 from gridmill.jobs.checks import Batch, Checks
-from gridmill.jobs.job import Job, Result, Setting
-from gridmill.jobs.search.question import MULTIPLE, UNIQUE, RowPerPuzzle, SearchOptions, Verdicts
+from gridmill.jobs.job import Context, Job, Result
+from gridmill.jobs.search.question import MULTIPLE, UNIQUE, RowPerPuzzle, SearchOptions, Settled
 from gridmill.jobs.search.stage import search
 from gridmill.puzzle.checking import Violations
-from gridmill.puzzle.parts import Tuned
 from gridmill.puzzle.text import TextForm
 from gridmill_kernels.core.arena import Arena
 
@@ -22,24 +20,19 @@ class SolveOptions(SearchOptions):
 
 
 class Solve(RowPerPuzzle):
-    @property
-    def tuned(self) -> Tuned[Any]:
-        return self.family.solver
-
-    def rows(self, verdicts: Verdicts) -> Iterator[pa.RecordBatch]:
-        solved = (verdicts.statuses == UNIQUE) | (verdicts.statuses == MULTIPLE)
-        row = verdicts.leading_columns() | {
-            "solution": columns.from_texts(verdicts.first_solutions, solved),
-            "nodes": columns.from_numpy(verdicts.nodes),
+    def rows(self, settled: Settled) -> Iterator[pa.RecordBatch]:
+        solved = (settled.statuses == UNIQUE) | (settled.statuses == MULTIPLE)
+        row = settled.leading_columns() | {
+            "solution": columns.from_texts(settled.first_solutions, solved),
+            "nodes": columns.from_numpy(settled.nodes),
         }
-        yield pa.RecordBatch.from_pydict(row | verdicts.annotations)
+        yield pa.RecordBatch.from_pydict(row | settled.added)
 
 
-def solve(setting: Setting[SolveOptions, TextForm]) -> Result:
-    question = Solve(
-        setting.family, setting.family_options, setting.options.allowance(2), setting.options.keys
-    )
-    return search(setting, question, count_solutions=False)
+def solve(context: Context[SolveOptions, TextForm]) -> Result:
+    family, options = context.family, context.options
+    question = Solve(family, context.family_options, family.solver, options.allowance(2), options.keys)
+    return search(context, question, count_solutions=False)
 
 
 class SolveChecks(Checks[SolveOptions, TextForm]):

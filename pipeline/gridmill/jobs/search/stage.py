@@ -10,8 +10,8 @@ from typing import Any
 from gridmill.base.errors import JobError
 from gridmill.inputs.spool import Spool
 from gridmill.jobs.budgets import LAST_GENERATION, Rows, halves_of
-from gridmill.jobs.job import Result, Setting
-from gridmill.jobs.seal import seal
+from gridmill.jobs.job import Context, Result
+from gridmill.jobs.packing import pack_pieces
 from gridmill.jobs.search.question import NAMED_FAILURES, Question
 from gridmill.jobs.search.tree import Tree
 from gridmill.jobs.search.units import Conclusion, Interval, Order, PartReport, SearchReport, SearchUnit
@@ -21,17 +21,16 @@ from gridmill.store.journal import Record
 from gridmill.store.pieces import Piece
 
 
-def search(setting: Setting[Any, Any], question: Question, *, count_solutions: bool) -> Result:
-    """Ask a question of every input puzzle. The progress bar counts solutions, or else puzzles."""
-    stage = SearchStage(
-        question, setting.spool, setting.scheduler.progress, setting.on_piece, count_solutions
-    )
-    setting.scheduler.run(stage)
-    if stage.statuses.total() != setting.spool.rows:
+def search(context: Context[Any, Any], question: Question, *, count_solutions: bool) -> Result:
+    """Answers the question for every input puzzle. The progress bar counts solutions, or else puzzles."""
+    spool, scheduler = context.spool, context.scheduler
+    stage = SearchStage(question, spool, scheduler.progress, context.on_piece, count_solutions)
+    scheduler.run(stage)
+    if stage.statuses.total() != spool.rows:
         raise JobError("the finished units do not cover the input: a gridmill bug")
-    schema = setting.spool.slice(0, 0).widened(question.schema())
-    files = seal(setting.scheduler, schema, stage.pieces)
-    totals = {"puzzles": setting.spool.rows, "status": dict(sorted(stage.statuses.items()))}
+    schema = spool.slice(0, 0).widened(question.schema())
+    files = pack_pieces(scheduler, schema, stage.pieces)
+    totals = {"puzzles": spool.rows, "status": dict(sorted(stage.statuses.items()))}
     return Result(schema, files, totals | {"unanswered": stage.unanswered})
 
 
@@ -54,8 +53,8 @@ class SearchStage:
         self._puzzles_done = self._solutions = 0
         self._seconds = self._reported = 0.0
         self._on_piece = on_piece
-        self._unfinished = {first for first, _ in spool.blocks}  # where a `Rows` starts, or a tree stands
-        self._early: list[tuple[Order, Piece]] = []  # a heap of pieces that wait for earlier ones
+        self._unfinished = {first for first, _ in spool.blocks}  # the first puzzle of each open unit
+        self._waiting: list[tuple[Order, Piece]] = []  # a heap of pieces that wait for earlier ones
         self.pieces: list[Piece] = []
         self.statuses: Counter[str] = Counter()
         self.unanswered: list[int] = []
@@ -81,14 +80,14 @@ class SearchStage:
             self.statuses.update(record.report["status"])
             self.unanswered = sorted(self.unanswered + record.report["unanswered"])[:NAMED_FAILURES]
             if record.rows:
-                heapq.heappush(self._early, (unit.order, record.rows))
+                heapq.heappush(self._waiting, (unit.order, record.rows))
             self._unfinished.remove(unit.order[0])
             if isinstance(unit, Rows):
                 children = self._after_rows(unit, record.report)
         self._unfinished.update(child.order[0] for child in children)
         self._release_pieces()
         self._seconds += record.usage.seconds
-        if time.monotonic() - self._reported > SAMPLE_SECONDS or not self._unfinished:  # it walks every tree
+        if time.monotonic() - self._reported > SAMPLE_SECONDS or not self._unfinished:  # reporting is slow
             self._report_progress()
         return children
 
@@ -110,7 +109,7 @@ class SearchStage:
             return []
         outcome = tree.add(interval, part, rows)
         for taken, piece in tree.drain():
-            heapq.heappush(self._early, (taken.order, piece))
+            heapq.heappush(self._waiting, (taken.order, piece))
         if not isinstance(outcome, Conclusion):
             return [*outcome]
         del self._trees[interval.puzzle]
@@ -119,16 +118,15 @@ class SearchStage:
         return [outcome]
 
     def _release_pieces(self) -> None:
-        """Pass on the pieces that nothing can come before. A tree yields its own in order."""
-        horizon = min(self._unfinished, default=self._spool.rows)
-        while self._early and self._early[0][0][0] <= horizon:
-            self.pieces.append(heapq.heappop(self._early)[1])
+        """Passes on each piece that no unfinished unit comes before. A tree gives its own pieces in order."""
+        first_unfinished = min(self._unfinished, default=self._spool.rows)
+        while self._waiting and self._waiting[0][0][0] <= first_unfinished:
+            self.pieces.append(heapq.heappop(self._waiting)[1])
             self._on_piece(self.pieces[-1])
 
     def _report_progress(self) -> None:
         share = (self._puzzles_done + sum(tree.share for tree in self._trees.values())) / self._spool.rows
         solutions = self._solutions + sum(tree.solutions for tree in self._trees.values())
-        self._progress.update(
-            share, solutions if self._count_solutions else self._puzzles_done, self._seconds
-        )
+        made = solutions if self._count_solutions else self._puzzles_done
+        self._progress.update(share, made, self._seconds)
         self._reported = time.monotonic()

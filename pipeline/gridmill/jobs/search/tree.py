@@ -20,31 +20,32 @@ class Searched(NamedTuple):
 
 
 class Tree:
-    """Intervals finish in any order, and are taken in depth-first order: each must start at the `frontier`,
-    where the last one stopped. When the frontier reaches the end they tile the tree, so none was lost or
-    doubled.
+    """The state of one puzzle whose search is split into intervals.
 
-    An interval runs before all that precede it are known, so its allowance may be too generous. The one that
-    turns out to cross the puzzle's limit is run again with exactly what was left, and those after it dropped.
+    Intervals finish in any order, but are accepted in depth-first order: each must start at the frontier,
+    where the last one stopped. When the frontier reaches the end, they cover the tree exactly once.
+
+    An interval runs before the earlier ones have finished, so its allowance may be too large. The interval
+    that crosses the puzzle's limit is run again with exactly what was left, and the later ones are dropped.
     """
 
     def __init__(self, puzzle: int, allowance: Effort) -> None:
         self._puzzle = puzzle
         self._allowance = allowance
         self._frontier: Path | None = ()
-        self._taken = self._spent = Effort(0, 0)
+        self._accepted = self._spent = Effort(0, 0)
         self._multiplier = 1
         self._first_solution = ""
-        self._ahead: dict[Path | None, Searched] = {}
-        self._held: dict[Path | None, Interval] = {}
+        self._finished: dict[Path | None, Searched] = {}
+        self._unstarted: dict[Path | None, Interval] = {}
         self._ticks = 0
-        self._ticks_left: dict[Path, float] = {}  # of each unfinished interval, as probes found
+        self._ticks_left: dict[Path, float] = {}  # estimates for the unfinished intervals
         self._pieces: list[tuple[Interval, Piece]] = []
 
     @property
     def share(self) -> float:
         """A guess at how much of the work is done."""
-        used = (taken / max(allowed, 1) for taken, allowed in zip(self._taken, self._allowance, strict=True))
+        used = (spent / max(limit, 1) for spent, limit in zip(self._accepted, self._allowance, strict=True))
         probed = self._ticks / (self._ticks + sum(self._ticks_left.values()) + 1)
         return min(max(probed, *used), 1.0)
 
@@ -53,7 +54,7 @@ class Tree:
         return min(self._spent.solutions, self._allowance.solutions) * self._multiplier
 
     def add(self, interval: Interval, part: PartReport, rows: Piece | None) -> Conclusion | list[Interval]:
-        """Take in a searched interval. Returns the puzzle's conclusion, or else intervals to run."""
+        """Records a searched interval. Returns the puzzle's conclusion, or else the intervals to run next."""
         effort = Effort(*part["effort"])
         left = {tuple(path): ticks for path, ticks in part["remainder"]}
         starts = list(left)
@@ -61,10 +62,10 @@ class Tree:
         allowance = interval.allowance.minus(effort)
         for start, stop in pairwise([*starts, interval.stop]):
             assert start is not None
-            self._held[start] = Interval(self._puzzle, start, stop, generation, allowance)
+            self._unstarted[start] = Interval(self._puzzle, start, stop, generation, allowance)
         reached = starts[0] if starts else interval.stop
         searched = Searched(interval, Ending(part["ending"]), effort, part["first_solution"], reached, rows)
-        self._ahead[interval.start] = searched
+        self._finished[interval.start] = searched
         self._spent = self._spent.plus(effort)
         self._multiplier = part["multiplier"]
         self._ticks += part["ticks"]
@@ -78,19 +79,18 @@ class Tree:
         return pieces
 
     def _advance(self) -> Conclusion | list[Interval]:
-        while searched := self._ahead.pop(self._frontier, None):
-            left = self._allowance.minus(self._taken)
+        while searched := self._finished.pop(self._frontier, None):
+            left = self._allowance.minus(self._accepted)
             if searched.interval.allowance != left and searched.effort.uses_up(left):
                 return [replace(searched.interval, allowance=left)]
-            self._taken = self._taken.plus(searched.effort)
+            self._accepted = self._accepted.plus(searched.effort)
             self._first_solution = self._first_solution or searched.first_solution
             self._frontier = searched.reached
             if searched.rows:
                 self._pieces.append((searched.interval, searched.rows))
             if searched.ending in (Ending.ENOUGH, Ending.GAVE_UP) or self._frontier is None:
-                return Conclusion(
-                    self._puzzle, searched.ending, self._taken, self._multiplier, self._first_solution
-                )
-        # Once the work done anywhere would use up the allowance, more of it far ahead would be wasted.
-        wanted = [self._frontier] if self._spent.uses_up(self._allowance) else list(self._held)
-        return [self._held.pop(start) for start in wanted if start in self._held]
+                ending, solution = searched.ending, self._first_solution
+                return Conclusion(self._puzzle, ending, self._accepted, self._multiplier, solution)
+        # Once all finished work together uses up the allowance, work beyond the frontier would be wasted.
+        wanted = [self._frontier] if self._spent.uses_up(self._allowance) else list(self._unstarted)
+        return [self._unstarted.pop(start) for start in wanted if start in self._unstarted]

@@ -13,7 +13,7 @@ Order = tuple[int, int, Path]
 
 
 class Effort(NamedTuple):
-    """Solutions and nodes: those that a search has used, or those that it may."""
+    """A number of solutions and of nodes: what a search has used, or what it is allowed."""
 
     solutions: int
     nodes: int
@@ -69,7 +69,7 @@ SearchUnit = Rows | Interval | Conclusion
 
 
 class PartReport(TypedDict):
-    """What one unit did of a puzzle whose tree is shared between units."""
+    """One unit's work on a puzzle whose tree is split between units."""
 
     ending: int
     effort: list[int]

@@ -8,8 +8,8 @@ from gridmill.base.errors import UsageError
 from gridmill.base.wording import flag_of
 from gridmill.inputs.spool import Puzzles
 from gridmill.jobs.checks import Batch, Checks
-from gridmill.jobs.job import InputOptions, Job, Result, Setting
-from gridmill.jobs.tables.stage import Figures, tabulate_puzzles
+from gridmill.jobs.job import Context, InputOptions, Job, Result
+from gridmill.jobs.tables.stage import MakeTotals, tabulate_puzzles
 from gridmill.puzzle.checking import Violations
 from gridmill.puzzle.parts import Comparer, Table, Tabulator
 from gridmill_kernels.core.arena import Arena
@@ -19,8 +19,8 @@ def _rows(tabulator: Tabulator, puzzles: Puzzles, arena: Arena, budget: int) -> 
     return tabulator.tabulate(puzzles.texts(), puzzles.valid, puzzles.first, arena, budget)
 
 
-def _run(figures: Figures, setting: Setting[InputOptions, Any]) -> Result:
-    return tabulate_puzzles(setting, partial(_rows, setting.family_options), (), figures)
+def _run(make_totals: MakeTotals, context: Context[InputOptions, Any]) -> Result:
+    return tabulate_puzzles(context, partial(_rows, context.family_options), (), make_totals)
 
 
 class TableChecks(Checks[InputOptions, Any]):

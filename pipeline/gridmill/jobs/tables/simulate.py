@@ -9,7 +9,7 @@ from gridmill.base import seeds
 from gridmill.base.options import JobOptions, count_option, option
 from gridmill.base.quantities import wilson_interval
 from gridmill.jobs.checks import Batch, Checks
-from gridmill.jobs.job import Job, Result, Setting
+from gridmill.jobs.job import Context, Job, Result
 from gridmill.jobs.tables.stage import Maker, tabulate
 from gridmill.puzzle.checking import Violations
 from gridmill.puzzle.parts import Simulator
@@ -19,20 +19,20 @@ from gridmill_kernels.core.arena import Arena
 
 class SimulateOptions(JobOptions):
     n: int = count_option(..., "How many games to play.", ge=1)
-    seed: int = option(0, "The same seed gives the same games; another, unrelated ones.")
+    seed: int = option(0, "The same seed gives the same games. Different seeds give unrelated ones.")
 
 
-def simulate(setting: Setting[SimulateOptions, Simulator]) -> Result:
-    """The key depends on no option but the seed, so that different agents play the same games."""
-    key = seeds.key_of(json.dumps(["simulate", setting.family.name, setting.options.seed]))
+def simulate(context: Context[SimulateOptions, Simulator]) -> Result:
+    """The games depend on the seed alone, so that different agents can be compared on the same ones."""
+    key = seeds.key_of(json.dumps(["simulate", context.family.name, context.options.seed]))
 
     def maker_of(first: int, end: int) -> Maker:
-        return partial(setting.family_options.play, key, first, end - first)
+        return partial(context.family_options.play, key, first, end - first)
 
-    return tabulate(setting, [(0, setting.options.n)], maker_of, ("won", "guesses"), _figures)
+    return tabulate(context, [(0, context.options.n)], maker_of, ("won", "guesses"), _totals)
 
 
-def _figures(sums: Mapping[str, int], games: int) -> dict[str, Any]:
+def _totals(sums: Mapping[str, int], games: int) -> dict[str, Any]:
     return {
         "wins": sums["won"],
         "win_rate": sums["won"] / games,
@@ -62,7 +62,7 @@ class SimulateChecks(Checks[SimulateOptions, Simulator]):
 
 SIMULATE = Job(
     name="simulate",
-    summary="Have an agent play many games, and measure its win rate.",
+    summary="Have an agent play many games, and source its win rate.",
     examples=(
         "minesweeper -n 1000 --level expert --agent lookahead",
         "minesweeper -n 1000 --rules modern --trace -o games",

@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 from gridmill.base import columns
 from gridmill.inputs.spool import Puzzles
 from gridmill.jobs.budgets import Rows, budget_of, halves_of
-from gridmill.jobs.job import Result, Setting
-from gridmill.jobs.seal import seal
+from gridmill.jobs.job import Context, Result
+from gridmill.jobs.packing import pack_pieces
 from gridmill.puzzle.parts import Table
 from gridmill.runtime.progress import Progress
 from gridmill.runtime.worker import Output, Task, Workspace
@@ -20,21 +20,21 @@ from gridmill.store.pieces import Piece, encode
 from gridmill_kernels.core.arena import Arena
 
 Maker = Callable[[Arena, int], Table]
-"""Makes the rows of as much of one unit as a budget allows."""
-Figures = Callable[[Mapping[str, Any], int], dict[str, Any]]
+"""Makes the rows of one unit, or as many of them as the budget allows."""
+MakeTotals = Callable[[Mapping[str, Any], int], dict[str, Any]]
 """Makes the manifest's totals from the sums of some columns and the number of rows."""
 
 
 def tabulate_puzzles(
-    setting: Setting[Any, Any],
+    context: Context[Any, Any],
     make: Callable[[Puzzles, Arena, int], Table],
     summed: tuple[str, ...],
-    figures: Figures,
+    make_totals: MakeTotals,
 ) -> Result:
     def maker_of(first: int, end: int) -> Maker:
-        return partial(_with_kept, make, setting.spool.slice(first, end))
+        return partial(_with_kept, make, context.spool.slice(first, end))
 
-    return tabulate(setting, setting.spool.blocks, maker_of, summed, figures)
+    return tabulate(context, context.spool.blocks, maker_of, summed, make_totals)
 
 
 def _with_kept(
@@ -45,18 +45,18 @@ def _with_kept(
 
 
 def tabulate(
-    setting: Setting[Any, Any],
+    context: Context[Any, Any],
     blocks: Sequence[tuple[int, int]],
     maker_of: Callable[[int, int], Maker],
     summed: tuple[str, ...],
-    figures: Figures,
+    make_totals: MakeTotals,
 ) -> Result:
-    stage = TableStage(blocks, maker_of, summed, setting.scheduler.progress)
-    setting.scheduler.run(stage)
-    schema = maker_of(0, 0)(Arena(setting.options.memory), 0).rows.schema
+    stage = TableStage(blocks, maker_of, summed, context.scheduler.progress)
+    context.scheduler.run(stage)
+    schema = maker_of(0, 0)(Arena(context.options.memory), 0).rows.schema
     pieces = [piece for _, piece in sorted(stage.pieces.items())]
-    files = seal(setting.scheduler, schema, pieces)
-    totals = figures(stage.sums, sum(piece.rows for piece in pieces))
+    files = pack_pieces(context.scheduler, schema, pieces)
+    totals = make_totals(stage.sums, sum(piece.rows for piece in pieces))
     return Result(schema, files, {"status": dict(sorted(stage.statuses.items())), **totals})
 
 
@@ -98,9 +98,8 @@ class TableStage:
         return (Rows(first, end, 0) for first, end in self._blocks)
 
     def task(self, unit: Rows) -> Task[TableReport]:
-        return partial(
-            _compute, self._maker_of(unit.first, unit.end), budget_of(unit.generation), self._summed
-        )
+        make = self._maker_of(unit.first, unit.end)
+        return partial(_compute, make, budget_of(unit.generation), self._summed)
 
     def finish(self, unit: Rows, record: Record[TableReport]) -> Iterable[Rows]:
         if record.rows:

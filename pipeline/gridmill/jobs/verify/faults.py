@@ -7,35 +7,32 @@ from typing import Any, NamedTuple
 from gridmill.base.quantities import duration, plural
 from gridmill.base.wording import with_keywords
 
-MOST_NAMED = 1000  # faults; any more are only counted
+MOST_NAMED = 1000  # further faults are only counted
 
 
 @dataclass(frozen=True)
 class Fault:
     file: str
     row: int | None
-    """Within the file, from 0; None if the fault is the file's own."""
+    """The row's position in the file, from 0. None if the fault concerns the whole file."""
     reason: str
 
     def __str__(self) -> str:
-        return (
-            f"{self.file}: {self.reason}"
-            if self.row is None
-            else f"{self.file}: row {self.row} {self.reason}"
-        )
+        row = "" if self.row is None else f"row {self.row} "
+        return f"{self.file}: {row}{self.reason}"
 
 
 @dataclass(frozen=True)
 class Verification:
-    """True if it found no fault."""
+    """The result of `verify`. It is true if there is no fault."""
 
     rows: int
     checked: int
     unproved: int
-    """Claims that were neither proved nor refuted, for want of patience or memory."""
+    """Claims that were neither proved nor refuted within the time and memory allowed."""
     fault_count: int
     faults: list[Fault]
-    """The first 1,000."""
+    """The first 1,000 faults."""
     seconds: float
 
     @property
@@ -62,17 +59,16 @@ class Verification:
         if self.fault_count > len(self.faults):
             lines.insert(-1, f"and {self.fault_count - len(self.faults):,} more")
         if self.unproved:
-            lines.append(
-                f"{plural(self.unproved, 'claim')} could not be settled; a higher --patience may do it"
-            )
+            claims = plural(self.unproved, "claim")
+            lines.append(f"{claims} could not be settled; a higher --patience may do it")
         return "\n".join(lines)
 
 
 class RowFaults(NamedTuple):
-    """About some rows."""
+    """The faults in some rows."""
 
     named: list[tuple[int, str]]
-    """The first faults, by position."""
+    """The first faults, each as a row's position and a reason."""
     faults: int
     unproved: int
 
@@ -83,6 +79,8 @@ class RowFaults(NamedTuple):
 
 @dataclass
 class Faults:
+    """Collects the faults of a whole dataset."""
+
     named: list[Fault] = field(default_factory=list)
     count: int = 0
     unproved: int = 0

@@ -51,14 +51,16 @@ class Group(NamedTuple):
 
 
 class Layout(NamedTuple):
+    """Where a dataset's rows are."""
+
     folder: Folder
     files: list[str]
     starts: list[int]
     """The position of each file's first row, and then the number of rows."""
     groups: list[Group]
-    """Those whose rows can be checked."""
+    """The row groups that can be checked."""
     puzzles: list[Group] | None
-    """Those of the puzzles' own file, if there is one."""
+    """The row groups of an enumeration's file of puzzles."""
     kept: Collection[str]
     """The columns that `--keep` carried over. Whatever their names, they are not checked."""
 
@@ -72,15 +74,15 @@ class Layout(NamedTuple):
 
 
 def manifest_in(folder: Folder, faults: Faults) -> Manifest | None:
-    """None if it is too damaged to go by."""
+    """The folder's manifest, or None if it is too damaged to use."""
     if MANIFEST not in folder.names():
-        open_dataset(str(folder))  # which says what the folder is instead
+        open_dataset(str(folder))  # raises an error that says what the folder holds instead
     try:
         manifest = json.loads(folder.read(MANIFEST))
     except ValueError:
         manifest = None
     is_newer = _has_shape(manifest, {"format_version": int}) and manifest["format_version"] > FORMAT_VERSION
-    if (is_newer or _is_whole(manifest)) and (read := read_manifest(folder)):  # which refuses a newer one
+    if (is_newer or _is_whole(manifest)) and (read := read_manifest(folder)):  # it refuses a newer format
         return read
     faults.add(MANIFEST, None, "is damaged, or is not gridmill's")
     return None
@@ -94,9 +96,7 @@ def _is_whole(manifest: Any) -> bool:
 
 def _has_shape(value: object, shape: Any) -> bool:
     if isinstance(shape, dict):
-        return isinstance(value, dict) and all(
-            _has_shape(value.get(key), part) for key, part in shape.items()
-        )
+        return isinstance(value, dict) and all(_has_shape(value.get(key), shape[key]) for key in shape)
     if isinstance(shape, list):
         return isinstance(value, list) and all(_has_shape(item, shape[0]) for item in value)
     return isinstance(value, shape)
@@ -183,11 +183,10 @@ def check_files(
 
     counts = (sum(reports.get(file["path"], unread).get("groups", [file["rows"]])) for file in files)
     starts, groups = [0, *itertools.accumulate(counts)], []
+    wanted = [*manifest["columns"], *checks.required_columns()]
     for file, start in zip(files, starts, strict=False):
         if found := reports.get(file["path"], unread).get("columns"):
-            if missing := [
-                name for name in (*manifest["columns"], *checks.required_columns()) if name not in found
-            ]:
+            if missing := [name for name in wanted if name not in found]:
                 faults.add(file["path"], None, f"has no column {missing[0]}")
                 continue
             if found != manifest["columns"]:

@@ -1,18 +1,17 @@
-"""Takes a dataset's rows to the workers, a row group at a time, and gathers what they find."""
+"""Has the workers check a dataset's rows, a row group at a time, and gathers the faults."""
 
 import bisect
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, NotRequired, TypedDict
 
 import numpy as np
 import pyarrow as pa
 
 from gridmill.base import columns
-from gridmill.base.columns import Integers, Mask
+from gridmill.base.columns import Integers
 from gridmill.jobs.checks import Batch, Checks
 from gridmill.jobs.verify.faults import MOST_NAMED, RowFaults
 from gridmill.jobs.verify.files import UNREADABLE, Group, Layout, opened
@@ -25,7 +24,7 @@ from gridmill.store.journal import Record
 from gridmill.store.pieces import Piece, encode
 from gridmill_kernels.core.arena import Arena
 
-# Alone among units, these end by the clock: they are never resumed, and no finding depends on where they end.
+# Only these units end by the clock. They are never resumed, and no finding depends on where they end.
 UNIT_SECONDS = 1.0
 FIRST_CHUNK = 4
 
@@ -34,9 +33,9 @@ Check = Callable[[Batch, Arena], Violations]
 
 @dataclass(frozen=True)
 class RowRange(Unit):
-    """Some rows of a row group, by their places in it."""
+    """Some rows of a row group. `places` counts from the start of the group."""
 
-    kind = "stretch"
+    kind = "row_range"
     group: Group
     places: range | tuple[int, ...]
 
@@ -54,11 +53,11 @@ class InspectionReport(TypedDict):
     faults: tuple[list[tuple[int, str]], int, int]
     tallies: NotRequired[dict[str, dict[str, int]]]
     listed: NotRequired[list[list[int]]]
-    """Some puzzles' ids, and how many rows each has here."""
+    """Two lists: puzzle ids, and the number of rows that each has in this unit."""
 
 
 class Inspection:
-    """The stage. A unit checks rows for about a second, and hands on the rest in two halves."""
+    """The stage that checks rows. A unit works for about a second, and hands on the rest in two halves."""
 
     reads_pieces = False
 
@@ -67,6 +66,7 @@ class Inspection:
         roots: Sequence[RowRange],
         task: Callable[[RowRange], Task[InspectionReport]],
         progress: Progress,
+        puzzles: int = 0,
     ) -> None:
         self._roots, self._task, self._progress = roots, task, progress
         self._rows = sum(len(root.places) for root in roots)
@@ -74,49 +74,9 @@ class Inspection:
         self.row_faults = RowFaults([], 0, 0)
         self.tallies: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self.keys: list[Piece] = []
-        """Of `key` and `id`, where duplicates have equal keys, and `id` is the position."""
-        self.listed: Integers = np.zeros(0, np.int64)
-        """In an enumeration, each puzzle's rows."""
-
-    @classmethod
-    def of_rows(
-        cls,
-        layout: Layout,
-        checks: Checks[Any, Any],
-        tallied: Sequence[str],
-        picks: Integers | None,
-        progress: Progress,
-    ) -> "Inspection":
-        def places(group: Group) -> range | tuple[int, ...]:
-            if picks is None:
-                return range(group.rows)
-            first, end = np.searchsorted(picks, [group.first, group.first + group.rows])
-            return tuple((picks[first:end] - group.first).tolist())
-
-        progress.update(0, 0)
-        progress.forget_rate()
-        roots = [root for group in layout.groups if (root := RowRange(group, places(group))).places]
-        inspection = cls(
-            roots,
-            lambda unit: partial(
-                _check_rows, layout.folder, layout.puzzles, checks, tallied, layout.kept, unit
-            ),
-            progress,
-        )
-        inspection.listed = np.zeros(sum(group.rows for group in layout.puzzles or ()), np.int64)
-        return inspection
-
-    @classmethod
-    def of_counts(
-        cls, layout: Layout, checks: Checks[Any, Any], listed: Integers, unanswered: Mask, progress: Progress
-    ) -> "Inspection":
-        """Of an enumeration's puzzles, given the rows that each has."""
-
-        def task(unit: RowRange) -> Task[InspectionReport]:
-            more = {"listed": listed[unit.positions()], "unanswered": unanswered[unit.positions()]}
-            return partial(_check_counts, layout.folder, checks, unit, more)
-
-        return cls([RowRange(group, range(group.rows)) for group in layout.puzzles or ()], task, progress)
+        """Pieces with the columns `key`, which is equal for duplicates, and `id`, the row's position."""
+        self.listed = np.zeros(puzzles, np.int64)
+        """In an enumeration, the number of rows of each puzzle."""
 
     def roots(self) -> Iterable[RowRange]:
         return self._roots
@@ -138,9 +98,8 @@ class Inspection:
         self.done += report["done"]
         self._progress.update(self.done / self._rows, self.done)
         rest = unit.places[report["done"] :]
-        return [
-            RowRange(unit.group, half) for half in (rest[: len(rest) // 2], rest[len(rest) // 2 :]) if half
-        ]
+        middle = len(rest) // 2
+        return [RowRange(unit.group, half) for half in (rest[:middle], rest[middle:]) if half]
 
 
 def _read(folder: Folder, group: Group, places: Integers) -> pa.RecordBatch:
@@ -159,64 +118,57 @@ def read_row(layout: Layout, position: int) -> pa.RecordBatch:
     return _read(layout.folder, group, np.array([position - group.first]))
 
 
-def _puzzles_of(folder: Folder, groups: Sequence[Group], ids: Integers) -> pa.Array:
-    """Null for an id that no puzzle has."""
-    parts, places = [pa.nulls(1, pa.string())], np.zeros(len(ids), np.int64)
-    for group in groups:
-        if (inside := (ids >= group.first) & (ids < group.first + group.rows)).any():
-            places[inside] = sum(map(len, parts)) + ids[inside] - group.first
-            parts.append(_read(folder, group, np.arange(group.rows))["puzzle"])
-    return pa.concat_arrays(parts).take(columns.from_numpy(places))
+@dataclass(frozen=True)
+class Inspector:
+    """Checks rows on a worker. Its fields, but for the last two, are those of the dataset's `Layout`."""
 
+    folder: Folder
+    puzzles: Sequence[Group] | None
+    kept: Collection[str]
+    checks: Checks[Any, Any]
+    tallied: Sequence[str]
+    """The columns whose values are counted, to be compared with the manifest."""
 
-def _check_rows(
-    folder: Folder,
-    puzzles: Sequence[Group] | None,
-    checks: Checks[Any, Any],
-    tallied: Sequence[str],
-    kept: Collection[str],
-    unit: RowRange,
-    workspace: Workspace,
-) -> Output[InspectionReport]:
-    positions = unit.positions()
-    try:
-        batch = _read(folder, unit.group, positions - unit.group.first)
-        batch = batch.select([name for name in batch.schema.names if name not in kept])
-        if puzzles is not None:
-            batch = batch.append_column(
-                "puzzle", _puzzles_of(folder, puzzles, numbers_in(batch["puzzle_id"]))
-            )
-    except UNREADABLE as error:
-        return _unreadable(unit, error)
-    rows, row_faults = _for_a_while(
-        checks.violations, Batch(batch, positions, unit.group.split), workspace.arena
-    )
-    tallies = {name: columns.value_counts(rows.table, name) for name in tallied if rows.has(name)}
-    report = InspectionReport(done=len(rows), faults=row_faults, tallies=tallies)
-    if puzzles is not None:
-        owners = numbers_in(rows.table["puzzle_id"].filter(rows.table["puzzle"].is_valid()))
-        report["listed"] = [values.tolist() for values in np.unique(owners, return_counts=True)]
-    if (keys := checks.fingerprints(rows.table)) is None:
-        return Output(report)
-    keyed = pa.RecordBatch.from_pydict(
-        {"key": columns.from_numpy(keys), "id": columns.from_numpy(rows.positions)}
-    )
-    return Output(report, encode(keyed.schema, [keyed]))
+    def check_rows(self, unit: RowRange, workspace: Workspace) -> Output[InspectionReport]:
+        try:
+            batch = _read(self.folder, unit.group, unit.positions() - unit.group.first)
+            batch = batch.select([name for name in batch.schema.names if name not in self.kept])
+            if self.puzzles is not None:
+                batch = batch.append_column("puzzle", self._puzzles_of(numbers_in(batch["puzzle_id"])))
+        except UNREADABLE as error:
+            return _unreadable(unit, error)
+        rows, faults = _check_for_a_while(self.checks.violations, batch, unit, workspace.arena)
+        tallies = {name: columns.value_counts(rows.table, name) for name in self.tallied if rows.has(name)}
+        report = InspectionReport(done=len(rows), faults=faults, tallies=tallies)
+        if self.puzzles is not None:
+            owners = numbers_in(rows.table["puzzle_id"].filter(rows.table["puzzle"].is_valid()))
+            report["listed"] = [values.tolist() for values in np.unique(owners, return_counts=True)]
+        if (keys := self.checks.fingerprints(rows.table)) is None:
+            return Output(report)
+        keyed = pa.record_batch(list(map(columns.from_numpy, (keys, rows.positions))), ["key", "id"])
+        return Output(report, encode(keyed.schema, [keyed]))
 
+    def check_counts(
+        self, unit: RowRange, added: dict[str, Any], workspace: Workspace
+    ) -> Output[InspectionReport]:
+        """Checks rows of an enumeration's file of puzzles, with some columns `added` to them."""
+        try:
+            batch = _read(self.folder, unit.group, unit.positions() - unit.group.first)
+        except UNREADABLE as error:
+            return _unreadable(unit, error)
+        for name, values in added.items():
+            batch = batch.append_column(name, columns.from_numpy(values))
+        rows, faults = _check_for_a_while(self.checks.check_listing, batch, unit, workspace.arena)
+        return Output({"done": len(rows), "faults": faults})
 
-def _check_counts(
-    folder: Folder, checks: Checks[Any, Any], unit: RowRange, more: dict[str, Any], workspace: Workspace
-) -> Output[InspectionReport]:
-    try:
-        batch = _read(folder, unit.group, unit.positions() - unit.group.first)
-    except UNREADABLE as error:
-        return _unreadable(unit, error)
-    for name, values in more.items():
-        batch = batch.append_column(name, columns.from_numpy(values))
-    rows, row_faults = _for_a_while(
-        checks.check_listing, Batch(batch, unit.positions(), None), workspace.arena
-    )
-    return Output({"done": len(rows), "faults": row_faults})
+    def _puzzles_of(self, ids: Integers) -> pa.Array:
+        """The puzzles with these ids, or null for an id that no puzzle has."""
+        parts, places = [pa.nulls(1, pa.string())], np.zeros(len(ids), np.int64)
+        for group in self.puzzles or ():
+            if (inside := (ids >= group.first) & (ids < group.first + group.rows)).any():
+                places[inside] = sum(map(len, parts)) + ids[inside] - group.first
+                parts.append(_read(self.folder, group, np.arange(group.rows))["puzzle"])
+        return pa.concat_arrays(parts).take(columns.from_numpy(places))
 
 
 def _unreadable(unit: RowRange, error: Exception) -> Output[InspectionReport]:
@@ -224,8 +176,11 @@ def _unreadable(unit: RowRange, error: Exception) -> Output[InspectionReport]:
     return Output({"done": None, "faults": RowFaults([(unit.order[0], reason)], 1, 0)})
 
 
-def _for_a_while(check: Check, rows: Batch, arena: Arena) -> tuple[Batch, RowFaults]:
-    """The first rows, as many as it had time for, and what it found in them."""
+def _check_for_a_while(
+    check: Check, batch: pa.RecordBatch, unit: RowRange, arena: Arena
+) -> tuple[Batch, RowFaults]:
+    """Checks rows in growing chunks until the time is up. Returns those rows and their faults."""
+    rows = Batch(batch, unit.positions(), unit.group.split)
     row_faults, done, began = RowFaults([], 0, 0), 0, time.process_time()
     while done < len(rows) and (not done or time.process_time() - began < UNIT_SECONDS):
         spent = max(time.process_time() - began, 1e-6)

@@ -6,11 +6,14 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from gridmill.base.columns import Integers
 from gridmill.base.errors import UsageError
 from gridmill.base.options import Options, RunOptions, Several, option, standard_names
 from gridmill.families import family_named
@@ -23,32 +26,36 @@ from gridmill.jobs.request import Request
 from gridmill.jobs.search.question import NAMED_FAILURES
 from gridmill.jobs.verify.faults import MOST_NAMED, Faults, Verification
 from gridmill.jobs.verify.files import Layout, check_files, manifest_in
-from gridmill.jobs.verify.inspection import Inspection, read_row
+from gridmill.jobs.verify.inspection import Inspection, InspectionReport, Inspector, RowRange, read_row
 from gridmill.puzzle.family import Family
 from gridmill.puzzle.text import TextForm
 from gridmill.runtime.engines import executor_for
 from gridmill.runtime.progress import Progress
 from gridmill.runtime.scheduler import Scheduler
-from gridmill.runtime.worker import Site
+from gridmill.runtime.worker import Site, Task
 from gridmill.store.dataset import Dataset
 from gridmill.store.disk import DiskFolder
 from gridmill.store.folder import MANIFEST, PUZZLES, RUN, Folder
 from gridmill.store.journal import SEGMENTS, Journal
 from gridmill.store.location import folder_at
 from gridmill.store.manifest import Manifest
-from gridmill.store.pieces import PARTS
+from gridmill.store.pieces import PARTS, Piece
 
 LEAST_PATIENCE = 10  # seconds
-MOST_COLLISIONS = 10  # of 64-bit hashes, even among ten billion rows
+MOST_COLLISIONS = 10  # 64-bit hashes collide less often than this by chance, even among ten billion rows
 
 
 class VerifyOptions(Options):
-    sample: int | None = option(None, "Check the files, but only so many random rows.", ge=1)
+    sample: int | None = option(None, "Check all files, but only this many random rows.", ge=1)
     patience: float | None = option(
-        None, "Work for one proof; by default 10, or twice the job's own time.", "SECONDS", gt=0, le=10**7
+        None,
+        "Time allowed for one proof. Default: 10, or twice the job's own time.",
+        "SECONDS",
+        gt=0,
+        le=10**7,
     )
     words: Several = option((), "The job's word list, if it has moved.", "FILE")
-    ban: Several = option((), "The same for its --ban.", "WORD|FILE")
+    ban: Several = option((), "The job's --ban list, if it has moved.", "WORD|FILE")
 
 
 VERIFY_OPTIONS = (*VerifyOptions.model_fields, "engine", "workers", "address", "progress")
@@ -66,7 +73,7 @@ def verify_dataset(dataset: str | os.PathLike[str] | Dataset, options: Mapping[s
         if manifest and (checks := _checks_of(manifest, own, faults)):
             with _scheduler(scratch, run, checks.options.memory) as scheduler:
                 layout = check_files(scheduler, folder, manifest, checks, faults)
-                checked = _check_rows(scheduler, layout, checks, manifest, own.sample, faults)
+                checked = _RowChecker(scheduler, layout, checks, manifest, faults).run(own.sample)
     rows = manifest["totals"]["rows"] if manifest else 0
     return faults.verification(rows, checked, time.monotonic() - began)
 
@@ -79,7 +86,7 @@ def _folder_of(dataset: str | os.PathLike[str] | Dataset, temporary: Path) -> Fo
 
 @contextlib.contextmanager
 def _scheduler(scratch: Folder, run: RunOptions, memory: int) -> Iterator[Scheduler]:
-    """Its journal is in a temporary folder: the dataset's own is only ever read."""
+    """A scheduler whose journal is in a scratch folder, so that the dataset is only read."""
     for name in (RUN, SEGMENTS, PARTS):
         scratch.make(name)
     site, progress = Site(scratch, memory, shared=False), Progress("verify", "rows", visible=run.progress)
@@ -88,7 +95,7 @@ def _scheduler(scratch: Folder, run: RunOptions, memory: int) -> Iterator[Schedu
 
 
 def _checks_of(manifest: Manifest, own: VerifyOptions, faults: Faults) -> Checks[Any, Any] | None:
-    """None if the recipe is not one that gridmill would run."""
+    """The checks of the dataset's job, or None if its recipe is faulty."""
     recipe = manifest["recipe"]
     job, family = JOBS[recipe["job"]], family_named(recipe["family"])
     options = recipe["options"] | own.model_dump(include={"words", "ban"}, exclude_defaults=True)
@@ -105,7 +112,7 @@ def _checks_of(manifest: Manifest, own: VerifyOptions, faults: Faults) -> Checks
 
 
 def _with_same_supply(family: Family[Any], options: Mapping[str, Any], supply: Mapping[str, Any]) -> TextForm:
-    """The family's options, if they still lead to the data that the job had."""
+    """The family's options. It is an error if the data that they name, such as a word list, has changed."""
     advice = f"verify needs the {supply['name']} that the job had; name it with --{supply['options'][0]}"
     try:
         rules: TextForm = family.options.pick(options)
@@ -116,76 +123,85 @@ def _with_same_supply(family: Family[Any], options: Mapping[str, Any], supply: M
     return rules
 
 
-def _check_rows(
-    scheduler: Scheduler,
-    layout: Layout,
-    checks: Checks[Any, Any],
-    manifest: Manifest,
-    sample: int | None,
-    faults: Faults,
-) -> int:
-    """Returns how many were checked."""
-    if checks.lists_solutions and layout.puzzles is None:
-        return 0
-    picks = None
-    if sample is not None and sample < layout.rows:
-        picks = np.sort(np.random.default_rng(0).choice(layout.rows, sample, replace=False))
-    stated = checks.stated_counts(manifest)
-    inspection = Inspection.of_rows(layout, checks, list(stated), picks, scheduler.progress)
-    scheduler.run(inspection)
-    faults.take(inspection.row_faults, layout.locate)
-    scheduler.progress.wind_up("looking for duplicates")
-    _check_distinct(scheduler, inspection, layout, checks, faults)
-    for reason in checks.manifest_faults(manifest):
-        faults.add(MANIFEST, None, reason)
-    if inspection.done == manifest["totals"]["rows"]:
-        for column, found in inspection.tallies.items():
-            if found != Counter(stated[column]):
-                faults.add(
-                    MANIFEST, None, f"has `{column}` as {stated[column]}, and the rows as {dict(found)}"
-                )
-        if checks.lists_solutions:
-            _check_complete(scheduler, inspection, layout, checks, manifest, faults)
-    return inspection.done
+@dataclass
+class _RowChecker:
+    """Checks the rows one by one, then for duplicates, and then against the manifest's totals."""
 
+    scheduler: Scheduler
+    layout: Layout
+    checks: Checks[Any, Any]
+    manifest: Manifest
+    faults: Faults
 
-def _check_distinct(
-    scheduler: Scheduler, inspection: Inspection, layout: Layout, checks: Checks[Any, Any], faults: Faults
-) -> None:
-    runs = dedupe.sorted_runs(scheduler, inspection.keys, dedupe.Measure("key"))
-    losers = dedupe.duplicates(scheduler, runs)
-    count = sum(piece.rows for piece in losers)
-    pairs = dedupe.first_losers(scheduler.site.folder, losers, MOST_NAMED)
-    if checks.lists_solutions and count <= MOST_COLLISIONS:
-        pairs = [pair for pair in pairs if read_row(layout, pair[0]) == read_row(layout, pair[1])]
-        count = len(pairs)
-    for later, earlier in pairs:
-        file, row = layout.locate(earlier)
-        faults.add(*layout.locate(later), f"is a duplicate of row {row} of {file}")
-    faults.count += count - len(pairs)
-
-
-def _check_complete(
-    scheduler: Scheduler,
-    rows: Inspection,
-    layout: Layout,
-    checks: Checks[Any, Any],
-    manifest: Manifest,
-    faults: Faults,
-) -> None:
-    """Counts each puzzle of an enumeration. A fault is named where that puzzle's rows start."""
-    starts, totals = np.cumsum(rows.listed) - rows.listed, manifest["totals"]
-    if totals["puzzles"] != len(starts) or len(starts) != manifest["recipe"]["input"]["rows"]:
-        faults.add(PUZZLES, None, f"has {len(starts):,} puzzles, and the input had {totals['puzzles']:,}")
-        return
-    unanswered = np.zeros(len(starts), np.bool_)
-    unanswered[totals["unanswered"]] = True
-    if len(totals["unanswered"]) == NAMED_FAILURES:  # then any later one may be too
-        unanswered[totals["unanswered"][-1] :] = True
-        faults.unproved += int(unanswered.sum()) - sum(
-            totals["status"].get(s, 0) for s in ("gave_up", "invalid")
+    def run(self, sample: int | None) -> int:
+        """Returns the number of rows that were checked."""
+        layout, checks, progress = self.layout, self.checks, self.scheduler.progress
+        if checks.lists_solutions and layout.puzzles is None:
+            return 0
+        stated = checks.stated_counts(self.manifest)
+        inspector = Inspector(layout.folder, layout.puzzles, layout.kept, checks, list(stated))
+        puzzles = sum(group.rows for group in layout.puzzles or ())
+        progress.update(0, 0)
+        progress.forget_rate()
+        rows = Inspection(
+            self._ranges(sample), lambda unit: partial(inspector.check_rows, unit), progress, puzzles
         )
-    scheduler.progress.noun = "puzzles counted"
-    counting = Inspection.of_counts(layout, checks, rows.listed, unanswered, scheduler.progress)
-    scheduler.run(counting)
-    faults.take(counting.row_faults, lambda puzzle: layout.locate(int(starts[puzzle])))
+        self.scheduler.run(rows)
+        self.faults.take(rows.row_faults, layout.locate)
+        progress.wind_up("looking for duplicates")
+        self._check_distinct(rows.keys)
+        for reason in checks.manifest_faults(self.manifest):
+            self.faults.add(MANIFEST, None, reason)
+        if rows.done == self.manifest["totals"]["rows"]:
+            for name, found in rows.tallies.items():
+                if found != Counter(stated[name]):
+                    reason = f"has `{name}` as {stated[name]}, and the rows as {dict(found)}"
+                    self.faults.add(MANIFEST, None, reason)
+            if checks.lists_solutions:
+                self._check_complete(inspector, rows.listed)
+        return rows.done
+
+    def _ranges(self, sample: int | None) -> list[RowRange]:
+        if sample is None or sample >= self.layout.rows:
+            return [RowRange(group, range(group.rows)) for group in self.layout.groups]
+        picks, ranges = np.sort(np.random.default_rng(0).choice(self.layout.rows, sample, replace=False)), []
+        for group in self.layout.groups:
+            first, end = np.searchsorted(picks, [group.first, group.first + group.rows])
+            if first < end:
+                ranges.append(RowRange(group, tuple((picks[first:end] - group.first).tolist())))
+        return ranges
+
+    def _check_distinct(self, keys: list[Piece]) -> None:
+        scheduler, layout = self.scheduler, self.layout
+        losers = dedupe.duplicates(scheduler, dedupe.sorted_runs(scheduler, keys, dedupe.KeySource("key")))
+        count = sum(piece.rows for piece in losers)
+        pairs = dedupe.first_losers(scheduler.site.folder, losers, MOST_NAMED)
+        if self.checks.lists_solutions and count <= MOST_COLLISIONS:
+            pairs = [pair for pair in pairs if read_row(layout, pair[0]) == read_row(layout, pair[1])]
+            count = len(pairs)
+        for later, earlier in pairs:
+            file, row = layout.locate(earlier)
+            self.faults.add(*layout.locate(later), f"is a duplicate of row {row} of {file}")
+        self.faults.count += count - len(pairs)
+
+    def _check_complete(self, inspector: Inspector, listed: Integers) -> None:
+        """Counts the solutions of each puzzle of an enumeration. A fault is reported at its first row."""
+        starts, totals, faults = np.cumsum(listed) - listed, self.manifest["totals"], self.faults
+        if totals["puzzles"] != len(starts) or len(starts) != self.manifest["recipe"]["input"]["rows"]:
+            faults.add(PUZZLES, None, f"has {len(starts):,} puzzles, and the input had {totals['puzzles']:,}")
+            return
+        unanswered = np.zeros(len(starts), np.bool_)
+        unanswered[totals["unanswered"]] = True
+        if len(totals["unanswered"]) == NAMED_FAILURES:  # the list is full, so later puzzles may belong in it
+            unanswered[totals["unanswered"][-1] :] = True
+            known = sum(totals["status"].get(status, 0) for status in ("gave_up", "invalid"))
+            faults.unproved += int(unanswered.sum()) - known
+
+        def task(unit: RowRange) -> Task[InspectionReport]:
+            added = {"listed": listed[unit.positions()], "unanswered": unanswered[unit.positions()]}
+            return partial(inspector.check_counts, unit, added)
+
+        self.scheduler.progress.noun = "puzzles counted"
+        ranges = [RowRange(group, range(group.rows)) for group in self.layout.puzzles or ()]
+        self.scheduler.run(counts := Inspection(ranges, task, self.scheduler.progress))
+        faults.take(counts.row_faults, lambda puzzle: self.layout.locate(int(starts[puzzle])))

@@ -26,10 +26,10 @@ COUNTING_TICKS = SECOND // 2
 COUNTING_NODES = 300_000  # for a family's own counter
 PROBING_TICKS = 2 * SECOND
 SCREENING_PROBES = 16
-PROBES = 12  # at least; their spread gives the interval
-STANDARD_ERRORS = 2.5  # a little over 95% for so few, as their distribution leans high
+PROBES = 12  # the least number of probes; their spread gives the interval
+STANDARD_ERRORS = 2.5  # a little over 95% for so few probes, whose distribution is skewed upwards
 MOST_POPULATION = 1 << 18
-WRITING_TICKS_PER_BYTE = 1.5  # of a solution's text, to compress it and to write it twice
+WRITING_TICKS_PER_BYTE = 1.5  # the work to compress a solution's text and write it twice
 LARGEST_FLOAT = sys.float_info.max
 
 
@@ -58,21 +58,21 @@ class _Sample(NamedTuple):
     ending: Ending
     solutions: int
     ticks: int
-    """From the root on: an enumeration of any length prepares its puzzle only now and then."""
+    """Without the work of preparing the puzzle, which is negligible in a long enumeration."""
     width: int
     bytes_each: float
 
 
 @dataclass
-class Sizer:
-    """All of its effort is counted in `ticks`, so an estimate is the same on every machine."""
+class Estimator:
+    """Estimates by sampling and probing. Its work is counted in `ticks`, so every machine agrees."""
 
     family: Family[Any]
     options: TextForm
     ticks: int = 0
 
     def estimate(self, puzzle: str, arena: Arena) -> Estimate | None:
-        """None if its search does not fit in the arena."""
+        """Returns None if the puzzle's search does not fit in the arena."""
         puzzles = Texts.of([puzzle])
         sample = self._sample(puzzles, arena)
         if sample.ending == Ending.EXHAUSTED:
@@ -89,21 +89,19 @@ class Sizer:
         all_ticks, counts, coarsest = zip(*probes, strict=True)
         ticks, mean = max(statistics.fmean(all_ticks), sample.ticks), statistics.fmean(counts)
         if self.family.lister.problem:  # the time must come from the tree that lists the solutions
-            listed = self._probes(
-                self.family.problem_for(self.options, self.family.lister), puzzles, arena, SAMPLE_TICKS
-            )
+            listed = self._probes(self.family.lister.problem(self.options), puzzles, arena, SAMPLE_TICKS)
             if found := sum(count for _, count, _ in listed):
                 ticks = max(sum(spent for spent, _, _ in listed) / found * (exact or mean), sample.ticks)
         if exact is not None:
             return _estimate(sample, ticks, exact, exact, exact)
-        # So many could have slipped through all of the probes, even if those agree.
+        # Even if all probes agree, they could all have missed this many solutions.
         unseen = 3 * statistics.median(coarsest) / len(probes) if len(set(counts)) == 1 else 0
         error = STANDARD_ERRORS * math.dist(counts, [mean] * len(counts)) / max(len(counts) - 1, 1)
         low, mean = max(mean - error, sample.solutions), max(mean, sample.solutions)
         return _estimate(sample, ticks, mean, low, mean + max(error, unseen))
 
     def screen(self, puzzles: Texts, solutions: float, arena: Arena) -> list[int]:
-        """Of as many puzzles as a moment reaches, those that may well have more than so many solutions."""
+        """The puzzles that may have more than this many solutions, among those that half a second reaches."""
         if self.family.counter.answer:
             counts = self._counts(puzzles, arena, COUNTING_TICKS)
             return [index for index, count in enumerate(counts) if count and count > solutions]
@@ -123,7 +121,7 @@ class Sizer:
         problem = self.family.problem_for(self.options, self.family.lister)
         problem.max_nodes = COUNTING_NODES
         sweep = Sweep(problem, arena, findings, budget=SAMPLE_TICKS)
-        sweep.run(TextBuffer(0, 0))  # which stops at the root, for want of room
+        sweep.run(TextBuffer(0, 0))  # with no room for a solution, it stops at the root
         preparing = sweep.ticks
         sweep.run(solutions)
         self.ticks += sweep.ticks + SAMPLE_TICKS // 1000
@@ -146,7 +144,7 @@ class Sizer:
     def _probes(
         self, problem: Problem, puzzles: Texts, arena: Arena, budget: int
     ) -> list[tuple[float, float, float]]:
-        """With as large a population as the budget allows for enough of them."""
+        """Runs random probes, with the largest population that leaves budget for enough of them."""
         arena.reset()
         prober = Prober(problem, arena, puzzles)
         population = 1

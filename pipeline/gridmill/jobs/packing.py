@@ -41,8 +41,8 @@ P = TypeVar("P", bound=FileUnit)
 RowCounts = Mapping[str, int]
 
 
-def seal(scheduler: Scheduler, schema: pa.Schema, pieces: Iterable[Piece]) -> list[Piece]:
-    """The dataset's files, with the pieces' rows as they are."""
+def pack_pieces(scheduler: Scheduler, schema: pa.Schema, pieces: Iterable[Piece]) -> list[Piece]:
+    """Joins the pieces into the dataset's files, without changing their rows."""
     bundles = list(_bundles(pieces))
     to_join = [bundle for bundle in bundles if len(bundle.pieces) != 1]
     joined = dict(zip(to_join, pack(scheduler, to_join, partial(_join, schema))[0], strict=True))
@@ -52,22 +52,20 @@ def seal(scheduler: Scheduler, schema: pa.Schema, pieces: Iterable[Piece]) -> li
 def pack(
     scheduler: Scheduler, units: Sequence[P], write: Callable[[P, Workspace], Output[RowCounts]]
 ) -> tuple[list[Piece], Counter[str]]:
-    """Write a file for each unit. Also returns the sums of the counts that they report."""
+    """Writes a file for each unit. Returns the files, and the sums of the counts that the units report."""
     scheduler.progress.wind_up("writing the files")
     files = []
     counts: Counter[str] = Counter()
     for unit, record in zip(units, scheduler.map(units, lambda unit: partial(write, unit)), strict=True):
         if record.rows is None or record.rows.rows != unit.rows:
-            raise JobError(
-                f"the file from row {unit.first_row} did not get its {unit.rows} rows: a gridmill bug"
-            )
+            raise JobError(f"the file from row {unit.first_row} lacks its {unit.rows} rows: a gridmill bug")
         files.append(record.rows)
         counts.update(record.report)
     return files, counts
 
 
 def _bundles(pieces: Iterable[Piece]) -> Iterator[Bundle]:
-    """At least one bundle, so that even no rows make a file with the schema."""
+    """Groups the pieces by file. An empty dataset also gets a file, which holds the schema."""
     groups = list(grouped((piece for piece in pieces if piece.rows), lambda piece: piece.size, FILE_BYTES))
     first_row = 0
     for group in groups or [[]]:
@@ -77,7 +75,7 @@ def _bundles(pieces: Iterable[Piece]) -> Iterator[Bundle]:
 
 
 def _join(schema: pa.Schema, bundle: Bundle, workspace: Workspace) -> Output[RowCounts]:
-    """Large pieces go in as they are. Small ones would be tiny row groups, so each run of them is merged."""
+    """Copies large pieces as they are. Neighbouring small ones are merged, to avoid tiny row groups."""
     files = []
     for small, pieces in groupby(bundle.pieces, key=lambda piece: piece.size < SMALL_PIECE_BYTES):
         if small:
