@@ -4,7 +4,7 @@ import os
 import pytest
 from hypothesis import settings
 
-from gridmill.jobs import budgets, runner, seal
+from gridmill.jobs import budgets, packing, runner
 from gridmill.jobs.generate import rounds
 from gridmill.jobs.keys import dedupe
 from gridmill.runtime import scheduler, worker
@@ -36,8 +36,8 @@ def tiny_units(monkeypatch):
         )  # past its budget
         monkeypatch.setattr(dedupe, "KEYS_PER_TASK", 100)
         monkeypatch.setattr(dedupe, "KEYS_PER_ROW_GROUP", 16)
-        monkeypatch.setattr(seal, "FILE_BYTES", 12_000)
-        monkeypatch.setattr(seal, "SMALL_PIECE_BYTES", 1_100)
+        monkeypatch.setattr(packing, "FILE_BYTES", 12_000)
+        monkeypatch.setattr(packing, "SMALL_PIECE_BYTES", 1_100)
         monkeypatch.setattr(worker, "INLINE_BYTES", 1_200)
         monkeypatch.setattr(scheduler, "COMMIT_BYTES", 2_000)
         monkeypatch.setattr(runner, "executor_for", lambda _, site, __: ShuffledExecutor(site, seed))

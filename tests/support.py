@@ -1,6 +1,8 @@
 """What several test files need: the command, known answers, and an executor that misbehaves in order."""
 
 import csv
+import hashlib
+import json
 import os
 import random
 import subprocess
@@ -11,6 +13,7 @@ from pathlib import Path
 from types import MappingProxyType, ModuleType
 from typing import NamedTuple
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 
 ROOT = Path(__file__).parent.parent
@@ -95,3 +98,18 @@ class ShuffledExecutor:
 
     def close(self):
         pass
+
+
+def rewrite(folder, change, file=0):
+    """Changes a file's rows, and updates the manifest to match. Returns the file's name."""
+    manifest = json.loads((folder / "manifest.json").read_text())
+    entry = manifest["files"][file]
+    table = pq.read_table(folder / entry["path"])
+    rows = table.to_pylist()
+    change(rows)
+    pq.write_table(pa.Table.from_pylist(rows, table.schema), folder / entry["path"], row_group_size=25)
+    data = (folder / entry["path"]).read_bytes()
+    entry |= {"rows": len(rows), "bytes": len(data), "sha256": hashlib.sha256(data).hexdigest()}
+    manifest["totals"] |= {name: sum(file[name] for file in manifest["files"]) for name in ("rows", "bytes")}
+    (folder / "manifest.json").write_text(json.dumps(manifest))
+    return entry["path"]

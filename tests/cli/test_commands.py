@@ -164,3 +164,21 @@ def test_head_ends_an_endless_enumeration_quietly():
     line += " | head -1"
     done = subprocess.run(line, shell=True, capture_output=True, text=True, timeout=60)
     assert (len(done.stdout), done.stderr) == (82, "")
+
+
+def test_help_has_only_the_options_of_the_family_that_is_named():
+    sudoku, every = (command("generate", *family, "--help").stdout for family in (["sudoku"], []))
+    assert "--box" in sudoku
+    for flag in ("--mines", "--rows", "--words"):
+        assert (flag in sudoku, flag in every) == (False, True)
+
+
+def test_the_last_of_two_values_wins_with_a_notice():
+    done = command("generate", "sudoku", "-n", 1, "--box", "2x2", "--box", "2x3")
+    assert len(done.stdout.strip()) == 36
+    assert "--box is given 2 times; only the last, 2x3, counts" in done.stderr
+    assert "times" not in command("generate", "crossword", "-n", 1, "--ban", "CAT", "--ban", "DOG").stderr
+
+
+def test_a_count_may_have_an_exponent():
+    assert len(command("generate", "sudoku", "-n", "1e2").stdout.split()) == 100

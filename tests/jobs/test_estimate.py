@@ -5,7 +5,7 @@ import re
 import pytest
 
 import gridmill
-from gridmill.jobs.search import sizing
+from gridmill.jobs.search import estimator
 from gridmill.store.disk import DiskFolder
 from tests.support import PUZZLE, ROOT, command, contents, known
 
@@ -26,7 +26,7 @@ CASES = [
 def little_effort(monkeypatch):
     """So little, that even the small cases are left to the probes."""
     for name, ticks in {"SAMPLE_TICKS": 10**6, "COUNTING_TICKS": 10**3, "PROBING_TICKS": 10**8}.items():
-        monkeypatch.setattr(sizing, name, ticks)
+        monkeypatch.setattr(estimator, name, ticks)
 
 
 def test_probes_come_within_a_factor_of_two_and_mostly_within_their_interval():
@@ -50,14 +50,20 @@ def test_rare_solutions_are_found_with_the_usual_effort(monkeypatch):
 def test_a_family_with_a_counter_is_exact_at_any_size():
     boards = ["/".join(["." * 30] * 16) + ":99", "/".join(["." * 255] * 255) + ":9999", "1./..", "8", "?!"]
     rows = list(gridmill.estimate("minesweeper", boards, skip_invalid=True))
-    assert [row["solutions"] for row in rows] == [float(math.comb(480, 99)), sizing.LARGEST_FLOAT, 3, 0, None]
+    assert [row["solutions"] for row in rows] == [
+        float(math.comb(480, 99)),
+        estimator.LARGEST_FLOAT,
+        3,
+        0,
+        None,
+    ]
     assert [row["status"] for row in rows] == ["exact"] * 4 + ["invalid"]
 
 
 @pytest.mark.parametrize("case", [CASES[1], CASES[-4]], ids=lambda case: case[0])
 def test_bytes_are_near_those_written(case, monkeypatch):
     family, puzzle, count, options = case
-    monkeypatch.setattr(sizing, "SAMPLE_TICKS", 10**8)
+    monkeypatch.setattr(estimator, "SAMPLE_TICKS", 10**8)
     row = gridmill.estimate(family, puzzle, **options)[0]
     totals = gridmill.enumerate(family, puzzle, limit=min(count, 20_000), **options).manifest["totals"]
     assert 0.5 < (row["bytes"] / row["solutions"]) / (totals["bytes"] / totals["rows"]) < 2
@@ -66,7 +72,7 @@ def test_bytes_are_near_those_written(case, monkeypatch):
 def test_the_command_prints_words_and_its_json_has_the_figures_on_top():
     assert "puzzle 0: 288 solutions; listing them would" in command("estimate", "sudoku", "." * 16).stdout
     summary = json.loads(command("estimate", "sudoku", "." * 16, "--json").stdout)
-    assert all(summary[name] == summary["results"][0][name] for name in sizing.Estimate._fields)
+    assert all(summary[name] == summary["results"][0][name] for name in estimator.Estimate._fields)
 
 
 def test_enumerate_refuses_what_cannot_fit_and_spares_the_folder(tmp_path):
@@ -102,7 +108,7 @@ def test_a_count_past_the_largest_float_is_not_printed_as_that_float():
 
 
 def test_probes_that_agree_prove_nothing(monkeypatch):
-    monkeypatch.setattr(sizing.Sizer, "_probes", lambda *_: [(1e12, 1e9, 1e6)] * 12)
+    monkeypatch.setattr(estimator.Estimator, "_probes", lambda *_: [(1e12, 1e9, 1e6)] * 12)
     assert gridmill.estimate("sudoku", "." * 81)[0]["status"] == "estimated"
 
 

@@ -1,7 +1,10 @@
 import pytest
 
 import gridmill
+from gridmill.jobs.budgets import Rows
+from gridmill.jobs.generate.streams import Span
 from gridmill.jobs.search import enumeration
+from gridmill.jobs.search.units import Effort, Interval
 from tests.support import PUZZLE
 
 EMPTY = "." * 16
@@ -79,3 +82,13 @@ def test_no_rows_still_make_a_file_with_the_schema(job, tmp_path):
     empty = getattr(gridmill, job)("sudoku", [], out=tmp_path)
     assert (len(empty), [path.name for path in (tmp_path / "data").iterdir()]) == (0, ["part-00000.parquet"])
     assert empty.schema == getattr(gridmill, job)("sudoku", PUZZLE).schema
+
+
+def test_units_keep_their_journal_keys():
+    """A change to these keys makes every unfinished run start again."""
+    units = [Rows(0, 5, 1), Interval(3, (1, 2), None, 2, Effort(7, 9)), Span(0, 10, 20)]
+    assert [unit.journal_key for unit in units] == [
+        "59a6d4833007f3545dffb48167100b94",
+        "a3730ffcc1e911fc33ae86ef155db9b2",
+        "ca6fb40cd7c06e501ae128f281248f39",
+    ]

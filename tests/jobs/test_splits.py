@@ -247,9 +247,9 @@ def test_overlap_pairs_each_puzzle_of_b_with_the_first_in_a(tiny_units, tmp_path
     assert rows_in(tmp_path / "pairs").to_pylist() == pairs
 
 
-def test_overlap_names_its_own_flag_for_a_column():
+def test_overlap_names_its_own_option_for_a_column():
     unclear = [{"first": PUZZLE, "second": PUZZLE[::-1]}]
     with pytest.raises(gridmill.UsageError, match="choose one with `a_column`"):
         gridmill.overlap("sudoku", unclear, PUZZLE)
-    with pytest.raises(gridmill.UsageError, match="choose one with --b-column"):
+    with pytest.raises(gridmill.UsageError, match="choose one with `b_column`"):
         gridmill.overlap("sudoku", PUZZLE, unclear)

@@ -1,6 +1,5 @@
 """Sound datasets pass, and each planted fault is named, even with the checksums made to match."""
 
-import hashlib
 import json
 import shutil
 
@@ -12,7 +11,7 @@ import gridmill
 from gridmill import sudoku
 from gridmill.families.sudoku.checks import check_steps
 from gridmill.jobs.verify import inspection
-from tests.support import PUZZLE, command, contents
+from tests.support import PUZZLE, command, contents, rewrite
 
 TENNER = "........../..........:5,5,10,10,5,13,12,8,5,17"
 SUDOKUS = [PUZZLE, "1" + "." * 15, "11" + "." * 14, "?", "1.3..4..2......1", "." * 36 + ":3x2"]
@@ -70,21 +69,6 @@ def copy_of(originals, tmp_path):
         return shutil.copytree(originals / name, tmp_path / name)
 
     return copy
-
-
-def rewrite(folder, change, file=0):
-    """Changes a file's rows, and covers the tracks in the manifest. Returns the file's name."""
-    manifest = json.loads((folder / "manifest.json").read_text())
-    entry = manifest["files"][file]
-    table = pq.read_table(folder / entry["path"])
-    rows = table.to_pylist()
-    change(rows)
-    pq.write_table(pa.Table.from_pylist(rows, table.schema), folder / entry["path"], row_group_size=25)
-    data = (folder / entry["path"]).read_bytes()
-    entry |= {"rows": len(rows), "bytes": len(data), "sha256": hashlib.sha256(data).hexdigest()}
-    manifest["totals"] |= {name: sum(file[name] for file in manifest["files"]) for name in ("rows", "bytes")}
-    (folder / "manifest.json").write_text(json.dumps(manifest))
-    return entry["path"]
 
 
 def named(folder, **options):
