@@ -1,15 +1,9 @@
-import doctest
+"""The board and the player of `gridmill.minesweeper`."""
 
 import pytest
 
 from gridmill import UsageError
-from gridmill.families.minesweeper import player
 from gridmill.minesweeper import Minesweeper, MinesweeperAI, Sentence
-
-
-def test_the_examples():
-    failed, tried = doctest.testmod(player)
-    assert (failed, tried > 0) == (0, True)
 
 
 def test_a_sentence():

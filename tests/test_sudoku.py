@@ -1,4 +1,4 @@
-"""The small pieces in `gridmill.sudoku`."""
+"""The functions of `gridmill.sudoku`."""
 
 import itertools
 import subprocess
@@ -19,9 +19,9 @@ def test_solutions_are_lazy_independent_and_in_enumeration_order():
     assert list(itertools.islice(zip(first, second, strict=True), 3000)) == [(grid, grid) for grid in listed]
 
 
-def test_solutions_go_on_across_kernel_calls(monkeypatch):
+def test_solutions_continue_across_kernel_calls(monkeypatch):
     whole = list(sudoku.solutions("." * 16))
-    monkeypatch.setattr("gridmill.puzzle.listing.TICKS_PER_CALL", 100)
+    monkeypatch.setattr("gridmill.puzzle.standalone.TICKS_PER_CALL", 100)
     assert list(sudoku.solutions("." * 16)) == whole
     assert len(whole) == 288
     assert list(sudoku.solutions("11" + "." * 14)) == []

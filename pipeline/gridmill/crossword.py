@@ -1,6 +1,6 @@
-"""Small crossword tools that need no job and no Ray.
+"""Small crossword tools that run without a job or Ray.
 
-A grid is one line of text, as in datasets; or the text of a grid file; or a list of rows.
+A grid can be given as one line of text (as in datasets), as the text of a grid file, or as a list of rows.
 """
 
 import os
@@ -8,8 +8,8 @@ from collections.abc import Sequence
 
 from gridmill.base.errors import UsageError
 from gridmill.families.crossword import drawing
-from gridmill.families.crossword.grids import OPEN, slots_of
-from gridmill.families.crossword.patterns import patterns_in
+from gridmill.families.crossword.boards import OPEN, slots_of
+from gridmill.families.crossword.reader import patterns_in
 from gridmill.families.crossword.word_list import WordList, WordOptions
 from gridmill.puzzle.family import Entry
 from gridmill_kernels.core.texts import Texts
@@ -50,12 +50,12 @@ def entries(grid: _Grid, *, allow_repeats: bool = False) -> list[str]:
 
 
 def key(grid: _Grid) -> int:
-    """A fill's `key`, which its transpose shares."""
+    """A fill's `key`. A fill and its transpose have the same key."""
     return int(keys_of(Texts.of([_board_of(grid)]))[0])
 
 
 def draw(grid: _Grid) -> str:
-    """The grid as lines of text, and under it its numbered entries."""
+    """The grid as lines of text, followed by its numbered entries."""
     return drawing.draw_fill(_board_of(grid))
 
 

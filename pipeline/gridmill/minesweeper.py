@@ -1,6 +1,6 @@
-"""A game of Minesweeper and a player that reasons with sentences, to step through one move at a time.
+"""A Minesweeper board, a game and a player that deduces safe cells, to step through one move at a time.
 
-Cells are pairs of row and column, counted from 0. The player deduces what `simulate --agent knowledge` does.
+A cell is (row, column), counted from 0. The player makes the deductions of `simulate --agent knowledge`.
 """
 
 from gridmill.families.minesweeper.player import Minesweeper, MinesweeperAI, Sentence

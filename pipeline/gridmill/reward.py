@@ -17,7 +17,7 @@ def compute_score(
     extra_info: Mapping[str, Any] | None = None,
     *,
     partial: bool = False,
-    **_trainers_own: object,
+    **_other_arguments: object,
 ) -> float:
     """`gridmill.score` of a model's answer to an exported row: any valid solution gets 1.0.
 

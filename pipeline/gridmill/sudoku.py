@@ -1,7 +1,7 @@
-"""Small Sudoku tools that need no job and no Ray.
+"""Small Sudoku tools that run without a job or Ray.
 
-Boards are one line of text, as in datasets. Each function that takes a `seed` gives the same result for
-the same seed on any machine, and a fresh one for None.
+A board is one line of text, as in datasets. A function that takes a `seed` gives the same result for the
+same seed on any machine, and a new random result for None.
 """
 
 from gridmill.families.sudoku.tools import (

@@ -56,7 +56,7 @@ def rows_of(board):
 
 
 def spoiled(puzzle, solution, count=1):
-    """With its first open cells wrong."""
+    """The solution with wrong symbols in its first open cells."""
     cells = list(solution)
     for index in [i for i, given in enumerate(puzzle) if given == "."][:count]:
         others = (
@@ -103,7 +103,7 @@ def test_numbers_and_labels():
         assert score("sudoku", puzzle, malformed) == 0
 
 
-def test_any_valid_solution_will_do_and_nothing_else():
+def test_any_valid_solution_scores_1_and_nothing_else_does():
     grids = [row["solution"] for row in gridmill.enumerate("sudoku", "." * 16)]
     assert [score("sudoku", "12" + "." * 14, grid) for grid in grids] == [grid[:2] == "12" for grid in grids]
     assert score("sudoku", "." * 16, "1234 2341 3412 4123") == 0  # a Latin square
@@ -147,7 +147,7 @@ def test_a_crossword_is_filled_from_its_bank(tmp_path):
 
 
 @pytest.mark.parametrize("kind", ["sudoku", "minesweeper", "crossword"])
-def test_junk_is_worth_nothing_and_does_not_hide_an_answer(kind, tmp_path):
+def test_junk_scores_0_and_does_not_hide_an_answer(kind, tmp_path):
     family, puzzle, solution = case(kind)
     noise = random.Random(0).randbytes(20_000).decode("utf-16", "surrogatepass")
     for junk in (noise, "[" * 10**5, "1" * 10**5 + "x", "a/" * 10**4, f"open({str(tmp_path / 'x')!r}, 'w')"):
@@ -166,7 +166,7 @@ def test_junk_is_worth_nothing_and_does_not_hide_an_answer(kind, tmp_path):
         (("crossword", "../..", ""), {"words": []}, "no entry"),
     ],
 )
-def test_a_faulty_question_is_an_error(arguments, options, message):
+def test_bad_arguments_are_an_error(arguments, options, message):
     with pytest.raises(gridmill.UsageError, match=message):
         score(*arguments, **options)
 

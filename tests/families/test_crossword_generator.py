@@ -7,7 +7,7 @@ import pytest
 import gridmill
 from gridmill import crossword
 from gridmill.families.crossword.generator import CrosswordGenerator
-from gridmill.families.crossword.patterns import DAYS
+from gridmill.families.crossword.reader import DAYS
 from gridmill.runtime.shipping import Shipper
 from tests.kits.crossword import KIT, LARGE, MINI, solutions
 from tests.reference import crossword as reference
@@ -77,7 +77,7 @@ def test_min_score_and_bans_are_obeyed():
 
 
 @pytest.mark.parametrize(("dedupe", "images"), [("exact", 1), ("symmetry", 2)])
-def test_every_fill_can_be_had_and_no_more(dedupe, images):
+def test_every_fill_can_be_generated_and_asking_for_more_fails(dedupe, images):
     options, most = {"pattern": MINI, "dedupe": dedupe, **KIT.options}, len(solutions(MINI)) // images
     fills = {row["solution"] for row in gridmill.generate("crossword", n=most, **options)}
     assert fills | set(map(reference.transposed, fills)) == set(solutions(MINI))
@@ -95,7 +95,7 @@ def test_a_pattern_without_a_fill_is_named():
         gridmill.generate("crossword", n=2, pattern=["monday", "qq./.../..."])
 
 
-def test_the_recipe_knows_a_list_by_its_words_and_not_by_its_file(tmp_path):
+def test_the_recipe_identifies_a_list_by_its_words_and_not_by_its_file(tmp_path):
     first, second, out = tmp_path / "first.txt", tmp_path / "second.txt", tmp_path / "out"
     first.write_text("cat\ndog\nemu;50\n")
     second.write_text("EMU\r\nDOG\r\nCAT\r\n")
@@ -107,7 +107,7 @@ def test_the_recipe_knows_a_list_by_its_words_and_not_by_its_file(tmp_path):
         gridmill.generate("crossword", n=2, pattern="...", words=first, out=out)
 
 
-def test_a_list_travels_apart_from_the_tasks_and_is_indexed_once():
+def test_a_list_is_sent_separately_from_the_tasks_and_indexed_once():
     rules, stored, fetched = CrosswordGenerator.pick({"ban": "zebra"}), [], []
 
     def store(supply):

@@ -27,7 +27,7 @@ FIFTEEN = (
 
 @pytest.fixture
 def listed(tmp_path):
-    """Call it with some entries for the path of a list of them."""
+    """A function that writes entries to a word list and returns its path."""
 
     def write(entries):
         (tmp_path / "words.txt").write_text("\n".join(entries))
@@ -60,7 +60,7 @@ def test_an_enumeration_has_each_fill_once():
 
 
 def random_pattern(rng):
-    """With unchecked cells and separate parts, as chance has it; a third are their own transposes."""
+    """May have unchecked cells and disconnected parts. A third equal their own transpose."""
     height, width = rng.randint(1, 4), rng.randint(2, 5)
     rows = [rng.choices(".#", [4, 1], k=width) for _ in range(height)]
     if rng.random() < 1 / 3:

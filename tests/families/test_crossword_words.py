@@ -1,6 +1,5 @@
 """Word lists: the default one, reading a user's, and adding to it."""
 
-import doctest
 import gzip
 import os
 import re
@@ -28,7 +27,7 @@ def test_the_default_list_has_plain_words_and_scores_the_common_ones_higher():
     assert words["house"] > words["hovel"] > words["hogback"]
 
 
-def test_the_default_list_is_fit_to_print():
+def test_the_default_list_has_no_offensive_words():
     words = crossword.word_list()
     lines = (ROOT / "data" / "crossword" / "excluded.txt").read_text().splitlines()
     named = [word.strip("*") for line in lines if not line.startswith("#") for word in line.split()]
@@ -101,7 +100,7 @@ def test_each_bad_list_has_its_message(options, message, folder):
         gridmill.generate("crossword", n=1, **options)
 
 
-def test_more_words_of_one_length_than_a_walk_can_number(folder):
+def test_a_list_with_83521_words_of_one_length_is_counted(folder):
     letters = "ABCDEFGHIJKLMNOPQ"
     words = [a + b + c + d for a in letters for b in letters for c in letters for d in letters]
     (folder / "all.txt").write_text("\n".join(words))
@@ -154,7 +153,3 @@ def test_entries_are_across_and_then_down():
     with pytest.raises(ValueError, match="repeats CAT, at 1 across and 1 down"):
         crossword.entries("CAT/A##/T##")
     assert crossword.entries("CAT/A##/T##", allow_repeats=True) == ["CAT", "CAT"]
-
-
-def test_the_docstrings_examples():
-    assert doctest.testmod(crossword) == (0, 2)

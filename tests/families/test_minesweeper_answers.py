@@ -85,7 +85,7 @@ def test_the_largest_board_is_counted_exactly():
 
 
 def test_many_components_combine_exactly():
-    """Each `.7.7.` holds one mine or two, in one way each. So the counts span many widths of field."""
+    """Each `.7.7.` holds one mine or two, in one way each, so the counts range from small to huge."""
     rows = [f"{'M' * 252}", *["M.7.7.M" * 36, "M" * 252] * 40, "." * 252]
     parts, known = 36 * 40, "".join(rows).count("M")
     board = f"{'/'.join(rows)}:{known + parts + 800}"

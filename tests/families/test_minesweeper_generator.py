@@ -22,7 +22,7 @@ def mines_of(row):
     "options",
     [{}, DENSE, DENSE | {"uniform": True}, {"size": "5x6", "mines": 15}, {"size": "1x12", "mines": 3}],
 )
-def test_a_game_opens_as_shown_and_is_won_at_its_difficulty(options):
+def test_a_game_shows_its_first_click_and_is_won_at_its_difficulty(options):
     for row in generate(25, dedupe="none", **options):
         cells, total = reference.parse(row["puzzle"])
         mines, view = mines_of(row), dict.fromkeys(cells, ".")
@@ -36,7 +36,7 @@ def test_a_game_opens_as_shown_and_is_won_at_its_difficulty(options):
 
 @pytest.mark.parametrize("kind", ["game", "static"])
 @pytest.mark.parametrize("difficulty", reference.LEVELS)
-def test_difficulty_selects(kind, difficulty):
+def test_only_boards_of_the_requested_difficulty_are_made(kind, difficulty):
     for row in generate(8, kind=kind, difficulty=difficulty, **DENSE):
         found = reference.difficulty(row["puzzle"], mines_of(row) if kind == "game" else None)
         assert found == row["difficulty"] == difficulty

@@ -16,7 +16,7 @@ def simulate(n, **options):
 
 
 def replay(row):
-    """Each move with the game as it stood before it; and in the end, the row must tell what happened."""
+    """Yields each move with the game's state before it, then checks the row against the outcome."""
     game = Minesweeper.from_solution(row["solution"])
     for move in row["trace"]:
         cell = (move["row"], move["column"])
@@ -118,7 +118,7 @@ def test_any_shape_is_played_to_its_end(agent, size, mines):
         assert (game.won(), game.lost) == (row["won"], not row["won"])
 
 
-def test_no_agent_can_reach_the_minefield():
+def test_no_agent_has_access_to_the_mines():
     folder = ROOT / "kernels/gridmill_kernels/minesweeper"
     reached, waiting = set(), ["agents", "lookahead", "endgame", "counter", "builder"]
     while waiting:

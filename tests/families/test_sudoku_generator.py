@@ -63,7 +63,7 @@ def test_every_box_shape(height, width):
     ],
     ids=str,
 )
-def test_the_minimal_column_tells_the_truth(options):
+def test_the_minimal_column_is_correct(options):
     rows = generate(150, **options)
     labels = [row["minimal"] for row in rows]
     assert labels == [row["status"] == "unique" and minimal_by_search(row["puzzle"]) for row in rows]
@@ -101,7 +101,7 @@ def test_symmetry(symmetry, box, clues):
 @pytest.mark.parametrize(
     ("box", "clues", "symmetry"), [("3x3", 40, "none"), ("2x3", 16, "mirror"), ("2x4", 32, "none")]
 )
-def test_no_unique_says_what_came_of_the_mask(box, clues, symmetry):
+def test_no_unique_gives_the_correct_status(box, clues, symmetry):
     rows = generate(60, box=box, clues=clues, symmetry=symmetry, unique=False)
     assert {row["clues"] for row in rows} == {clues}
     assert {row["status"] for row in rows} == {"unique", "multiple"}
@@ -110,7 +110,7 @@ def test_no_unique_says_what_came_of_the_mask(box, clues, symmetry):
         assert reference.solves(row["solution"], row["puzzle"])
 
 
-def test_no_unique_admits_a_status_that_it_could_not_prove():
+def test_no_unique_says_gave_up_when_the_proof_runs_out():
     rows = generate(200, clues=30, unique=False, max_nodes=0)
     truth = gridmill.solve("sudoku", [row["puzzle"] for row in rows])
     assert "gave_up" in {row["status"] for row in rows}

@@ -19,7 +19,7 @@ def boards():
     return [reference.random_board(rng, *size, spoil=i % 3 == 0) for size in sizes for i in range(12)]
 
 
-def test_all_four_agree_with_the_reference(boards):
+def test_all_four_algorithms_agree_with_the_reference(boards):
     truth = [set(reference.solutions(board)) for board in boards]
     runs = list(gridmill.compare("tenner", boards))
     expected = [(id, board, name) for id, board in enumerate(boards) for name in ALGORITHMS]
@@ -31,7 +31,7 @@ def test_all_four_agree_with_the_reference(boards):
         assert run["solution"] is None or run["assignments"] >= run["puzzle"].count(".")
 
 
-def test_the_tallies_are_those_that_the_manual_defines(boards):
+def test_assignments_and_checks_are_counted_as_the_manual_says(boards):
     runs = [run for run in gridmill.compare("tenner", boards) if run["algorithm"] != "propagate"]
     searched = [run for run in runs if run["checks"]]
     assert {run["status"] for run in searched} == {"solved", "unsolvable"}
@@ -91,7 +91,7 @@ def test_no_puzzles_and_an_invalid_one():
     assert [(run["status"], run["checks"]) for run in runs] == [("invalid", None)] * 4
 
 
-def test_what_it_prints():
+def test_the_printed_comparison():
     run = gridmill.compare("tenner")[0]
     printed = command(
         "compare", "tenner", "-", "--skip-invalid", input=f"{run['puzzle']}\n{UNSOLVABLE}\n?"

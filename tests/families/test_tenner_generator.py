@@ -48,7 +48,7 @@ def test_clues():
     assert {row["clues"] for row in gridmill.generate("tenner", n=20, blank=0.6)} == {20}
 
 
-def test_without_uniqueness_the_status_says_what_came_of_it():
+def test_without_uniqueness_the_status_is_still_correct():
     rows = list(gridmill.generate("tenner", n=60, rows=4, unique=False, blank=0.5))
     assert {(row["clues"], row["status"]) for row in rows} == {(20, "unique"), (20, "multiple")}
     for row in rows:
@@ -68,7 +68,7 @@ def test_a_grade_is_the_weakest_level_that_solves(difficulty, rows, n):
     assert {row["status"] for row in gridmill.solve("tenner", made)} == {"unique"}
 
 
-def test_grades_that_nobody_asked_for():
+def test_difficulty_is_correct_when_no_grade_is_requested():
     rows = list(gridmill.generate("tenner", n=120, rows=3, clues="6-20"))
     assert [row["difficulty"] for row in rows] == [tenner_grades.difficulty(row["puzzle"]) for row in rows]
     assert len({row["difficulty"] for row in rows}) == 4

@@ -36,8 +36,8 @@ def test_a_plain_contradiction_needs_no_search(puzzle):
 
 
 @pytest.mark.parametrize("height", range(2, 13))
-def test_the_most_uneven_sums_are_reached(height):
-    """Two rows, taking turns, put columns at both ends of the range that the bitsets of totals must hold."""
+def test_the_lowest_and_highest_column_sums_are_solved(height):
+    """Two alternating rows give the extreme sums that the kernel's bitsets must hold."""
     rows = [[9, 0, 7, 2, 5, 3, 6, 1, 8, 4], [8, 1, 6, 3, 4, 2, 7, 0, 9, 5]] * 6
     sums = [sum(column) for column in zip(*rows[:height], strict=True)]
     puzzle = reference.text_of([[None] * 4 + row[4:] for row in rows[:height]], sums)
@@ -50,16 +50,16 @@ def test_restarts_solve_tall_puzzles_with_no_clues():
     rows = list(gridmill.solve("tenner", puzzles, max_nodes=20_000))
     assert {row["status"] for row in rows} == {"multiple"}
     assert all(reference.is_solution(row["solution"], row["puzzle"]) for row in rows)
-    assert max(row["nodes"] for row in rows) > 1000  # so some first search was given up
+    assert max(row["nodes"] for row in rows) > 1000  # so at least one search restarted
 
 
-def test_a_solution_found_again_after_a_restart_is_not_a_second():
+def test_a_solution_found_again_after_a_restart_counts_once():
     rows = list(gridmill.solve("tenner", gridmill.generate("tenner", n=25, rows=12)))
     assert {row["status"] for row in rows} == {"unique"}
     assert sum(row["nodes"] > 1000 for row in rows) > 1
 
 
-def test_keys_are_equal_exactly_for_images():
+def test_keys_are_equal_exactly_for_equivalent_puzzles():
     rng = random.Random(2)
     boards = [reference.random_board(rng, height, height) for height in range(2, 13) for _ in range(5)]
     images = [image for board in boards for image in reference.images(board)]

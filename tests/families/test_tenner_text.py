@@ -103,7 +103,7 @@ def test_a_fault_names_its_line(text, message, tmp_path):
         read(tmp_path, text)
 
 
-def test_a_faulty_board_costs_only_its_own_row(tmp_path):
+def test_a_faulty_board_does_not_affect_the_others(tmp_path):
     rows = read(tmp_path, [*GRID, "", *PLAIN, "", GRID[0][2:], *PLAIN[1:], *PLAIN], skip_invalid=True)
     assert [row["status"] == "invalid" for row in rows] == [True, False, True, False]
 
@@ -127,7 +127,7 @@ def test_the_kernel_refuses_a_line_exactly_when_a_fault_can_be_named(start, cut,
 
 @given(st.lists(st.sampled_from([*PLAIN, "", "---", "4 10", "[", "]]"]) | st.text(max_size=12), max_size=12))
 def test_any_text_gives_boards_or_faults(text):
-    for board in reader.boards_in(enumerate(text, 1)):
+    for board in reader.TennerText().boards_in(enumerate(text, 1)):
         assert 1 <= board.line <= len(text)
         assert (
             isinstance(board, Title)

@@ -99,7 +99,7 @@ FORMS = {
 
 
 @pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)
-def test_a_form_alone_and_among_others(form, tmp_path):
+def test_each_layout_is_read_alone_and_among_other_puzzles(form, tmp_path):
     for boards in ([PUZZLE], [GAPPY], [PUZZLE, GAPPY, PUZZLE]):
         assert read_text("sudoku", "\n\n".join(map(form, boards)), tmp_path) == boards
 
@@ -193,6 +193,6 @@ def test_small_puzzles_are_not_rows_of_a_large_one(tmp_path):
     ],
     ids=range(14),
 )
-def test_what_cannot_be_told_is_refused(lines, message, tmp_path):
+def test_ambiguous_input_is_refused(lines, message, tmp_path):
     with pytest.raises(UsageError, match=message):
         read_text("sudoku", "\n".join(lines), tmp_path)

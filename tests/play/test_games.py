@@ -39,9 +39,9 @@ def test_entries_clashes_and_undo():
     for move in ((0, 1, 3), (0, 0, 10), (9, 0, 1), (-1, 0, 1)):
         with pytest.raises(UsageError):
             game.set(*move)
-    game.set(0, 0, 2)  # as in its box
+    game.set(0, 0, 2)  # clashes in its box
     assert game.conflicts() == {(0, 0), (2, 2)}
-    game.set(0, 0, 9)  # as in its column
+    game.set(0, 0, 9)  # clashes in its column
     assert game.conflicts() == {(0, 0), (6, 0)}
     assert game.hint() == (0, 0, solution_of(PUZZLE)[0][0], "mistake")
     game.clear(0, 0)

@@ -32,8 +32,8 @@ class Player:
         return [self.app.board.render_line(y).text for y in range(self.app.board.size.height)]
 
     @property
-    def news(self):
-        return str(self.app.news.content)
+    def status(self):
+        return str(self.app.status.content)
 
 
 @pytest.fixture
@@ -60,13 +60,13 @@ def test_minesweeper_by_mouse_and_keyboard(run):
         await player.click(0, 1)
         assert player.lines[0].split()[1] == "F"
         await player.press("f", "space")
-        assert "You lost" in player.news
+        assert "You lost" in player.status
         assert player.lines[0].count("*") == 2
         await player.press("r", "a")
-        assert "row 1, column 3: a guess, with a 50.0% chance" in player.news
+        assert "row 1, column 3: a guess, with a 50.0% chance" in player.status
         await player.press("r")
         await player.click(0, 2 if (0, 3) in player.app.game.mines else 3)
-        assert "You won" in player.news
+        assert "You won" in player.status
 
     run(script, "minesweeper", "1...:2")
 
@@ -79,7 +79,7 @@ def test_minesweeper_plays_a_datasets_rows_in_turn(run, tmp_path):
             cells = row["solution"].replace("/", "")
             assert player.app.game.mines == {divmod(i, 9) for i, cell in enumerate(cells) if cell == "M"}
             await player.press("a")
-            assert ": safe." in player.news
+            assert ": safe." in player.status
             await player.press("n")
 
     run(script, "minesweeper", tmp_path, "--id", 1)
@@ -97,21 +97,21 @@ def test_an_expert_board_fits_a_small_terminal(run):
 def test_sudoku_by_mouse_and_keyboard(run):
     async def script(player):
         await player.press("right", "3")
-        assert player.news == "A given cannot be changed."
+        assert player.status == "A given cannot be changed."
         await player.click(0, 2)
         await player.pilot.click("#key-5")
         await player.press("down")
-        assert (player.lines[1].count("5!"), player.news) == (2, "3 cells clash.")
+        assert (player.lines[1].count("5!"), player.status) == (2, "3 cells clash.")
         await player.press("h")
-        assert player.news == "The entry in row 1, column 3 is a mistake."
+        assert player.status == "The entry in row 1, column 3 is a mistake."
         await player.press("u", "question_mark")
         hint = player.app.game.hint()
-        assert player.news.startswith(f"Hint: {hint.value} goes in row {hint.row + 1}")
-        assert hint.technique.replace("_", " ") in player.news
+        assert player.status.startswith(f"Hint: {hint.value} goes in row {hint.row + 1}")
+        assert hint.technique.replace("_", " ") in player.status
         await player.press("s", "backspace")
         assert "".join(player.lines).count("\u00b7") == 1
         await player.press(str(hint.value))
-        assert player.news == "You won!"
+        assert player.status == "You won!"
 
     run(script, "sudoku", PUZZLE)
 
@@ -124,7 +124,7 @@ def test_sudoku_changes_its_level_and_box_and_solves_a_typed_grid(run):
         await player.press("t")
         await player.pilot.click("#box")
         await player.press("home", "enter", "3", "right", "1", "s")
-        assert "other solutions" in player.news
+        assert "other solutions" in player.status
         assert player.lines[1].startswith("\u2502 3 [1]")
         assert (player.app.game.is_won(), player.app.game.side) == (True, 4)
 

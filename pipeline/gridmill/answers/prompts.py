@@ -1,6 +1,6 @@
-"""The question that a language model is asked, and the form of answer that is expected back.
+"""The prompt for a language model, and the answer format that is expected back.
 
-A family may word its own. The defaults suit a grid of single symbols with a dot for each open cell.
+A family may supply its own. The defaults suit a grid of single symbols with a dot for each open cell.
 """
 
 from typing import Any

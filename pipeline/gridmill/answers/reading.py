@@ -1,7 +1,7 @@
-"""Finds the board that a free-text answer ends on. Every step is linear in the text, and none evaluates it.
+"""Finds the last board in a free-text answer. Every step takes linear time, and none evaluates the text.
 
-Words cut the text into stretches of cells, and line ends, `/`, `]` and their like cut those into rows. All
-other punctuation only separates cells, which disposes of borders, tables, lists and code fences.
+Words split the text into runs of cells. Line ends, `/`, `]` and similar marks split a run into rows. All
+other punctuation only separates cells, so borders, tables, lists and code fences need no special handling.
 """
 
 import re
@@ -28,22 +28,22 @@ class Row(NamedTuple):
 
 
 def board_in(answer: str, form: AnswerFormat) -> str | None:
-    """The cells of the last full board, without row ends; or else of the last that has gaps.
+    """The cells of the last complete board, as one string. Failing that, those of the last incomplete one.
 
-    Only ever one, so that listing guesses gains nothing.
+    Only one board is ever returned, so a model gains nothing by listing guesses.
     """
-    scanner = Scanner(form)
+    scanner = BoardScanner(form)
     found: dict[tuple[bool, ...], str] = {}
-    for reading in _readings(answer):
-        for board in scanner.boards_from_last(reading):
+    for variant in _variants(answer):
+        for board in scanner.boards_from_last(variant):
             if not any(flaws := scanner.flaws(board)):
                 return board
             found.setdefault(flaws, board)
     return found[min(found)] if found else None
 
 
-def _readings(answer: str) -> list[str]:
-    """What `<answer>` tags hold, if there are any: as it is, without bold marks, and in upper case."""
+def _variants(answer: str) -> list[str]:
+    """The answer, or its `<answer>` tag, in three forms: as it is, without bold marks, and upper-cased."""
     _, tag, inside = answer.rpartition("<answer>")
     if tag and "</answer>" in inside:
         answer = inside.partition("</answer>")[0]
@@ -54,7 +54,7 @@ def _readings(answer: str) -> list[str]:
     return list(dict.fromkeys([text, plain, BETWEEN_WORDS.sub(BREAK, plain).upper()]))
 
 
-class Scanner:
+class BoardScanner:
     def __init__(self, form: AnswerFormat) -> None:
         self._form = form
         self._puzzle = form.cells.replace("/", "")
@@ -65,12 +65,14 @@ class Scanner:
         marks = re.escape("".join(map(chr, self._standard)))
         self._token = re.compile(rf"[\w{marks}]+")
         self._cells = re.compile(rf"[{marks}]+")
-        # Where any letter is a cell, only its length tells a row from a word.
+        # If every letter can be a cell, only its length tells a row from a word.
         run = rf"(?:[{marks}]|(?:[{marks}]{{{form.width}}})++)\.?" if "Z" in marks else rf"[{marks}0-9]++"
         self._word = re.compile(rf"(?<![\w{marks}])(?!(?:{run})(?![\w{marks}]))[\w{marks}]++")
 
     def flaws(self, board: str) -> tuple[bool, bool, bool]:
-        """Signs that it is not the answer, the strongest first."""
+        """Signs that the board is not the answer, strongest first: it is the puzzle, its frame differs, it
+        has open cells.
+        """
         frame = self._form.frame
         return (
             board == self._puzzle,
@@ -81,17 +83,17 @@ class Scanner:
     def boards_from_last(self, text: str) -> Iterator[str]:
         if self._form.spellings.keys().isdisjoint("ABCDEFGHIJKL"):
             text = LETTER_LABEL.sub("", text)
-        if self._height > 1 and "/" in text:  # a board in one piece owes nothing to what stands beside it
+        if self._height > 1 and "/" in text:  # separate a one-line board from the text beside it
             text = re.sub(
                 rf"(?<!\S)(?:[^\s/]++/){{{self._height - 1}}}[^\s/]++(?!\S)", f"{BREAK}\\g<0>{BREAK}", text
             )
-        for stretch in reversed(self._word.sub(BREAK, text).split(BREAK)):
-            if len(stretch) >= len(self._puzzle):
-                yield from self._boards_of(stretch)
+        for run_of_cells in reversed(self._word.sub(BREAK, text).split(BREAK)):
+            if len(run_of_cells) >= len(self._puzzle):
+                yield from self._boards_of(run_of_cells)
 
-    def _boards_of(self, stretch: str) -> Iterator[str]:
+    def _boards_of(self, run_of_cells: str) -> Iterator[str]:
         rows: list[Row] = []
-        for part in reversed(ROW_END.split(stretch)):
+        for part in reversed(ROW_END.split(run_of_cells)):
             if len(part) < self._form.width or not (tokens := self._token.findall(part)):
                 continue
             if more := self._rows_of(tokens):
@@ -105,14 +107,14 @@ class Scanner:
                     yield "".join(row.cells for row in board)
 
     def _rows_of(self, tokens: list[str]) -> list[Row]:
-        """Some whole rows, maybe before a full stop, or after a number that labels them."""
+        """The whole rows in these tokens. A row number may come before them, and a full stop after."""
         width, (*most, last) = self._form.width, tokens
-        stopped = [[*most, last[:-1]] if last != "." else most] if last.endswith(".") else []
-        readings: list[tuple[list[str], int | None]] = [(some, None) for some in (tokens, *stopped)]
+        without_stop = [[*most, last[:-1]] if last != "." else most] if last.endswith(".") else []
+        choices: list[tuple[list[str], int | None]] = [(kept, None) for kept in (tokens, *without_stop)]
         if label := LABEL.fullmatch(tokens[0]):
-            readings += [(some[1:], int(label[1])) for some, _ in readings]
-        for some, number in readings:
-            if (cells := self._cells_of(some)) and len(cells) % width == 0:
+            choices += [(kept[1:], int(label[1])) for kept, _ in choices]
+        for kept, number in choices:
+            if (cells := self._cells_of(kept)) and len(cells) % width == 0:
                 return [Row(cells[start : start + width], number) for start in range(0, len(cells), width)]
         return []
 
@@ -121,10 +123,10 @@ class Scanner:
         if all(token in spellings for token in tokens):
             return "".join(map(spellings.__getitem__, tokens))
         text = "".join(tokens)
-        is_sums = len(tokens) == width and len(text) < width**2  # a number for each column, but no cells
+        is_sums = len(tokens) == width and len(text) < width**2  # one number for each column: sums, not cells
         return text.translate(self._standard) if self._cells.fullmatch(text) and not is_sums else ""
 
 
 def _are_labels(labels: list[int | None]) -> bool:
-    """Whether they are absent, or count the rows. If not, a row had a cell too many."""
+    """True if the row labels are absent or count up. If not, each "label" was really an extra cell."""
     return labels in ([None] * len(labels), [*range(len(labels))], [*range(1, len(labels) + 1)])

@@ -12,13 +12,13 @@ from gridmill.base.errors import JobError, UsageError
 from gridmill.base.options import JobOptions
 from gridmill.families import family_named
 from gridmill.puzzle.family import Family
-from gridmill.puzzle.text import AnswerFormat, TextForm
+from gridmill.puzzle.text import AnswerFormat, TextForm, chunks
 from gridmill.runtime.worker import pooled_arena
 from gridmill_kernels.core.findings import Ending, Findings
 from gridmill_kernels.core.sweep import Sweep
 from gridmill_kernels.core.texts import TextBuffer, Texts
 
-MOST_COMPARED = 100  # solutions, of a puzzle that has several
+MAX_SOLUTIONS = 100  # partial credit compares an answer with at most this many solutions
 LISTING_TICKS = 200_000_000
 
 
@@ -46,7 +46,7 @@ def score(
     form = answer_format_for(chosen, puzzle)
     if (cells := board_in(answer or "", form)) is None:
         return 0.0
-    board = _laid_out(cells, form)
+    board = _as_solution(cells, form)
     if not any(chosen.check(options, columns.from_strings([puzzle]), columns.from_strings([board]))):
         return 1.0
     solutions = _solutions(chosen, options, puzzle, len(board)) if partial else []
@@ -59,22 +59,19 @@ def _defaults(family: str) -> TextForm:
     return options
 
 
-def _laid_out(cells: str, form: AnswerFormat) -> str:
+def _as_solution(cells: str, form: AnswerFormat) -> str:
     """The answer's cells in the form of the `solution` column."""
-    answers = iter(cells)
-    board = (given if given == "/" else next(answers) for given in form.cells)
-    return "".join(
-        "." if given == "." and cell in form.empty else cell
-        for given, cell in zip(form.cells, board, strict=True)
-    )
+    pairs = zip(form.cells.replace("/", ""), cells, strict=True)
+    board = "".join("." if given == "." and cell in form.empty else cell for given, cell in pairs)
+    return "/".join(chunks(board, form.width)) if "/" in form.cells else board
 
 
 def _solutions(family: Family[Any], options: TextForm, puzzle: str, length: int) -> Iterable[str]:
-    """The first few solutions. If none turns up quickly, it searches much longer for one."""
+    """The first few solutions. If none is found quickly, searches much longer for a single one."""
     arena, findings = pooled_arena(JobOptions().memory), Findings(Texts.of([puzzle]))
-    found = TextBuffer(MOST_COMPARED, MOST_COMPARED * length)
+    found = TextBuffer(MAX_SOLUTIONS, MAX_SOLUTIONS * length)
     problem = functools.partial(family.problem_for, options, family.lister)
-    Sweep(problem(), arena, findings, budget=LISTING_TICKS, limit=MOST_COMPARED).run(found)
+    Sweep(problem(), arena, findings, budget=LISTING_TICKS, limit=MAX_SOLUTIONS).run(found)
     if len(found) or findings.endings[0] in (Ending.EXHAUSTED, Ending.INVALID):
         return [found[index] for index in range(len(found))]
     arena.reset()

@@ -1,1 +1,1 @@
-"""Games for a person. The rules are plain classes; only the `*_app` modules and `board` need Textual."""
+"""Interactive games. Their rules are plain classes; only the `*_app` modules and `board` need Textual."""

@@ -1,6 +1,7 @@
-"""What the games share on screen: a grid with a cursor, and a line of news under it."""
+"""The screen layout that both games share: a grid with a cursor, and a status line under it."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import ClassVar
 
 from rich.text import Text
@@ -20,7 +21,7 @@ LEFT_BUTTON = 1
 
 
 class Board(Static, can_focus=True):
-    """A picture in which each row and each column of cells has its place."""
+    """Shows a grid as text, and maps the arrow keys and mouse clicks to its cells."""
 
     DEFAULT_CSS = "Board { width: auto; height: auto; text-wrap: nowrap; }"
     ALLOW_SELECT = False
@@ -31,12 +32,11 @@ class Board(Static, can_focus=True):
         Binding("right", "step(0, 1)", show=False),
     ]
 
-    class Pointed(Message):
-        """The cursor has moved: by this mouse button, or by a key if it is None."""
+    @dataclass
+    class CursorMoved(Message):
+        """The cursor has moved. `button` is the mouse button that moved it, or None for a key."""
 
-        def __init__(self, button: int | None) -> None:
-            super().__init__()
-            self.button = button
+        button: int | None
 
     def __init__(self) -> None:
         super().__init__()
@@ -57,13 +57,15 @@ class Board(Static, can_focus=True):
 
     def action_step(self, down: int, right: int) -> None:
         self.cursor = (self.cursor[0] + down) % len(self._tops), (self.cursor[1] + right) % len(self._lefts)
-        self.post_message(self.Pointed(None))
+        self.post_message(self.CursorMoved(None))
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         columns = [index for index, left in enumerate(self._lefts) if 0 <= event.x - left < self._cell_width]
         if columns and event.y in self._tops:
             self.cursor = self._tops.index(event.y), columns[0]
-            self.post_message(self.Pointed(LEFT_BUTTON + event.ctrl if event.button == 1 else event.button))
+            self.post_message(
+                self.CursorMoved(LEFT_BUTTON + event.ctrl if event.button == 1 else event.button)
+            )
 
 
 class GameApp(App[None]):
@@ -72,32 +74,24 @@ class GameApp(App[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", show=False, priority=True)]
     CSS = """
     #table { align: center middle; }
-    #news { height: 2; padding: 0 1; text-align: center; }
+    #status { height: 2; padding: 0 1; text-align: center; }
     .bar { height: auto; align-horizontal: center; text-align: center; }
     """
 
     def __init__(self) -> None:
         super().__init__()
         self.board = Board()
-        self.news = Static(id="news", markup=False)
+        self.status = Static(id="status", markup=False)
 
-    def above(self) -> ComposeResult:
-        yield from ()
-
-    def below(self) -> ComposeResult:
-        yield from ()
-
-    def compose(self) -> ComposeResult:
-        yield from self.above()
-        yield ScrollableContainer(self.board, id="table", can_focus=False)
-        yield from self.below()
-        yield self.news
-        yield Footer()
+    def layout_with(self, above: Sequence[Widget], below: Sequence[Widget] = ()) -> ComposeResult:
+        """The screen's widgets, with a game's own above and below the board."""
+        yield from (*above, ScrollableContainer(self.board, id="table", can_focus=False), *below)
+        yield from (self.status, Footer())
 
 
-def named(place: Place) -> str:
+def cell_name(place: Place) -> str:
     return f"row {place[0] + 1}, column {place[1] + 1}"
 
 
-def sentence(error: GridmillError) -> str:
+def as_sentence(error: GridmillError) -> str:
     return f"{error.message[:1].upper()}{error.message[1:]}."

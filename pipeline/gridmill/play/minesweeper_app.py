@@ -10,7 +10,8 @@ from textual.widgets import Static
 
 from gridmill.base.errors import GridmillError
 from gridmill.base.quantities import plural
-from gridmill.play.board import LEFT_BUTTON, Board, GameApp, Place, named, sentence
+from gridmill.families.minesweeper.drawing import percent
+from gridmill.play.board import LEFT_BUTTON, Board, GameApp, Place, as_sentence, cell_name
 from gridmill.play.minesweeper_game import MinesweeperGame
 
 NUMBER_COLOURS = ("", "#5fafff", "#5fd75f", "#ff5f5f", "#af87ff", "#ffaf00", "#00d7d7", "#ffffff", "#a8a8a8")
@@ -31,23 +32,23 @@ class MinesweeperApp(GameApp):
         Binding("q", "quit", "Quit"),
     ]
 
-    def __init__(self, deal: Callable[[], MinesweeperGame]) -> None:
+    def __init__(self, next_game: Callable[[], MinesweeperGame]) -> None:
         super().__init__()
-        self._deal, self.game = deal, deal()
+        self._next_game, self.game = next_game, next_game()
         self._heading = Static(classes="bar")
         self._shows_odds = False
         self._odds: Mapping[Place, float] = {}
 
-    def above(self) -> ComposeResult:
-        yield self._heading
+    def compose(self) -> ComposeResult:
+        return self.layout_with([self._heading])
 
     def on_mount(self) -> None:
-        self._changed("Click or press space to reveal a cell; right-click or press f to flag it.")
+        self._update("Click or press space to reveal a cell; right-click or press f to flag it.")
 
     def on_resize(self) -> None:
         self.call_after_refresh(self._draw)
 
-    def on_board_pointed(self, message: Board.Pointed) -> None:
+    def on_board_cursor_moved(self, message: Board.CursorMoved) -> None:
         if message.button is None:
             self._draw()
         elif message.button == LEFT_BUTTON:
@@ -57,7 +58,7 @@ class MinesweeperApp(GameApp):
 
     def action_reveal(self) -> None:
         self.game.reveal(self.board.cursor)
-        self._changed()
+        self._update()
 
     def action_flag(self) -> None:
         self.game.flag(self.board.cursor)
@@ -67,29 +68,31 @@ class MinesweeperApp(GameApp):
         if move := self.game.ai_move():
             self.board.cursor = move.cell
             risk = "" if move.risk is None else f", with a {move.risk:.1%} chance of a mine"
-            self._changed(f"AI move at {named(move.cell)}: {'safe' if move.risk == 0 else 'a guess' + risk}.")
+            self._update(
+                f"AI move at {cell_name(move.cell)}: {'safe' if move.risk == 0 else 'a guess' + risk}."
+            )
 
     def action_odds(self) -> None:
         self._shows_odds = not self._shows_odds
-        self._changed("The chance of a mine, in percent; ! is a mine for certain." * self._shows_odds)
+        self._update("The chance of a mine, in percent; ! is a mine for certain." * self._shows_odds)
 
     def action_reset(self) -> None:
         self.game.reset()
-        self._changed()
+        self._update()
 
     def action_new(self) -> None:
         try:
-            self.game, self.board.cursor = self._deal(), (0, 0)
+            self.game, self.board.cursor = self._next_game(), (0, 0)
         except GridmillError as error:
-            self._changed(sentence(error))
+            self._update(as_sentence(error))
         else:
-            self._changed()
+            self._update()
 
-    def _changed(self, news: str = "") -> None:
+    def _update(self, status: str = "") -> None:
         odds = self.game.odds() if self._shows_odds and self.game.state == "playing" else {}
         self._odds = odds or {}
         ending = "The odds are too hard to count." if odds is None else ENDINGS[self.game.state]
-        self.news.update(f"{news} {ending}".strip())
+        self.status.update(f"{status} {ending}".strip())
         self._draw()
 
     def _draw(self) -> None:
@@ -104,11 +107,16 @@ class MinesweeperApp(GameApp):
         self.board.show(lines, range(game.height), range(0, width * game.width, width), width)
 
     def _cell(self, place: Place, width: int) -> tuple[str, str]:
-        mark, ink, paper = self._look(place)
-        style = f"underline {ink} on {CURSOR}" if place == self.board.cursor else f"{ink} on {paper}"
+        mark, foreground, background = self._appearance(place)
+        style = (
+            f"underline {foreground} on {CURSOR}"
+            if place == self.board.cursor
+            else f"{foreground} on {background}"
+        )
         return f"{mark:>2}".ljust(width), style
 
-    def _look(self, place: Place) -> tuple[str, str, str]:
+    def _appearance(self, place: Place) -> tuple[str, str, str]:
+        """A cell's text, its foreground style and its background colour."""
         game, shade = self.game, HIDDEN_SHADES[sum(place) % 2]
         if place in game.revealed:
             return str(game.revealed[place] or ""), f"bold {NUMBER_COLOURS[game.revealed[place]]}", OPEN
@@ -120,4 +128,4 @@ class MinesweeperApp(GameApp):
             return "\u00b7", "#a8a8a8", shade
         if (chance := self._odds[place]) in (0, 1):
             return ("!", "bold #ffffff", DANGER) if chance else ("0", "#ffffff", SAFETY)
-        return str(min(max(round(100 * chance), 1), 99)), "#e4e4e4", shade
+        return str(percent(chance)), "#e4e4e4", shade

@@ -1,4 +1,4 @@
-"""The rules of a game of Minesweeper as a person plays it, with no view."""
+"""The rules of a game of Minesweeper, without a user interface."""
 
 import itertools
 import random
@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, Self
 
 from gridmill.base.errors import UsageError
 from gridmill.base.options import LARGEST, MIB
-from gridmill.families.minesweeper.boards import CLUES, SAFE, split_board
+from gridmill.families.minesweeper.boards import CLUES, SAFE, cells_with, split_board
 from gridmill.families.minesweeper.player import Cell, Minesweeper
 from gridmill.jobs.runner import run_quietly
 from gridmill.puzzle.text import Row
@@ -17,7 +17,7 @@ from gridmill_kernels.minesweeper.kernel import Labels
 
 ODDS_NODES = 200_000
 ODDS_BYTES = 256 * MIB
-LEAST_RISK = 1e-300  # so that only a proof gives 0
+LEAST_RISK = 1e-300  # an unproved cell never shows a risk of 0, even if its chance underflows
 
 
 class Move(NamedTuple):
@@ -46,7 +46,7 @@ class MinesweeperGame:
 
     @classmethod
     def from_row(cls, row: Row) -> Self:
-        """The game with the mines of a row's `solution`, and the numbers of its `puzzle` on show.
+        """The game with the mines of a row's `solution`, and the numbers of its `puzzle` revealed.
 
         For a row with a puzzle alone, it lays mines that fit the numbers.
         """
@@ -59,9 +59,7 @@ class MinesweeperGame:
         field = Minesweeper.from_solution(str(solution))
         game = cls(field.height, field.width, len(field.mines))
         rows = split_board(str(puzzle))[0] if puzzle else []
-        game._opening = [
-            (r, c) for r, line in enumerate(rows) for c, mark in enumerate(line) if mark in CLUES
-        ]
+        game._opening = sorted(cells_with(CLUES, rows))
         game._mines = field.mines
         game.reset()
         return game
@@ -76,7 +74,7 @@ class MinesweeperGame:
 
     @property
     def revealed(self) -> dict[Cell, int]:
-        """The numbers on show."""
+        """The number in each revealed cell."""
         return self._field.revealed
 
     @property
@@ -91,7 +89,7 @@ class MinesweeperGame:
         return "won" if len(self.revealed) + self.total == self.height * self.width else "playing"
 
     def reveal(self, cell: Cell) -> None:
-        """Open a cell that has no flag. On a number that has all of its flags, open the rest around it."""
+        """Open an unflagged cell. On a number with that many flags around it, open its other neighbours."""
         around = self._around(cell)
         if self.state != "playing" or cell in self.flags:
             return

@@ -17,19 +17,19 @@ from gridmill.store.location import is_uri
 
 @contextlib.contextmanager
 def rows_of(family: str, source: str, first: int, flags: Mapping[str, object]) -> Iterator[Iterator[Row]]:
-    """The rows from `first` on, round and round. Those of a dataset keep their solutions."""
+    """Cycles through the rows for ever, starting at `first`. A dataset's rows keep their solutions."""
     if is_uri(source) or os.path.isfile(Path(os.path.expanduser(source), MANIFEST)):
         dataset = open_dataset(source)
         if (own := dataset.manifest["recipe"]["family"]) != family:
             raise UsageError(f"{source} holds {own} puzzles, not {family}")
-        yield _in_turn(dataset.__getitem__, first, len(dataset))
+        yield _cycle(dataset.__getitem__, first, len(dataset))
         return
     reader = family_named(family).options.pick(flags)
     with spooled(source, reader) as spool:
-        yield _in_turn(lambda index: {"puzzle": spool.slice(index, index + 1).texts()[0]}, first, spool.rows)
+        yield _cycle(lambda index: {"puzzle": spool.slice(index, index + 1).texts()[0]}, first, spool.rows)
 
 
-def _in_turn(row_at: Callable[[int], Row], first: int, count: int) -> Iterator[Row]:
+def _cycle(row_at: Callable[[int], Row], first: int, count: int) -> Iterator[Row]:
     if not 0 <= first < count:
         raise UsageError(f"--id cannot be {first}: the input has {count:,} rows, numbered from 0")
     return (row_at(index % count) for index in itertools.count(first))

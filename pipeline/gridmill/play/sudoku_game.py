@@ -1,4 +1,4 @@
-"""The rules of a game of Sudoku, with no view."""
+"""The rules of a game of Sudoku, without a user interface."""
 
 import builtins
 import secrets
@@ -7,9 +7,10 @@ from typing import NamedTuple, Self
 
 from gridmill.base.errors import UsageError
 from gridmill.families.sudoku import tools
-from gridmill.families.sudoku.boxes import split_board
+from gridmill.families.sudoku.boards import split_board
 from gridmill.jobs.runner import run_quietly
 from gridmill.puzzle.options import DIFFICULTIES
+from gridmill.puzzle.text import chunks
 
 Place = tuple[int, int]
 SOLVE_NODES = 200_000  # a few seconds on 25x25
@@ -30,7 +31,7 @@ class Hint(NamedTuple):
     column: int
     value: int
     technique: str
-    """The hardest one on the way to this value; or `mistake`, if the cell holds another."""
+    """The hardest technique needed to find the value, or `mistake` if the cell holds a wrong one."""
 
 
 class SudokuGame:
@@ -44,7 +45,7 @@ class SudokuGame:
     """
 
     level: str | None
-    """None for a grid that has not exactly one solution."""
+    """None unless the grid has exactly one solution."""
     puzzle: str
     """The givens, as one line."""
     box: tuple[int, int]
@@ -60,22 +61,20 @@ class SudokuGame:
     def from_puzzle(cls, puzzle: str) -> Self:
         """The game with these givens."""
         (row,) = run_quietly("rate", "sudoku", input=[puzzle], max_nodes=SOLVE_NODES)
-        game = cls.__new__(cls)
-        game._start(str(row["puzzle"]), None if row["difficulty"] is None else str(row["difficulty"]))
-        return game
+        level = None if row["difficulty"] is None else str(row["difficulty"])
+        return cls.__new__(cls)._start(str(row["puzzle"]), level)
 
     @classmethod
     def blank(cls, box: str | Place = "3x3") -> Self:
         """An empty grid, to type a puzzle into."""
         shape = tools.box_from(box)
-        game = cls.__new__(cls)
-        game._start(tools.from_numpy([0] * shape.cells, shape), None)
-        return game
+        return cls.__new__(cls)._start(tools.from_numpy([0] * shape.cells, shape), None)
 
-    def _start(self, puzzle: str, level: str | None) -> None:
+    def _start(self, puzzle: str, level: str | None) -> Self:
         self.level, self.puzzle, self.box = level, puzzle, split_board(puzzle)[1]
         self._givens: list[int] = tools.to_numpy(puzzle).ravel().tolist()
         self._history = [self._givens]
+        return self
 
     @property
     def side(self) -> int:
@@ -84,10 +83,7 @@ class SudokuGame:
     @property
     def board(self) -> list[list[Cell]]:
         """The cells as they are now, by row."""
-        cells = [
-            Cell(value, bool(given)) for value, given in zip(self._history[-1], self._givens, strict=True)
-        ]
-        return [cells[start : start + self.side] for start in range(0, len(cells), self.side)]
+        return chunks(list(map(Cell, self._history[-1], map(bool, self._givens))), self.side)
 
     def set(self, row: int, column: int, value: int) -> None:
         """Enter a value, even one that clashes. A given cannot be changed."""
@@ -107,7 +103,7 @@ class SudokuGame:
         return len(self._history) > 1 and bool(self._history.pop())
 
     def conflicts(self) -> builtins.set[Place]:
-        """The cells whose value stands again in their row, column or box."""
+        """The cells whose value is repeated in their row, column or box."""
         holders: defaultdict[object, list[Place]] = defaultdict(list)
         for index, value in enumerate(self._history[-1]):
             row, column = divmod(index, self.side)
@@ -129,9 +125,10 @@ class SudokuGame:
                 return Hint(*divmod(index, self.side), right, "mistake")
         if not is_unique:
             raise UsageError("there is no hint: this grid has more than one solution")
+        board = tools.from_numpy(values, self.box)
         steps: list[tools.Step] = []
         while not (steps and steps[-1].placements):
-            step = tools.hint(self._text(values), [pair for step in steps for pair in step.eliminations])
+            step = tools.hint(board, [pair for step in steps for pair in step.eliminations])
             assert step is not None  # the grid is not full
             steps.append(step)
         index, value = steps[-1].placements[0]
@@ -144,16 +141,14 @@ class SudokuGame:
         return is_unique
 
     def _solution(self) -> tuple[list[int], bool]:
-        """One that keeps the entries if it can. In a grid with no givens, it must."""
+        """A solution, and whether it is unique. It keeps the player's entries, or else only the givens."""
         starts = [self._history[-1], *([self._givens] if any(self._givens) else [])]
         for start in starts:
-            (row,) = run_quietly("solve", "sudoku", input=[self._text(start)], max_nodes=SOLVE_NODES)
+            board = tools.from_numpy(start, self.box)
+            (row,) = run_quietly("solve", "sudoku", input=[board], max_nodes=SOLVE_NODES)
             if row["solution"]:
                 return tools.to_numpy(str(row["solution"])).ravel().tolist(), row["status"] == "unique"
         raise UsageError(UNSOLVED[str(row["status"])])
-
-    def _text(self, values: list[int]) -> str:
-        return tools.from_numpy(values, self.box)
 
     def _enter(self, row: int, column: int, value: int) -> None:
         if not (0 <= row < self.side and 0 <= column < self.side):

@@ -15,16 +15,15 @@ from gridmill.base.columns import Integers, Mask
 T = TypeVar("T", bound=np.generic)
 OPEN = ord(".")
 UNPROVED = "unproved"
-"""Stands in for a fault when a claim could be neither proved nor refuted."""
-
+"""Reported in place of a fault when a claim could be neither proved nor refuted."""
 
 Cells = NDArray[np.uint8]
 Violations = Iterator[tuple[str, Integers]]
-"""Faults, each as a phrase about a row, with the positions of the rows that have it. There may be none."""
+"""Pairs of a fault, as a phrase about a row, and the indices of the rows that have it (maybe none)."""
 
 
 class Grids(NamedTuple):
-    """Puzzles of one shape and their solutions, as bytes by board, row and column."""
+    """Puzzles of one shape and their solutions, as byte arrays indexed by board, row and column."""
 
     puzzles: Cells
     solutions: Cells
@@ -51,7 +50,7 @@ def check_filled_grids(
 
 
 def grids_of(puzzles: pa.Array, solutions: pa.Array) -> Iterator[tuple[Integers, Grids]]:
-    """The pairs grouped by shape, with their positions. A solution of another shape is left out."""
+    """Yields the indices and grids of each shape. A solution of another shape than its puzzle is skipped."""
     colons, slashes = (columns.to_int64(pc.find_substring(puzzles, mark).cast(pa.int64())) for mark in ":/")
     lengths = np.where(colons < 0, lengths_of(puzzles), colons)
     widths = np.where(slashes < 0, lengths, slashes)
@@ -72,15 +71,15 @@ def lengths_of(column: pa.Array) -> Integers:
 
 
 def _rows(column: pa.Array, positions: Integers, length: int, width: int) -> Cells:
-    """Each row of a board with the `/` that ends it."""
+    """The chosen boards as an array of rows. Each row keeps a last column for its `/`."""
     texts = columns.to_texts(column)
     cells = np.zeros((len(positions), length + 1), np.uint8)
     cells[:, :length] = sliding_window_view(texts.data, length)[texts.offsets[positions]]
     return cells.reshape(len(positions), -1, width + 1)
 
 
-def around(marked: NDArray[np.bool_]) -> Cells:
-    """For each cell of each board, how many of the eight that touch it are marked."""
+def count_neighbours(marked: NDArray[np.bool_]) -> Cells:
+    """For each cell of each board, how many of its eight neighbours are marked."""
     cells = padded(marked.view(np.uint8), 1)
     rows = cells[:, :, :-2] + cells[:, :, 1:-1] + cells[:, :, 2:]
     return np.asarray(rows[:, :-2] + rows[:, 1:-1] + rows[:, 2:] - cells[:, 1:-1, 1:-1])
@@ -95,14 +94,14 @@ def padded(boards: NDArray[T], margin: int) -> NDArray[T]:
 
 
 def bits_for(symbols: str) -> NDArray[np.uint32]:
-    """A table from a byte to its own bit, or to 0 if it is none of the symbols."""
+    """A lookup table that gives each symbol its own bit, and every other byte 0."""
     table = np.zeros(256, np.uint32)
     table[list(symbols.encode())] = 1 << np.arange(len(symbols))
     return table
 
 
 def givens_in(puzzles: pa.Array) -> tuple[Integers, Integers]:
-    """For every given cell: the position of its puzzle, and its place in that text."""
+    """For every given cell: the index of its puzzle, and its offset in that puzzle's text."""
     texts = columns.to_texts(pc.replace_substring_regex(puzzles, ":.*", ""))
     places = np.flatnonzero(~np.isin(texts.data[: texts.offsets[-1]], list(b"./#")))
     owners = np.searchsorted(texts.offsets, places, side="right") - 1
@@ -121,7 +120,7 @@ def numbers_in(column: pa.Array) -> Integers:
 
 
 def codes_in(column: pa.Array, names: Sequence[str]) -> Integers:
-    """Which of the names each text is, or -1."""
+    """The index in `names` of each value, or -1."""
     return numbers_in(pc.index_in(column, value_set=columns.from_strings(names)))
 
 

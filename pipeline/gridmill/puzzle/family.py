@@ -18,20 +18,20 @@ from gridmill_kernels.core.search import Problem
 from gridmill_kernels.core.texts import Texts
 
 KeyFunction = Callable[[Texts, int], Integers]
-"""Given boards in standard form and a budget: the keys of as many as the budget allows, and at least one."""
+"""Takes boards in standard form and a tick budget. Returns the keys of the first boards, at least one."""
 
 
 class SolutionKeys(NamedTuple):
-    """For a family whose generated rows can be identified by their solution, as a crossword is."""
+    """For a family whose generated rows are identified by their solution, as crosswords are."""
 
     keys: KeyFunction
     is_solution: Callable[[str], bool]
     marker_columns: tuple[str, ...] = ()
-    """The columns, besides `solution`, that mark a table as one of such rows."""
+    """Columns whose presence, together with `solution`, shows that a table holds such rows."""
 
 
 class Suffix(NamedTuple):
-    """The numbers after a puzzle's colon, which array exports store under this name."""
+    """The numbers after the colon in a puzzle's text: their name in array exports, and how many."""
 
     name: str
     numbers: int
@@ -52,14 +52,14 @@ class Entry(NamedTuple):
 
 
 class WordFills(NamedTuple, Generic[T]):
-    """For a family whose solutions are grids of words. Exports publish the fill, and give it clues."""
+    """For a family whose solutions ("fills") are grids of words. Exports add clues to a fill."""
 
     entries: Callable[[str], Sequence[Entry]]
-    """A fill's across and then its down entries, each in the order of their numbers."""
+    """A fill's across entries and then its down entries, each sorted by number."""
     word_bank: Callable[[str], list[str]]
-    """A fill's words, in an order that gives nothing away."""
+    """A fill's words, in an order that does not reveal their positions."""
     blank: Callable[[str, bool], str]
-    """A fill without its letters; if the flag is true, with one entry left in as a start."""
+    """A fill with its letters removed. If the flag is true, one entry is left in as a hint."""
     read_clues: Callable[[str], dict[str, str]]
     with_words: Callable[[object], T]
     """The family's options for the `words` that `score` is given."""
@@ -78,11 +78,11 @@ class Family(Generic[T]):
     problem: Callable[[T], Problem]
     """The rules, for the search driver."""
     check: Callable[[T, pa.Array, pa.Array], Violations]
-    """The rules again, without any kernel: given puzzles and solutions, what is wrong with the solutions."""
+    """An independent check that uses no kernel. Takes puzzles and solutions, and yields their faults."""
     keys: KeyFunction
-    """The symmetries: two boards have equal keys exactly if one is an image of the other."""
+    """Two boards get the same key exactly if a symmetry of the family maps one to the other."""
     picture: Callable[[str, str | None], Picture]
-    """How a puzzle or a solution is printed. It is also given the row's puzzle, if there is one."""
+    """Lays out a puzzle or solution for print. The second argument is the row's puzzle, if it has one."""
 
     # Optional: further jobs.
     generator: type[Generator] | None = None
@@ -102,17 +102,17 @@ class Family(Generic[T]):
     """Reads boards for `overlap` and `--exclude`, if that needs fewer options than `options` has."""
     solution_keys: SolutionKeys | None = None
     random_image: Callable[[str, str, int], tuple[str, str]] | None = None
-    """A puzzle and its solution under the symmetry that a random number picks, to augment training data."""
+    """Applies one symmetry, picked by a random number, to a puzzle and its solution. For augmentation."""
 
     # Optional: showing and exporting.
     columns: Glossary = field(default_factory=dict)
-    """The family's own columns, and common ones that it words differently."""
+    """Descriptions of the family's own columns. They override those of common columns."""
     draw: Callable[[str, str | None], str] = lambda board, _: spaced(board.partition(":")[0].split("/"))
     """Like `picture`, for a terminal."""
     draw_row: Callable[[Row], str | None] = lambda _: None
-    """Draws a row whose other columns belong in the drawing. None leaves the row to `draw`."""
+    """Draws a row together with columns such as `steps`. If it returns None, `draw` is used."""
     printers: Mapping[str, Callable[[Any, pa.RecordBatch], str]] = field(default_factory=dict)
-    """By job: how its rows print without -o, given the family's options for that job."""
+    """By job name: formats the job's rows for a run without -o. It gets the family's job options too."""
     mapped: Mapping[str, str] | None = None
     """The symbols that get a heat map, and their labels. By default, all letters and digits."""
     suffix: Suffix | None = None
@@ -121,7 +121,7 @@ class Family(Generic[T]):
     """Given a puzzle and its solution, the text for a language model. See `answers.prompts`."""
     answer_format: Callable[[str], AnswerFormat] | None = None
     why_not_posed: Callable[[Mapping[str, Any]], str | None] = lambda _: None
-    """Given a recipe's options: what its rows lack to be pencil puzzles, as a phrase that follows "needs"."""
+    """Says why a recipe's rows cannot be solved on paper, as a phrase that follows "needs"; or None."""
 
     @property
     def keyed_options(self) -> type[TextForm]:
@@ -141,5 +141,5 @@ class Family(Generic[T]):
         return (tuned.problem or self.problem)(options)
 
     def keys_by(self, column: str) -> KeyFunction:
-        """The keys of rows that are identified by `puzzle`, or by `solution`."""
+        """The key function for the `puzzle` or the `solution` column."""
         return self.solution_keys.keys if self.solution_keys and column == "solution" else self.keys

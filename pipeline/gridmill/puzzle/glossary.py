@@ -3,17 +3,8 @@
 from gridmill.puzzle.options import DIFFICULTIES
 from gridmill.store.glossary import Column
 
-STATUSES = (
-    "unsolvable",
-    "unique",
-    "multiple",
-    "gave_up",
-    "invalid",
-    "limited",
-    "solved",
-    "exact",
-    "estimated",
-)
+PROOF_STATUSES = ("unique", "multiple", "gave_up")  # in the order of the generator kernels' codes
+STATUSES = ("unsolvable", *PROOF_STATUSES, "invalid", "limited", "solved", "exact", "estimated")
 COMMON_COLUMNS = {
     "id": Column("The row's number; with an input, the puzzle's position in it."),
     "puzzle_id": Column("The position, in the input, of the puzzle that this solves."),

@@ -1,4 +1,4 @@
-"""Kinds of option that several families have: grades, sizes and numbers of clues."""
+"""Option types that several families share: grades, sizes and numbers of clues."""
 
 import re
 from typing import Annotated, Literal, NamedTuple, get_args
@@ -21,6 +21,14 @@ def pair_in(value: object, separators: str) -> tuple[int, int] | None:
     return (int(match[1]), int(match[2])) if match else None
 
 
+class Size(NamedTuple):
+    height: int
+    width: int
+
+    def __str__(self) -> str:
+        return f"{self.height}x{self.width}"
+
+
 class ClueRange(NamedTuple):
     fewest: int
     most: int
@@ -35,7 +43,7 @@ class ClueRange(NamedTuple):
 
 
 def parse_clues(value: object) -> ClueRange:
-    """From a number, a text such as 28-32, a pair of numbers, or a Python range."""
+    """Accepts a number, a text such as 28-32, a pair of numbers, or a Python range."""
     if isinstance(value, range) and value.step == 1:
         value = (value.start, value.stop - 1)
     pair = pair_in(value, "-") or pair_in(f"{value}-{value}", "-")

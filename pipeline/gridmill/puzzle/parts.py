@@ -1,12 +1,13 @@
-"""The optional parts of a family: tuned searches, a generator, and the makers of its own tables."""
+"""The optional parts of a family: tuned searches, a generator, a rater, a comparer and a simulator."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import ClassVar, Generic, Literal, NamedTuple, TypedDict, TypeVar
+from typing import ClassVar, Generic, Literal, NamedTuple, Self, TypedDict, TypeVar
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import ArrayLike
 
 from gridmill.base import columns
 from gridmill.base.columns import Integers, Mask
@@ -37,33 +38,49 @@ class Tuned(Generic[T]):
     problem: Callable[[T], Problem] | None = None
     """A search tree to use in place of the family's `problem`."""
     batch: Callable[[T, Findings, Arena, Limits], int] | None = None
-    """Settles many small puzzles ahead of the search driver, and returns how many the budget reached. It
-    may leave any of those open for the driver, but that choice must depend on the puzzle alone."""
+    """Solves many easy puzzles before the search driver runs, and returns how many fitted in the budget.
+    It may leave some of those to the driver, but which ones must depend only on the puzzle.
+    """
     answer: Callable[[T, Findings, Arena, Limits], Columns] | None = None
-    """Replaces the driver. It settles as many puzzles as the budget allows, and at least one, and returns
-    columns about them, which join the job's or replace them. A counter's must include `count`."""
+    """Replaces the search driver. It answers as many puzzles as the budget allows (at least one), and
+    returns columns that are added to the job's or replace them. A counter must return `count`.
+    """
     check: Callable[[pa.RecordBatch, Arena], Violations] | None = None
     """Checks the columns that `answer` adds, for `verify`."""
 
 
 class RowMaker(FamilyOptions):
-    """A part that writes columns of its own."""
+    """Base class for the parts that write their own columns."""
 
     def check(self, rows: pa.RecordBatch, arena: Arena) -> Violations:
-        """Checks those columns for `verify`, in rows whose boards have passed the common checks."""
+        """Checks those columns for `verify`. The rows' boards have already passed the common checks."""
         yield from ()
 
 
 class Attempts(NamedTuple):
-    """Consecutive candidates, as many as the budget allowed."""
+    """A run of consecutive candidate puzzles, and which of them meet the request."""
 
     rows: pa.RecordBatch
-    """A row for each, with at least `puzzle`, `solution`, `key` and `clues`."""
+    """One row per candidate, with at least `puzzle`, `solution`, `key` and `clues`."""
     accepted: Mask
     ticks: int
-    """The work they took. It must not depend on how they were batched."""
+    """The work done. It must not depend on how the candidates were batched."""
     nearest: int | None
     """How close the best rejected candidate came; smaller is closer. `advice` gets the least of these."""
+
+    @classmethod
+    def of(cls, rows: Columns, accepted: Mask, ticks: int, distances: ArrayLike = 0) -> Self:
+        """`distances` says how far each candidate is from being accepted."""
+        misses = np.broadcast_to(distances, accepted.shape)[~accepted]
+        return cls(
+            pa.RecordBatch.from_pydict(rows), accepted, ticks, int(misses.min()) if len(misses) else None
+        )
+
+
+def candidate_columns(puzzles: Texts, solutions: Texts, **numbers: ArrayLike) -> Columns:
+    """Arrow columns from a kernel's output. The arrays are cut to the number of solutions."""
+    rest = {name: columns.from_numpy(np.asarray(array)[: len(solutions)]) for name, array in numbers.items()}
+    return {"puzzle": columns.from_texts(puzzles), "solution": columns.from_texts(solutions), **rest}
 
 
 class Generator(RowMaker, ABC):
@@ -74,22 +91,22 @@ class Generator(RowMaker, ABC):
 
     @abstractmethod
     def attempt(self, key: int, first: int, count: int, arena: Arena, budget: int) -> Attempts:
-        """From 1 to `count` candidates. Each depends only on the options, `key` and its own number."""
+        """Makes 1 to `count` candidates. Each may depend only on the options, `key` and its own index."""
 
     @abstractmethod
     def advice(self, nearest: int) -> str:
-        """What was reached and which options to change, when candidates keep being rejected."""
+        """The error text for when candidates keep being rejected: how close they came, and what to change."""
 
     def identity_column(self) -> Literal["puzzle", "solution"]:
-        """The column that `key` hashes, and in which exact duplicates are equal."""
+        """The column that identifies a row. `key` hashes it, and exact deduplication compares it."""
         return "puzzle"
 
     def population(self, arena: Arena, *, by_key: bool) -> int | None:
-        """How many distinct rows exist, if that is quick to count. Asked once most candidates repeat."""
+        """How many distinct rows exist, if that is quick to count. Called when most candidates repeat."""
         return None
 
     def reading_options(self) -> Mapping[str, object]:
-        """Options for reading `--exclude`, whose boards may leave out what these options say."""
+        """Defaults for reading the boards of `--exclude`, such as a mine total that they omit."""
         return {}
 
     def promises_unique(self) -> bool:
@@ -97,15 +114,15 @@ class Generator(RowMaker, ABC):
         return True
 
     def settles_minimality(self) -> bool:
-        """True if `minimal` is false only where a clue can go, and never for lack of a proof."""
+        """True if `minimal` is false only when a clue is removable, never because a proof ran out."""
         return False
 
     def count_clues(self, puzzles: pa.Array) -> Integers:
-        """What `clues` must hold. By default a clue is a given cell."""
+        """The correct `clues` value of each puzzle. By default a clue is a given cell."""
         return np.bincount(givens_in(puzzles)[0], minlength=len(puzzles))
 
     def without_each_clue(self, puzzles: pa.Array) -> tuple[pa.Array, Integers]:
-        """Every board that lacks one clue of a puzzle, and the position of that puzzle."""
+        """Each puzzle with one clue removed, for every clue; and the index of each result's puzzle."""
         owners, cells = givens_in(puzzles)
         boards = columns.to_texts(puzzles.take(columns.from_numpy(owners)))
         data = boards.data.copy()
@@ -128,14 +145,14 @@ class Tabulator(RowMaker, TextForm):
 
     @abstractmethod
     def tabulate(self, puzzles: Texts, valid: Mask, first: int, arena: Arena, budget: int) -> Table:
-        """Rows about puzzles whose ids start at `first`."""
+        """The table's rows for these puzzles, whose ids start at `first`."""
 
 
 class Comparer(Tabulator):
     """Runs several algorithms on each puzzle, for `compare`."""
 
     input_options: ClassVar[frozenset[str]]
-    """The options that only shape `default_input`, and so are refused together with an INPUT."""
+    """The options that only affect `default_input`. They are refused when an INPUT is given."""
 
     @abstractmethod
     def default_input(self) -> Iterable[str]:
@@ -143,7 +160,7 @@ class Comparer(Tabulator):
 
 
 class Simulator(RowMaker, ABC):
-    """Has an agent play games, for `simulate`."""
+    """Lets an agent play games, for `simulate`."""
 
     @abstractmethod
     def play(self, key: int, first: int, count: int, arena: Arena, budget: int) -> Table:

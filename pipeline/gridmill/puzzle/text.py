@@ -1,8 +1,8 @@
-"""The text form of a family's boards: one line each, and the other ways in which people write them."""
+"""Boards as text: the standard one-line form, and the other ways in which people write them."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, TypeVar, cast
 
 from gridmill.base.columns import Mask
 from gridmill.base.errors import UsageError
@@ -10,6 +10,7 @@ from gridmill.base.options import Options
 from gridmill.base.supplies import Supply
 from gridmill_kernels.core.texts import Texts
 
+S = TypeVar("S", bound=Sequence[Any])
 Row = Mapping[str, Any]
 Line = tuple[int, str]
 """A line's number in its file, and its text without the line end."""
@@ -19,7 +20,7 @@ class Board(NamedTuple):
     """A board read from one or more lines of a file."""
 
     line: int
-    """Where it starts, or where its fault is."""
+    """The line on which it starts, or the line that has its fault."""
     text: str
     """The one-line form, which is then passed to `read`."""
     fault: str | None = None
@@ -27,25 +28,25 @@ class Board(NamedTuple):
     is_grid: bool = True
     """False if it was written on one line."""
     doubt: str | None = None
-    """A notice that it could be read in another way, as a phrase that follows "line 7"."""
+    """A warning that the text is ambiguous, as a phrase that follows "line 7"."""
 
 
 class Title(NamedTuple):
-    """A line that is not part of a board. In the middle of a list of boards it counts as a faulty one."""
+    """A line that is not part of a board. Between one-line boards, it is reported as an invalid board."""
 
     line: int
     text: str
     is_remark: bool = False
-    """True if it is certainly a remark, and so may stand anywhere."""
+    """True if it is certainly a comment, and so is allowed anywhere."""
 
 
 class FileFormat(NamedTuple):
     """A file format that only one family has."""
 
     starts: Callable[[bytes], bool]
-    """Recognises it by a file's first bytes."""
+    """Recognises the format from a file's first bytes."""
     record_in: Callable[[bytes], Row]
-    """The file as a table row with a `puzzle`. A ValueError's message follows the file's name."""
+    """Reads the file as one row with a `puzzle`. A ValueError's text is printed after the file name."""
 
 
 class FamilyOptions(Options):
@@ -60,14 +61,14 @@ class TextForm(FamilyOptions, ABC):
     """Reads boards. Its fields are the family's options for every job that takes puzzles."""
 
     whole_board_marks: ClassVar[str] = ""
-    """Set it if one row of a grid can pass for a board: a whole board has one of these characters."""
+    """Characters that tell a one-line board from a single grid row, if the two can look alike."""
     own_format: ClassVar[FileFormat | None] = None
     looks_typed: ClassVar[Callable[[str], bool] | None] = None
-    """Set it if a board can pass for a path, as `../..` can: is this argument meant as a board?"""
+    """Tells whether an argument is a board and not a path. Needed if they can look alike, as `../..` does."""
 
     @abstractmethod
     def read(self, lines: Texts) -> tuple[Texts, Mask]:
-        """The lines in standard form, and which of them are boards. The others come back unchanged."""
+        """The lines in standard form, and a mask of the valid ones. Invalid lines come back unchanged."""
 
     @abstractmethod
     def fault_in(self, line: str) -> str:
@@ -86,7 +87,7 @@ class TextForm(FamilyOptions, ABC):
         return {}
 
     def board_in(self, text: str, name: str = "the board") -> str:
-        """One board in standard form, or a `UsageError` that calls it by this name."""
+        """The board in standard form. If it is invalid, raises a `UsageError` that starts with `name`."""
         line = text.strip().encode(errors="replace").decode()
         boards, valid = self.read(Texts.of([line]))
         if not valid[0]:
@@ -103,7 +104,7 @@ class AnswerFormat(NamedTuple):
     spellings: Mapping[str, str]
     """The standard symbol for each way to write a cell."""
     empty: str = ""
-    """If a solution leaves some open cells as dots: other symbols that mean the same."""
+    """Symbols that an answer may write in an open cell that the solution leaves as a dot."""
     frame: str = ""
     """A symbol that is part of the board's shape, such as a black square."""
 
@@ -111,3 +112,13 @@ class AnswerFormat(NamedTuple):
 def spaced(rows: Iterable[str]) -> str:
     """One row on each line, with spaces between the cells, so that each is one token for a model."""
     return "\n".join(map(" ".join, rows))
+
+
+def chunks(cells: S, width: int) -> list[S]:
+    """Cuts a flat text or list into rows."""
+    return [cast(S, cells[start : start + width]) for start in range(0, len(cells), width)]
+
+
+def heading_of(row: Row) -> str:
+    """The line above a solved board in a terminal."""
+    return ", ".join(f"{name} {row[name]}" for name in ("id", "status", "key") if row.get(name) is not None)

@@ -4,10 +4,10 @@ import string
 
 from gridmill.base.columns import Integers
 from gridmill.families.crossword import drawing
-from gridmill.families.crossword.clue_files import read_clues
+from gridmill.families.crossword.boards import BLACK, OPEN, blank, slots_of, word_bank
 from gridmill.families.crossword.generator import CrosswordGenerator
-from gridmill.families.crossword.grids import BLACK, OPEN, blank, slots_of, word_bank
 from gridmill.families.crossword.reader import CrosswordOptions, CrosswordText
+from gridmill.families.crossword.word_files import read_clues
 from gridmill.puzzle.checking import check_filled_grids
 from gridmill.puzzle.family import Family, SolutionKeys, WordFills
 from gridmill.puzzle.parts import Limits, Tuned
@@ -23,7 +23,7 @@ def fill_batch(options: CrosswordOptions, findings: Findings, arena: Arena, limi
     return fill_each(options.supply().lexicon, findings, arena, allow_repeats=options.allow_repeats, **limits)
 
 
-def keys(boards: Texts, budget: int) -> Integers:
+def keys(boards: Texts, _budget: int) -> Integers:
     return keys_of(boards)
 
 

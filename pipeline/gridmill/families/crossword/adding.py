@@ -7,58 +7,46 @@ import shutil
 import uuid
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
 
 from gridmill.base.errors import UsageError, log
-from gridmill.families.crossword.text_files import read_text
-from gridmill.families.crossword.word_files import DEFAULT_LIST, SEPARATOR, entry_in
+from gridmill.families.crossword.word_files import DEFAULT_LIST, SEPARATOR, entry_in, read_text
 
 
-class Addition(NamedTuple):
-    added: int
-    total: int
+def add_words(name: str, lines: Iterable[str]) -> tuple[int, int]:
+    """Adds entries to a word list, creating it if needed. Returns how many words are new, and the total.
 
-
-def add_words(name: str, lines: Iterable[str]) -> Addition:
-    """Add entries to a user's list, which need not exist, and rewrite it sorted and without duplicates.
-
-    A word keeps its score unless it is given a new one. Lines of the file that are no entries stay, on top.
+    The file is rewritten sorted and without duplicates. A word keeps its score unless it is given a new one.
+    Lines of the file that are not entries are kept, at the top.
     """
     if name == DEFAULT_LIST:
         raise UsageError("the default list is read-only; add to a file, and use --words default --words FILE")
     path = Path(name).expanduser().resolve()
     old_lines = read_text(name, "word list").splitlines() if path.exists() else []
-    listing = _Listing()
-    others = [line for line in old_lines if line.strip() and listing.take(line) is not None]
-    before = len(listing.lines)
+    entries: dict[str, str] = {}
+    others = [line for line in old_lines if line.strip() and _add_entry(entries, line)]
+    before = len(entries)
     for line in lines:
-        if reason := listing.take(line):
+        if reason := _add_entry(entries, line):
             log.warning("left out %r, an entry %s", line.strip(), reason)
-    _replace(path, [*others, *(listing.lines[word] for word in sorted(listing.lines))])
-    return Addition(len(listing.lines) - before, len(listing.lines))
+    _replace(path, [*others, *(entries[word] for word in sorted(entries))])
+    return len(entries) - before, len(entries)
 
 
-class _Listing:
-    """Each word's line, as `add_words` writes it."""
-
-    def __init__(self) -> None:
-        self.lines: dict[str, str] = {}
-
-    def take(self, line: str) -> str | None:
-        """Add a line's entry, or return why it has none."""
-        try:
-            word, score = entry_in(line)
-        except ValueError as reason:
-            return str(reason)
-        if score is None:
-            self.lines.setdefault(word, word.lower())
-        else:
-            self.lines[word] = ";".join([word.lower(), str(score), *SEPARATOR.split(line.strip(), 2)[2:]])
-        return None
+def _add_entry(entries: dict[str, str], line: str) -> str | None:
+    """Stores the line to write under its word, or returns why it has no word."""
+    try:
+        word, score = entry_in(line)
+    except ValueError as reason:
+        return str(reason)
+    if score is None:
+        entries.setdefault(word, word.lower())
+    else:
+        entries[word] = ";".join([word.lower(), str(score), *SEPARATOR.split(line.strip(), 2)[2:]])
+    return None
 
 
 def _replace(path: Path, lines: list[str]) -> None:
-    """Whatever happens, the file has either its old lines or these."""
+    """Replaces the file atomically, and keeps its permissions."""
     data = "".join(f"{line}\n" for line in lines).encode()
     temporary = path.with_name(f".{uuid.uuid4().hex}.tmp")
     try:

@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 import pyarrow as pa
 
-from gridmill.families.crossword.grids import ACROSS, BLACK, DOWN, OPEN, slots_of, word_bank
+from gridmill.families.crossword.boards import ACROSS, BLACK, DOWN, OPEN, slots_of, word_bank
 from gridmill.families.crossword.word_list import WordList, WordOptions
 from gridmill.puzzle.pictures import Picture, Square
-from gridmill.puzzle.text import AnswerFormat, Row, spaced
+from gridmill.puzzle.text import AnswerFormat, Row, heading_of, spaced
 
 SPELLINGS = (
     {letter: letter for letter in string.ascii_uppercase}
@@ -46,15 +46,11 @@ def draw_row(row: Row) -> str | None:
 
 def picture(board: str, puzzle: str | None) -> Picture:
     numbers = {slot.start: slot.number for slot in slots_of(board)}
-    return Picture(
-        [
-            [
-                Square(shade=1) if cell == BLACK else Square(cell.strip(OPEN), number=numbers.get((y, x)))
-                for x, cell in enumerate(row)
-            ]
-            for y, row in enumerate(board.split("/"))
-        ]
-    )
+
+    def square(y: int, x: int, cell: str) -> Square:
+        return Square(shade=1) if cell == BLACK else Square(cell.strip(OPEN), number=numbers.get((y, x)))
+
+    return Picture([[square(y, *cell) for cell in enumerate(row)] for y, row in enumerate(board.split("/"))])
 
 
 def prompt(puzzle: str, solution: str) -> str:
@@ -74,25 +70,17 @@ def answer_format(puzzle: str) -> AnswerFormat:
 
 
 def print_solved(options: WordOptions, rows: pa.RecordBatch) -> str:
-    words = options.supply()
-    return "".join(f"{_heading(row, words)}\n{_answer(row, words)}\n\n" for row in rows.to_pylist())
+    return "".join(f"{_solved(row, options.supply())}\n\n" for row in rows.to_pylist())
 
 
-def _heading(row: Row, words: WordList) -> str:
-    facts = [f"{name} {row[name]}" for name in ("id", "status", "key") if row.get(name) is not None]
-    if row["solution"]:
-        scores = [words[slot.text] for slot in slots_of(row["solution"])]
-        facts += [f"score {sum(scores) / len(scores):.1f}", f"min_score {min(scores)}"]
-    return ", ".join(facts)
-
-
-def _answer(row: Row, words: WordList) -> str:
-    if row["solution"]:
-        return f"{draw_fill(row['solution'])}\n\n{row['solution']}"
-    if row["status"] == "invalid":
-        return str(row["puzzle"])
-    if row["status"] == "gave_up":
-        return draw(row["puzzle"])
-    unmatched = [slot for slot in slots_of(row["puzzle"]) if not words.match(slot.text)]
+def _solved(row: Row, words: WordList) -> str:
+    heading, puzzle = heading_of(row), row["puzzle"]
+    if fill := row["solution"]:
+        scores = [words[slot.text] for slot in slots_of(fill)]
+        heading += f", score {sum(scores) / len(scores):.1f}, min_score {min(scores)}"
+        return f"{heading}\n{draw_fill(fill)}\n\n{fill}"
+    if row["status"] in ("invalid", "gave_up"):
+        return f"{heading}\n{puzzle if row['status'] == 'invalid' else draw(puzzle)}"
+    unmatched = [slot for slot in slots_of(puzzle) if not words.match(slot.text)]
     reason = f": no word fits {unmatched[0]}, {unmatched[0].text}" if unmatched else ""
-    return f"{draw(row['puzzle'])}\n\nthere is no fill from this word list{reason}"
+    return f"{heading}\n{draw(puzzle)}\n\nthere is no fill from this word list{reason}"

@@ -1,4 +1,4 @@
-"""The files of crossword programs: ipuz, and Across Lite's .puz."""
+"""Reads the file formats of crossword programs: ipuz, and Across Lite's .puz."""
 
 import json
 import re
@@ -6,11 +6,11 @@ import struct
 from typing import Any
 
 from gridmill.base.decoding import decoded
-from gridmill.families.crossword.grids import BLACK
+from gridmill.families.crossword.boards import BLACK
 
 ACROSS_LITE = b"ACROSS&DOWN\0"
 IPUZ = re.compile(rb"[^\w{]*+(ipuz\()?\s*+\{.*ipuz\.org", re.DOTALL)
-OPEN = "_"  # which means the same under any --black
+OPEN_MARK = "_"  # unlike a dot, this is open whatever --black says
 
 
 def is_puzzle_file(head: bytes) -> bool:
@@ -18,7 +18,7 @@ def is_puzzle_file(head: bytes) -> bool:
 
 
 def record_in(data: bytes) -> dict[str, object]:
-    """`puzzle` is the grid as a solver would see it now, and `solution` the file's answers."""
+    """A table row: `puzzle` is the grid with any saved progress, and `solution` has the file's answers."""
     return _across_lite(data) if ACROSS_LITE in data else _ipuz(data)
 
 
@@ -31,10 +31,10 @@ def _across_lite(data: bytes) -> dict[str, object]:
         raise ValueError(f"is a damaged .puz file: {getattr(error, 'message', error)}") from None
 
     def board(cells: str) -> str:
-        cells = re.sub("[.:]", BLACK, cells).replace("-", OPEN)
+        cells = re.sub("[.:]", BLACK, cells).replace("-", OPEN_MARK)
         return "/".join(cells[row * file.width : (row + 1) * file.width] for row in range(file.height))
 
-    # A diagramless puzzle's black squares show in its solution alone.
+    # A diagramless puzzle has its black squares only in its solution.
     fill = "".join(
         answer if answer in ".:" else cell for cell, answer in zip(file.fill, file.solution, strict=False)
     )
@@ -64,7 +64,7 @@ def _ipuz(data: bytes) -> dict[str, object]:
 
 
 def _square(cell: Any, letter: Any, block: str) -> str:
-    """A cell is a clue number, a block, null for none, or an object with one of those and a given letter."""
+    """In ipuz a cell is a clue number, a block, null (no cell), or an object that may also give a letter."""
     if isinstance(cell, dict):
         cell, letter = cell.get("cell", 0), cell.get("value") or letter
     if isinstance(letter, dict):
@@ -72,5 +72,5 @@ def _square(cell: Any, letter: Any, block: str) -> str:
     if cell is None or block in (cell, letter):
         return BLACK
     if not (isinstance(letter, str) and letter.isalpha()):
-        return OPEN
-    return letter if len(letter) == 1 else "+"  # a rebus, which is refused
+        return OPEN_MARK
+    return letter if len(letter) == 1 else "+"  # + marks a rebus (several letters), and is refused later

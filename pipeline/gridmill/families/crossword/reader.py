@@ -1,18 +1,29 @@
-"""How crossword grids are read, for every job that takes them."""
+"""Reads crossword grids, both as INPUT and as the patterns that `generate` fills."""
 
+import difflib
+import os
 import re
 from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
 
 from pydantic import field_validator
 from typing_extensions import override
 
+from gridmill.base import columns
 from gridmill.base.columns import Mask
+from gridmill.base.errors import UsageError
 from gridmill.base.options import option
-from gridmill.families.crossword import grid_files, grids, puzzle_files, squares
-from gridmill.families.crossword.patterns import daily_patterns
+from gridmill.families.crossword import grid_files, puzzle_files
+from gridmill.families.crossword.boards import BLACK, OPEN, SLOT_LENGTHS, fault_in
 from gridmill.families.crossword.rules import CrosswordRules
+from gridmill.families.crossword.word_files import packaged_text, read_text
 from gridmill.puzzle.text import Board, FileFormat, Line, TextForm, Title
 from gridmill_kernels.core.texts import Texts
+from gridmill_kernels.crossword.kernel import normalise
+
+OPEN_MARKS = "_-?"  # the other ways to write an open cell
+WEEK = "week"
+DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
 
 class CrosswordText(TextForm):
@@ -32,13 +43,29 @@ class CrosswordText(TextForm):
         return black
 
     def slot_lengths(self) -> Collection[int]:
-        return grids.SLOT_LENGTHS
+        return SLOT_LENGTHS
 
     def read(self, lines: Texts) -> tuple[Texts, Mask]:
-        return squares.read(lines, self.slot_lengths(), self.black)
+        if self.black is None and not columns.containing(lines, OPEN_MARKS).any():
+            return normalise(lines, self.slot_lengths())
+        texts = [lines[index] for index in range(len(lines))]
+        boards, valid = normalise(
+            Texts.of(self._standardise(text) or "" for text in texts), self.slot_lengths()
+        )
+        return Texts.of(boards[index] if valid[index] else text for index, text in enumerate(texts)), valid
 
     def fault_in(self, line: str) -> str:
-        return squares.fault_in(line, self.slot_lengths(), self.black)
+        if (board := self._standardise(line)) is not None:
+            return fault_in(board, self.slot_lengths())
+        mark = next(mark for mark in OPEN_MARKS if mark in line)
+        return f"has both . and {mark}, so a dot may be black or open; pass --black . or --black '#'"
+
+    def _standardise(self, line: str) -> str | None:
+        """Rewrites a line with # and dots. Next to `_` or `-` a dot is black. None if it could be either."""
+        marks = set(line) & set(OPEN_MARKS)
+        if self.black is None and marks and OPEN in line and (BLACK in line or "?" in marks):
+            return None
+        return re.sub("[-_?]", OPEN, line.replace(self.black or (OPEN if marks else BLACK), BLACK))
 
     @override
     def boards_named(self, name: str) -> list[str]:
@@ -53,3 +80,49 @@ class CrosswordOptions(CrosswordText, CrosswordRules):
     @override
     def slot_lengths(self) -> Collection[int]:
         return self.supply().lengths
+
+
+class Pattern(NamedTuple):
+    board: str
+    name: str
+    """What messages call it."""
+
+
+def daily_patterns(name: str) -> list[Pattern]:
+    """The built-in pattern of a day, all seven for `week`, and none for any other name."""
+    return [
+        pattern._replace(name=f"the pattern {day}")
+        for day in DAYS
+        if name.lower() in (day, WEEK)
+        for pattern in patterns_in(packaged_text(f"patterns/{day}.txt"), day)
+    ]
+
+
+def patterns_named(source: str) -> Iterator[Pattern]:
+    """The patterns for one value of --pattern: a day of the week, a file of grids, or one grid."""
+    if daily := daily_patterns(source):
+        yield from daily
+    elif os.path.exists(os.path.expanduser(source)) and source.strip("./"):  # ../.. is a grid
+        yield from patterns_in(read_text(source, "pattern file"), source)
+    elif "\n" in source.strip():
+        yield from patterns_in(source, "--pattern")
+    elif grid_files.looks_typed(source):
+        name = f"the pattern {source}"
+        yield Pattern(CrosswordText().board_in(source, name), name)
+    else:
+        near = difflib.get_close_matches(source.lower(), (WEEK, *DAYS), n=1)
+        advice = f"did you mean {near[0]}?" if near else f"give {WEEK}, {DAYS[0]} to {DAYS[-1]}, or a grid"
+        raise UsageError(f"there is no pattern or file {source}; {advice}")
+
+
+def patterns_in(text: str, name: str) -> Iterator[Pattern]:
+    boards = [
+        item for item in grid_files.boards_in(enumerate(text.splitlines(), 1)) if isinstance(item, Board)
+    ]
+    if not boards:
+        raise UsageError(f"{name} holds no grid")
+    for board in boards:
+        place = f"{name}: line {board.line}"
+        if board.fault:
+            raise UsageError(f"{place} {board.fault}")
+        yield Pattern(CrosswordText().board_in(board.text, place), place)

@@ -1,19 +1,17 @@
-"""What makes a valid fill: the rules for the search, and the same rules checked in NumPy."""
+"""The rules of a valid fill, both as a search problem and as an independent check in NumPy."""
 
-import itertools
 import os
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gridmill.base.columns import Mask
+from gridmill.base.columns import Integers, Mask
 from gridmill.base.errors import UsageError
 from gridmill.base.options import option
-from gridmill.families.crossword.grids import BLACK
-from gridmill.families.crossword.word_files import Skipped, scores_in
+from gridmill.families.crossword.boards import BLACK, OPEN, cells_of, slots_of
+from gridmill.families.crossword.word_files import scores_in
 from gridmill.families.crossword.word_list import WordList, WordOptions
 from gridmill.puzzle.checking import Grids
 from gridmill_kernels.core.search import Problem
@@ -28,15 +26,12 @@ class CrosswordRules(WordOptions):
 
     def broken_rules(self, grids: Grids) -> dict[str, Mask]:
         unlisted, repeats = np.zeros((2, len(grids.solutions)), np.bool_)
-        for chosen, by_length in entries_in(grids):
-            for words in by_length:
-                unlisted[chosen] |= ~self.supply().holds(words).all(axis=1)
-                words.sort(axis=1)
-                repeats[chosen] |= (words[:, 1:] == words[:, :-1]).any(axis=1)
-        return {
-            "has an entry that is not in the word list": unlisted,
-            "repeats a word": repeats & (not self.allow_repeats),
-        }
+        for chosen, words in _words_in(grids):
+            unlisted[chosen] |= ~self.supply().holds(words).all(axis=1)
+            words.sort(axis=1)
+            repeats[chosen] |= (words[:, 1:] == words[:, :-1]).any(axis=1)
+        repeats &= not self.allow_repeats
+        return {"has an entry that is not in the word list": unlisted, "repeats a word": repeats}
 
     @classmethod
     def with_words(cls, words: object) -> Self:
@@ -47,11 +42,10 @@ class CrosswordRules(WordOptions):
             raise UsageError(f"words cannot be {type(words).__name__}; give the words, or a file of them")
         if not isinstance(words, WordList):
             entries = list(words)
-            if entries and all(
-                isinstance(e, os.PathLike) or ("." in str(e) and os.path.isfile(e)) for e in entries
-            ):
+            are_files = (isinstance(e, os.PathLike) or ("." in str(e) and os.path.isfile(e)) for e in entries)
+            if entries and all(are_files):
                 return cls.pick({"words": entries})
-            if not (scores := scores_in("\n".join(map(str, entries)), Skipped())):
+            if not (scores := scores_in("\n".join(map(str, entries)))[0]):
                 raise UsageError("words has no entry of 2 to 25 letters")
             words = WordList(scores)
         options = cls.pick({})
@@ -59,24 +53,15 @@ class CrosswordRules(WordOptions):
         return options
 
 
-def entries_in(grids: Grids) -> Iterator[tuple[NDArray[np.int64], list[NDArray[np.bytes_]]]]:
-    """For each pattern of black squares: the boards that have it, and their words of each length."""
-    white = grids.puzzles != ord(BLACK)
-    patterns = np.packbits(white.reshape(len(white), -1), axis=1)
+def _words_in(grids: Grids) -> Iterator[tuple[Integers, NDArray[np.bytes_]]]:
+    """For each pattern of black squares and each word length: the boards' indices, and their words."""
+    black = grids.puzzles == ord(BLACK)
+    patterns = np.packbits(black.reshape(len(black), -1), axis=1)
     _, firsts, codes = np.unique(patterns.view(f"V{patterns.shape[1]}").ravel(), True, True)
     for code, first in enumerate(firsts):
         chosen = np.flatnonzero(codes == code)
         letters = grids.solutions[chosen].reshape(len(chosen), -1)
-        slots = _slots(white[first]).items()
-        yield chosen, [letters.take(cells, axis=1).view(f"S{length}")[:, :, 0] for length, cells in slots]
-
-
-def _slots(white: Mask) -> dict[int, list[list[int]]]:
-    """The cells of each slot, by its length."""
-    numbers = np.where(white, np.arange(white.size).reshape(white.shape), -1)
-    slots = defaultdict(list)
-    for line in [*numbers.tolist(), *numbers.T.tolist()]:
-        for is_white, run in itertools.groupby(line, lambda cell: cell >= 0):
-            if is_white and len(cells := list(run)) > 1:
-                slots[len(cells)].append(cells)
-    return slots
+        slots = slots_of("/".join(map("".join, np.where(black[first], BLACK, OPEN).tolist())))
+        for length in {len(slot.text) for slot in slots}:
+            cells = [cells_of(slot, black.shape[2]) for slot in slots if len(slot.text) == length]
+            yield chosen, letters.take(cells, axis=1).view(f"S{length}")[:, :, 0]

@@ -16,16 +16,16 @@ from typing_extensions import override
 from gridmill.base.errors import UsageError
 from gridmill.base.options import Files, option
 from gridmill.base.supplies import Supply
-from gridmill.families.crossword.grids import BLACK, LARGEST_SIDE
-from gridmill.families.crossword.word_files import DEFAULT_LIST, folded, read_scores
+from gridmill.families.crossword.boards import BLACK, LARGEST_SIDE
+from gridmill.families.crossword.word_files import DEFAULT_LIST, fold_case, read_scores
 from gridmill.puzzle.text import FamilyOptions
 from gridmill_kernels.crossword.kernel import Lexicon
 
 WILDCARDS = "_.?"
 
 
-class Shelf(NamedTuple):
-    """The words of one length: the best first, and otherwise in alphabetical order."""
+class WordGroup(NamedTuple):
+    """The words of one length, sorted by score (highest first) and then alphabetically."""
 
     letters: NDArray[np.uint8]
     """A row for each word."""
@@ -49,74 +49,74 @@ class WordList(Supply, Mapping[str, int]):
         order = order[np.argsort(-values[order], kind="stable")]
         letters, values = words[order].view(np.uint8).reshape(-1, LARGEST_SIDE), values[order]
         lengths = np.count_nonzero(letters, axis=1)
-        self._shelves = {
-            length: Shelf(letters[lengths == length, :length], values[lengths == length])
+        self._groups = {
+            length: WordGroup(letters[lengths == length, :length], values[lengths == length])
             for length in np.flatnonzero(np.bincount(lengths)).tolist()
         }
 
     @property
     def lengths(self) -> frozenset[int]:
-        return frozenset(self._shelves)
+        return frozenset(self._groups)
 
     @functools.cached_property
     def sha256(self) -> str:
         """The same for the same words and scores, whatever files they came from."""
         digest = hashlib.sha256()
-        for letters, scores in self._shelves.values():
+        for letters, scores in self._groups.values():
             digest.update(b"%d %d\n" % letters.shape + letters.tobytes() + scores.astype("<i4").tobytes())
         return digest.hexdigest()
 
     @functools.cached_property
     def lexicon(self) -> Lexicon:
-        """The kernels' index."""
-        return Lexicon(self._shelves.values())
+        """The index that the kernels search."""
+        return Lexicon(self._groups.values())
 
     @functools.cached_property
     def _scores(self) -> dict[str, int]:
-        shelves = self._shelves.values()
-        return {w: s for shelf in shelves for w, s in zip(shelf.words(), shelf.scores.tolist(), strict=True)}
+        groups = self._groups.values()
+        return {w: s for group in groups for w, s in zip(group.words(), group.scores.tolist(), strict=True)}
 
     @functools.cached_property
     def _alphabetical(self) -> dict[int, NDArray[np.bytes_]]:
         return {
-            length: np.sort(shelf.letters.view(f"S{length}").ravel())
-            for length, shelf in self._shelves.items()
+            length: np.sort(group.letters.view(f"S{length}").ravel())
+            for length, group in self._groups.items()
         }
 
     def holds(self, words: NDArray[np.bytes_]) -> NDArray[np.bool_]:
-        """Which of these words, all of their type's length, are in the list."""
-        if (shelf := self._alphabetical.get(words.itemsize)) is None:
+        """Which of these words are in the list. Each must be exactly as long as the array's item size."""
+        if (group := self._alphabetical.get(words.itemsize)) is None:
             return np.zeros(words.shape, np.bool_)
-        return np.asarray(shelf[np.searchsorted(shelf[:-1], words)] == words)
+        return np.asarray(group[np.searchsorted(group[:-1], words)] == words)
 
     def match(self, pattern: str) -> list[str]:
         """The words that fit a pattern, in which `_`, `.` or `?` is any letter; the best first."""
-        cells = folded(pattern)
+        cells = fold_case(pattern)
         if BLACK in cells:
             raise UsageError(f"{pattern} has a black square; give the cells of one entry, such as COL_")
-        if foreign := re.search(f"[^A-Z{WILDCARDS}]", cells):
-            raise UsageError(f"{pattern} has {foreign[0]!r}; a pattern has letters, and _ . or ? for any")
-        if len(cells) not in self._shelves:
+        if unknown := re.search(f"[^A-Z{WILDCARDS}]", cells):
+            raise UsageError(f"{pattern} has {unknown[0]!r}; a pattern has letters, and _ . or ? for any")
+        if len(cells) not in self._groups:
             return []
-        letters, scores = self._shelves[len(cells)]
+        letters, scores = self._groups[len(cells)]
         known = [position for position, cell in enumerate(cells) if cell not in WILDCARDS]
         fits = (letters[:, known] == [ord(cells[position]) for position in known]).all(axis=1)
-        return Shelf(letters[fits], scores[fits]).words()
+        return WordGroup(letters[fits], scores[fits]).words()
 
     def __len__(self) -> int:
-        return sum(len(shelf.scores) for shelf in self._shelves.values())
+        return sum(len(group.scores) for group in self._groups.values())
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._scores)
 
     def __getitem__(self, word: str) -> int:
-        return self._scores[folded(word)]
+        return self._scores[fold_case(word)]
 
     def __repr__(self) -> str:
         return f"<WordList of {len(self):,} words>"
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"_shelves": self._shelves}
+        return {"_groups": self._groups}
 
 
 @functools.cache
@@ -126,10 +126,12 @@ def _default_list() -> WordList:
 
 def _banned(bans: Iterable[str]) -> Iterator[str]:
     for ban in bans:
-        if os.path.exists(path := os.path.expanduser(ban)) and not Path(path).is_dir():  # a pipe is a file
+        if (
+            os.path.exists(path := os.path.expanduser(ban)) and not Path(path).is_dir()
+        ):  # this accepts a pipe too
             yield from read_scores(ban, may_be_empty=True)
-        elif re.fullmatch("[A-Z]+", folded(ban)):
-            yield folded(ban)
+        elif re.fullmatch("[A-Z]+", fold_case(ban)):
+            yield fold_case(ban)
         else:
             raise UsageError(f"--ban cannot be {ban}: it is neither a file nor one word")
 

@@ -9,9 +9,9 @@ from gridmill.base import columns
 from gridmill.base.columns import Integers
 from gridmill.families.minesweeper import drawing
 from gridmill.families.minesweeper.boards import CLUES, HIDDEN, MINE, SAFE, split_board
-from gridmill.families.minesweeper.checks import broken_rules, check_labels
+from gridmill.families.minesweeper.checks import broken_rules
 from gridmill.families.minesweeper.generator import MinesweeperGenerator
-from gridmill.families.minesweeper.labels import count_layouts, label_boards
+from gridmill.families.minesweeper.labels import check_labels, count_layouts, label_boards
 from gridmill.families.minesweeper.reader import MinesweeperText
 from gridmill.families.minesweeper.simulator import AGENTS, MinesweeperSimulator, print_games
 from gridmill.puzzle.checking import check_filled_grids
@@ -26,7 +26,7 @@ MINES_ONLY = bytes.maketrans(CLUES.encode(), HIDDEN.encode() * len(CLUES))
 
 
 def keys_of_mines(solutions: Texts, budget: int) -> Integers:
-    """A game is identified by its mines alone, whichever numbers are showing."""
+    """Keys that depend only on where the mines are, not on which numbers are showing."""
     layouts = pc.replace_substring_regex(columns.from_texts(solutions), ":.*", "")
     return keys_of(normalise(columns.to_texts(layouts), MINES_ONLY, None)[0])
 

@@ -1,50 +1,45 @@
-"""Checks Minesweeper's rules and its own columns, for `verify` and `score`."""
+"""Checks Minesweeper's rules and generated boards, for `verify` and `score`."""
+
+import itertools
+from typing import Any
 
 import numpy as np
-import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from gridmill.base import columns
 from gridmill.base.columns import Mask
-from gridmill.families.minesweeper.boards import CLUES, MINE
-from gridmill.families.minesweeper.levels import Cell, Minefield
-from gridmill.families.minesweeper.replay import labels_of, opened_by
-from gridmill.puzzle.checking import OPEN, Grids, Violations, around, codes_in, differs, lengths_of
-from gridmill.puzzle.text import Row
+from gridmill.families.minesweeper.boards import CLUES, MINE, SAFE
+from gridmill.families.minesweeper.labels import labels_of
+from gridmill.families.minesweeper.levels import Cell
+from gridmill.puzzle import checking
+from gridmill.puzzle.checking import OPEN, Grids, count_neighbours, grids_of, padded
 from gridmill_kernels.core.arena import Arena
+
+EASY, MEDIUM, HARD, EXPERT, GUESSWORK, TOO_HARD = range(6)
+MARGIN = 3  # the furthest that a neighbour of an overlapping number can be
 
 
 def broken_rules(grids: Grids) -> dict[str, Mask]:
     mines, numbers = grids.solutions == ord(MINE), grids.puzzles - ord("0")
     is_clue, is_open = numbers < len(CLUES), grids.puzzles == OPEN
-    has_total = lengths_of(grids.suffixes) > 0
+    has_total = checking.lengths_of(grids.suffixes) > 0
     totals = np.zeros(len(mines), np.int64)
-    totals[has_total] = columns.to_int64(
-        grids.suffixes.filter(columns.from_numpy(has_total)).cast(pa.int64())
-    )
+    totals[has_total] = checking.numbers_in(grids.suffixes.filter(columns.from_numpy(has_total)))
     wrong = {
         "has a foreign symbol": is_open & ~mines & (grids.solutions != OPEN),
-        "does not give a clue its mines": is_clue & (around(mines) != numbers),
+        "does not give a clue its mines": is_clue & (count_neighbours(mines) != numbers),
     }
     if not has_total.all():
-        strays = is_open & mines & (around(is_clue) == 0)
+        strays = is_open & mines & (count_neighbours(is_clue) == 0)
         wrong["has a mine that no clue or total speaks of"] = strays & ~has_total[:, None, None]
     return {reason: cells.any(axis=(1, 2)) for reason, cells in wrong.items()} | {
         "has the wrong number of mines": has_total & (mines.sum(axis=(1, 2)) != totals)
     }
 
 
-def check_labels(rows: pa.RecordBatch, arena: Arena) -> Violations:
-    settled = np.arange(len(rows))
-    if "status" in rows.schema.names:
-        settled = np.flatnonzero(codes_in(rows["status"], ["gave_up"]) < 0)
-    if len(settled):
-        rows = rows.take(columns.from_numpy(settled))
-        for name, labels in labels_of(rows["puzzle"], arena).items():
-            yield f"has the wrong `{name}`", settled[differs(rows[name], labels)]
-
-
-def opens_otherwise(grids: Grids, first_clicks: list[list[int] | None], asked: Cell | None) -> Mask:
-    """Which puzzles differ from what their first click opens."""
+def wrong_openings(grids: Grids, first_clicks: list[list[int] | None], asked: Cell | None) -> Mask:
+    """True for each puzzle that does not show exactly the cells that its first click opens."""
     mines = grids.solutions == ord(MINE)
     clicks = np.zeros_like(mines)
     cells = {asked} if asked else set(np.ndindex(mines.shape[1:]))
@@ -55,33 +50,91 @@ def opens_otherwise(grids: Grids, first_clicks: list[list[int] | None], asked: C
     return np.asarray(~is_zero | (opened_by(clicks, mines) != (grids.puzzles != OPEN)).any(axis=(1, 2)))
 
 
-def fault_in_game(row: Row, field: Minefield, agent: str) -> str | None:
-    """The first fault in a row of `simulate`."""
-    height, width = field.size
-    layout = row["solution"] or ""
-    if [len(line) for line in layout.split("/")] != [width] * height or layout.count(MINE) != field.mines:
-        return "has another size or mine total than its recipe"
-    if None in row.values() or row["agent"] != agent or not 0 <= row["guesses"] < row["moves"]:
-        return "has an `agent`, `moves` or `guesses` that cannot be"
-    if not row["won"] and not row["guesses"]:
-        return "is lost without a guess"
-    if "trace" not in row:
-        return None
-    mines = np.array([[[cell == MINE for cell in line] for line in layout.split("/")]])
-    moves, clicks = row["trace"], np.zeros_like(mines)
-    if len(moves) != row["moves"] or sum(move["guess"] for move in moves) != row["guesses"]:
-        return "has other `moves` or `guesses` than its trace"
-    if not all(0 <= move["row"] < height and 0 <= move["column"] < width for move in moves):
-        return "has a click outside the board"
-    cells = (0, [move["row"] for move in moves], [move["column"] for move in moves])
-    clicks[cells] = True
-    is_cleared = bool((opened_by(clicks & ~mines, mines) | mines).all())
-    hits = mines[cells].tolist()
-    if (
-        any(hits[:-1])
-        or hits[-1] == row["won"]
-        or is_cleared != row["won"]
-        or (hits[-1] and not moves[-1]["guess"])
-    ):
-        return "has a trace that does not end as `won` says"
-    return None
+NEIGHBOURHOOD = set(itertools.product((-1, 0, 1), repeat=2))
+
+
+def opened_by(clicks: Mask, mines: Mask) -> Mask:
+    """The cells that these safe clicks reveal, including those that open around a zero."""
+    is_zero, shown = count_neighbours(mines) == 0, clicks
+    while ((wider := shown | (count_neighbours(shown & is_zero) > 0)) != shown).any():
+        shown = wider
+    return shown
+
+
+class Replay:
+    """Plays many boards of one size at once by deduction alone, to prove that none needs a guess.
+
+    Easy and medium are implemented here, independently of the kernels. Hard and expert use the counting
+    kernel, as `solve` does. In a game a safe cell shows its number; in a pencil puzzle it does not.
+    """
+
+    def __init__(self, grids: Grids, arena: Arena, *, is_game: bool) -> None:
+        self._true_mines = grids.solutions == ord(MINE)
+        self._numbers = count_neighbours(self._true_mines).astype(np.int8)
+        self._arena, self._is_game = arena, is_game
+        self._open, self._found_mines = grids.puzzles == OPEN, grids.puzzles == ord(MINE)
+        self._shown = grids.puzzles - ord("0") < len(CLUES)
+        self._deepest = np.zeros(len(self._true_mines), np.int64)
+
+    def depths(self) -> NDArray[np.int64]:
+        """The deepest level that each board needs, always trying the shallowest first."""
+        while len(stuck := np.flatnonzero(self._is_unfinished() & (self._deepest < GUESSWORK))):
+            for level in range(GUESSWORK):
+                self._deepest[stuck] = np.maximum(self._deepest[stuck], level)
+                safe, mined = (cells & self._open[stuck] for cells in self._deduce(level, stuck))
+                self._open[stuck] &= ~(safe | mined)
+                self._found_mines[stuck] |= mined
+                self._shown[stuck] |= safe & self._is_game
+                if not len(stuck := stuck[~(safe | mined).any(axis=(1, 2))]):
+                    break
+            self._deepest[stuck] = np.maximum(self._deepest[stuck], GUESSWORK)
+        return self._deepest
+
+    def _is_unfinished(self) -> Mask:
+        return np.asarray((self._open & ~(self._true_mines & self._is_game)).any(axis=(1, 2)))
+
+    def _deduce(self, level: int, boards: NDArray[np.int64]) -> tuple[Mask, Mask]:
+        """The cells that this level of reasoning proves safe, and those that it proves to be mines."""
+        is_open, shown = self._open[boards], self._shown[boards]
+        needs = self._numbers[boards] - count_neighbours(self._found_mines[boards]).astype(np.int8)
+        if level == MEDIUM:
+            return _by_pairs(is_open, shown, needs)
+        if level > MEDIUM:
+            return self._by_counting(boards, with_total=level == EXPERT)
+        left = (self._true_mines[boards] & ~self._found_mines[boards]).sum(axis=(1, 2), keepdims=True)
+        safe = count_neighbours(shown & (needs == 0)) > 0
+        mined = count_neighbours(shown & (needs == count_neighbours(is_open))) > 0
+        return safe | (left == 0), mined | (left == is_open.sum(axis=(1, 2), keepdims=True))
+
+    def _by_counting(self, boards: NDArray[np.int64], *, with_total: bool) -> tuple[Mask, Mask]:
+        hidden = np.where(self._found_mines[boards], ord(MINE), OPEN)
+        views = np.where(self._shown[boards], self._numbers[boards] + ord("0"), hidden).astype(np.uint8)
+        totals = [f":{total}" * with_total for total in self._true_mines[boards].sum(axis=(1, 2))]
+        rows = ("/".join(row.tobytes().decode() for row in view) for view in views)
+        texts = columns.from_strings(map(str.__add__, rows, totals))
+        deduced = labels_of(texts, self._arena)["deduced"]
+        self._deepest[boards[~checking.flags_in(deduced.is_valid())]] = TOO_HARD
+        for positions, grids in grids_of(texts, pc.replace_substring_regex(deduced, ":.*", "")):
+            views[positions] = grids.solutions
+        return views == ord(SAFE), views == ord(MINE)
+
+
+def _by_pairs(is_open: Mask, shown: Mask, needs: NDArray[np.int8]) -> tuple[Mask, Mask]:
+    """Compares numbers A and B that share neighbours. If A needs more mines than B by as many as it has
+    open neighbours of its own, then those are all mines, and B's own neighbours are all safe.
+    """
+    _, height, width = is_open.shape
+    is_live = shown & (count_neighbours(is_open) > 0)
+    all_open, all_live, all_needs = (padded(cells, MARGIN) for cells in (is_open, is_live, needs))
+    safe, mined = np.zeros((2, *all_open.shape), np.bool_)
+
+    def shifted(cells: NDArray[Any], down: int, right: int) -> NDArray[Any]:
+        return cells[:, MARGIN + down : MARGIN + down + height, MARGIN + right : MARGIN + right + width]
+
+    for offset in set(itertools.product(range(-2, 3), repeat=2)) - {(0, 0)}:
+        other = {(row + offset[0], column + offset[1]) for row, column in NEIGHBOURHOOD}
+        own_open = sum(shifted(all_open, *cell).view(np.int8) for cell in NEIGHBOURHOOD - other)
+        applies = is_live & shifted(all_live, *offset) & (needs - shifted(all_needs, *offset) == own_open)
+        for cell in NEIGHBOURHOOD ^ other if applies.any() else ():
+            shifted(safe if cell in other else mined, *cell)[applies] = True
+    return shifted(safe, 0, 0), shifted(mined, 0, 0)

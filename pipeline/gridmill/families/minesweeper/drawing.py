@@ -7,7 +7,7 @@ import pyarrow as pa
 from gridmill.base.quantities import plural
 from gridmill.families.minesweeper.boards import CLUES, HIDDEN, MINE, SAFE, split_board
 from gridmill.puzzle.pictures import Picture, Square
-from gridmill.puzzle.text import AnswerFormat, Row, spaced
+from gridmill.puzzle.text import AnswerFormat, Row, chunks, heading_of, spaced
 
 ODDS_WIDTH = 4
 INSTRUCTIONS = (
@@ -28,7 +28,7 @@ def draw(board: str, puzzle: str | None = None) -> str:
 
 
 def draw_row(row: Row) -> str | None:
-    """A labelled position shows its odds, and a traced game its moves."""
+    """Draws a position with its odds, or a game with its moves."""
     if row.get("deduced"):
         return _odds(row["deduced"], row["probabilities"])
     if row.get("trace"):
@@ -45,13 +45,10 @@ def _odds(deduced: str, probabilities: Sequence[float | None]) -> str:
     rows, _ = split_board(deduced)
     width = len(rows[0])
     cells = [
-        symbol if symbol != HIDDEN or chance is None else _percent(chance)
+        symbol if symbol != HIDDEN or chance is None else f"{percent(chance)}%"
         for symbol, chance in zip("".join(rows), probabilities, strict=True)
     ]
-    lines = [
-        "".join(cell.rjust(ODDS_WIDTH) for cell in cells[start : start + width])
-        for start in range(0, len(cells), width)
-    ]
+    lines = ["".join(cell.rjust(ODDS_WIDTH) for cell in line) for line in chunks(cells, width)]
     legend = "M is a mine and S is safe for certain; a percentage is the chance of a mine"
     risks = [(chance, cell) for cell, chance in enumerate(probabilities) if chance is not None and chance < 1]
     if risks and SAFE not in deduced:
@@ -60,9 +57,9 @@ def _odds(deduced: str, probabilities: Sequence[float | None]) -> str:
     return "\n".join([*lines, legend])
 
 
-def _percent(chance: float) -> str:
-    """Never 0% or 100%, which would pass for certain."""
-    return f"{min(max(round(100 * chance), 1), 99)}%"
+def percent(chance: float) -> int:
+    """Rounds to between 1 and 99, because 0 and 100 would look certain."""
+    return min(max(round(100 * chance), 1), 99)
 
 
 def picture(board: str, puzzle: str | None) -> Picture:
@@ -92,12 +89,7 @@ def print_layouts(_: object, rows: pa.RecordBatch) -> str:
 
 
 def print_solved(_: object, rows: pa.RecordBatch) -> str:
-    return "".join(map(_solved, rows.to_pylist()))
+    def drawing(row: Row) -> str:
+        return row["puzzle"] if row["status"] == "invalid" else draw_row(row) or draw(row["puzzle"])
 
-
-def _solved(row: Row) -> str:
-    heading = ", ".join(
-        f"{name} {row[name]}" for name in ("id", "status", "key") if row.get(name) is not None
-    )
-    drawing = row["puzzle"] if row["status"] == "invalid" else draw_row(row) or draw(row["puzzle"])
-    return f"{heading}\n{drawing}\n\n"
+    return "".join(f"{heading_of(row)}\n{drawing(row)}\n\n" for row in rows.to_pylist())

@@ -10,27 +10,19 @@ from typing_extensions import override
 from gridmill.base import columns
 from gridmill.base.options import LARGEST, count_option, option
 from gridmill.base.wording import flag_of
-from gridmill.families.minesweeper.checks import check_labels, opens_otherwise
-from gridmill.families.minesweeper.labels import label_columns
+from gridmill.families.minesweeper.checks import GUESSWORK, TOO_HARD, Replay, wrong_openings
+from gridmill.families.minesweeper.labels import check_labels, label_columns
 from gridmill.families.minesweeper.levels import Cell, CellOption, Minefield
-from gridmill.families.minesweeper.replay import GUESSWORK, TOO_HARD, Replay
 from gridmill.puzzle.checking import UNPROVED, Violations, codes_in, grids_of
 from gridmill.puzzle.options import DIFFICULTIES, Difficulty
-from gridmill.puzzle.parts import Attempts, Generator
+from gridmill.puzzle.parts import Attempts, Generator, candidate_columns
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.findings import Findings
-from gridmill_kernels.minesweeper.kernel import (
-    GameMaker,
-    Labels,
-    Maker,
-    PencilMaker,
-    PositionMaker,
-    UniformGameMaker,
-)
+from gridmill_kernels.minesweeper import kernel
 
-MAKERS: dict[str, type[Maker]] = {"game": GameMaker, "static": PencilMaker, "position": PositionMaker}
-IDLE_OPTIONS = {"game": (), "static": ("first_click", "uniform"), "position": ("difficulty", "uniform")}
-POSITION_PLAY = "medium"  # a position's player reasons no deeper, so that many leave something to deduce
+MAKERS = {"game": kernel.GameMaker, "static": kernel.PencilMaker, "position": kernel.PositionMaker}
+UNUSED_OPTIONS = {"game": (), "static": ("first_click", "uniform"), "position": ("difficulty", "uniform")}
+POSITION_PLAY = "medium"  # positions come from play at this level, so many still have cells to deduce
 
 
 class MinesweeperGenerator(Minefield, Generator):
@@ -48,7 +40,7 @@ class MinesweeperGenerator(Minefield, Generator):
 
     @model_validator(mode="after")
     def _check_fit(self) -> Self:
-        for name in IDLE_OPTIONS[self.kind]:
+        for name in UNUSED_OPTIONS[self.kind]:
             if getattr(self, name):
                 raise ValueError(f"{flag_of(name)} has no meaning for --kind {self.kind}; drop it")
         self.require_room(self.first_click or Cell(0, 0), opens_zero=self.kind != "static")
@@ -63,18 +55,23 @@ class MinesweeperGenerator(Minefield, Generator):
         return {"mines": self.mines}
 
     def attempt(self, key: int, first: int, count: int, arena: Arena, budget: int) -> Attempts:
-        maker = self._maker(arena)
+        ceiling = DIFFICULTIES.index(
+            POSITION_PLAY if self.kind == "position" else self.difficulty or "expert"
+        )
+        maker = (kernel.UniformGameMaker if self.uniform else MAKERS[self.kind])(
+            arena,
+            size=self.size,
+            mines=self.mines,
+            first_click=self.first_click,
+            ceiling=ceiling,
+            max_nodes=self.max_nodes,
+        )
         maker.run(key, first, self.at_once(count), budget)
         made, ticks = maker.candidates, maker.ticks
         accepted = made["unsettled"] == 0
-        rows = {
-            "puzzle": columns.from_texts(maker.puzzles),
-            "solution": columns.from_texts(maker.solutions),
-            "key": columns.from_numpy(made["key"]),
-            "clues": columns.from_numpy(made["clues"]),
-        }
+        rows = candidate_columns(maker.puzzles, maker.solutions, key=made["key"], clues=made["clues"])
         if self.kind == "position":
-            labels = Labels(Findings(maker.puzzles), arena, budget=LARGEST, max_nodes=self.max_nodes)
+            labels = kernel.Labels(Findings(maker.puzzles), arena, budget=LARGEST, max_nodes=self.max_nodes)
             rows |= label_columns(labels)
             accepted &= labels.sizes > 0
             ticks += labels.ticks
@@ -87,19 +84,7 @@ class MinesweeperGenerator(Minefield, Generator):
             rows["minimal"] = columns.from_numpy(made["minimal"])
         if self.difficulty:
             accepted &= made["grade"] == DIFFICULTIES.index(self.difficulty)
-        nearest = None if accepted.all() else int(made["unsettled"][~accepted].min())
-        return Attempts(pa.RecordBatch.from_pydict(rows), accepted, ticks, nearest)
-
-    def _maker(self, arena: Arena) -> Maker:
-        ceiling = POSITION_PLAY if self.kind == "position" else self.difficulty or DIFFICULTIES[-1]
-        return (UniformGameMaker if self.uniform else MAKERS[self.kind])(
-            arena,
-            size=self.size,
-            mines=self.mines,
-            first_click=self.first_click,
-            ceiling=DIFFICULTIES.index(ceiling),
-            max_nodes=self.max_nodes,
-        )
+        return Attempts.of(rows, accepted, ticks, distances=made["unsettled"])
 
     def advice(self, nearest: int) -> str:
         board = f"{self.size} board with {self.mines} mines"
@@ -118,14 +103,14 @@ class MinesweeperGenerator(Minefield, Generator):
     def check(self, rows: pa.RecordBatch, arena: Arena) -> Violations:
         is_game = self.kind == "game"
         for places, grids in grids_of(rows["puzzle"], rows["solution"]):
-            is_asked = codes_in(grids.suffixes, [str(self.mines)]) >= 0
-            is_asked &= grids.puzzles.shape[1:] == self.size
-            yield "has another size or mine total than its recipe", places[~is_asked]
+            fits_recipe = codes_in(grids.suffixes, [str(self.mines)]) >= 0
+            fits_recipe &= grids.puzzles.shape[1:] == self.size
+            yield "has another size or mine total than its recipe", places[~fits_recipe]
             if self.kind == "position":
                 continue
             group = rows.take(columns.from_numpy(places))
             if is_game:
-                wrong = opens_otherwise(grids, group["first_click"].to_pylist(), self.first_click)
+                wrong = wrong_openings(grids, group["first_click"].to_pylist(), self.first_click)
                 yield "does not show what its `first_click` opens", places[wrong]
             depths = Replay(grids, arena, is_game=is_game).depths()
             yield "needs a guess" if is_game else "has several solutions", places[depths == GUESSWORK]

@@ -1,4 +1,4 @@
-"""What counting the layouts of mines proves about a position, as columns."""
+"""The columns that come from counting a position's mine layouts: proved cells, odds and the count."""
 
 import decimal
 from decimal import Decimal
@@ -7,6 +7,8 @@ import numpy as np
 import pyarrow as pa
 
 from gridmill.base import columns
+from gridmill.base.options import LARGEST
+from gridmill.puzzle.checking import Violations, codes_in, differs
 from gridmill.puzzle.parts import Columns, Limits
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.findings import Findings
@@ -14,8 +16,8 @@ from gridmill_kernels.core.texts import Texts
 from gridmill_kernels.minesweeper.kernel import Labels, count_each
 
 
-def label_columns(labels: Labels) -> dict[str, pa.Array]:
-    """Null for a board that has no layout, or is too hard to count."""
+def label_columns(labels: Labels) -> Columns:
+    """The `deduced` and `probabilities` columns. Null for a board with no layout, or too hard to count."""
     known = labels.sizes > 0
     chances = columns.from_numpy(labels.chances, labels.has_chance)
     return {
@@ -38,3 +40,24 @@ def count_layouts(_: object, findings: Findings, arena: Arena, limits: Limits) -
         "count": columns.from_texts(Texts.of(map(str, exact)), is_known),
         "log10_count": columns.from_numpy(log10, np.array(list(map(bool, counts)), np.bool_)),
     }
+
+
+def check_labels(rows: pa.RecordBatch, arena: Arena) -> Violations:
+    settled = np.arange(len(rows))
+    if "status" in rows.schema.names:
+        settled = np.flatnonzero(codes_in(rows["status"], ["gave_up"]) < 0)
+    if len(settled):
+        rows = rows.take(columns.from_numpy(settled))
+        for name, labels in labels_of(rows["puzzle"], arena).items():
+            yield f"has the wrong `{name}`", settled[differs(rows[name], labels)]
+
+
+def labels_of(boards: pa.Array, arena: Arena) -> Columns:
+    """`label_columns` for any number of boards, with no limit on the work."""
+    parts = []
+    while len(boards):
+        arena.reset()
+        labels = Labels(Findings(columns.to_texts(boards)), arena, budget=LARGEST, max_nodes=LARGEST)
+        parts.append(label_columns(labels))
+        boards = boards[len(labels.sizes) :]
+    return {name: pa.concat_arrays([part[name] for part in parts]) for name in parts[0]}

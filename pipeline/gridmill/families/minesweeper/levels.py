@@ -1,4 +1,4 @@
-"""The options that say what board to lay: its size, its mines, and the first click."""
+"""The options that describe a minefield: its size, its mines and the first click."""
 
 from collections.abc import Mapping
 from typing import Annotated, Literal, NamedTuple
@@ -7,18 +7,11 @@ from pydantic import PlainSerializer, PlainValidator, model_validator
 
 from gridmill.base.options import Options, option
 from gridmill.base.quantities import plural
-from gridmill.puzzle.options import TIMES, pair_in
+from gridmill.families.minesweeper.boards import neighbours
+from gridmill.puzzle.options import TIMES, Size, pair_in
 from gridmill_kernels.minesweeper.kernel import LONGEST_SIDE
 
-MOST_CELLS_AT_ONCE = 1_900_000  # over the boards of one unit; as many as `Labels` takes in one go
-
-
-class Size(NamedTuple):
-    height: int
-    width: int
-
-    def __str__(self) -> str:
-        return f"{self.height}x{self.width}"
+MOST_CELLS_AT_ONCE = 1_900_000  # in all boards of one unit of work; the most that `Labels` takes in one call
 
 
 class Cell(NamedTuple):
@@ -50,7 +43,7 @@ CellOption = Annotated[Cell, PlainValidator(parse_cell), PlainSerializer(str)]
 
 
 class Minefield(Options):
-    """A level only stands for a size and a number of mines, so the two ways to ask are one recipe."""
+    """A level is shorthand for a size and a mine count, so both ways to ask give the same recipe."""
 
     level: Literal["beginner", "intermediate", "expert"] = option(
         "beginner", "9x9 with 10 mines, 16x16 with 40, or 16x30 with 99.", exclude=True
@@ -72,21 +65,16 @@ class Minefield(Options):
         return given
 
     def require_room(self, click: Cell, *, opens_zero: bool) -> None:
-        """Raise ValueError unless the mines fit beside a safe cell."""
+        """Raises ValueError unless the mines fit outside the cells that the first click needs."""
         height, width = self.size
         if click.row >= height or click.column >= width:
             raise ValueError(f"--first-click cannot be {click}: the last cell is {height - 1},{width - 1}")
-        rows, columns = (
-            min(place + 2, side) - max(place - 1, 0) for place, side in zip(click, self.size, strict=True)
-        )
-        room = height * width - (rows * columns if opens_zero else 1)
+        room = height * width - 1 - (len(neighbours(click, height, width)) if opens_zero else 0)
         if self.mines > room:
             beside = "a first click that opens a zero" if opens_zero else "one safe cell"
-            raise ValueError(
-                f"--mines cannot be {self.mines}: a {self.size} board has room for "
-                f"{plural(room, 'mine')} beside {beside}"
-            )
+            reason = f"a {self.size} board has room for {plural(room, 'mine')} beside {beside}"
+            raise ValueError(f"--mines cannot be {self.mines}: {reason}")
 
     def at_once(self, count: int) -> int:
-        """As many of so many boards as one unit should hold."""
+        """`count`, capped at the number of boards that one unit of work may hold."""
         return min(count, MOST_CELLS_AT_ONCE // (self.size.height * (self.size.width + 1) + 10))

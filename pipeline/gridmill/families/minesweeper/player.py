@@ -6,20 +6,9 @@ from itertools import permutations, product
 from typing import Self
 
 from gridmill.base.errors import UsageError
-from gridmill.families.minesweeper.boards import HIDDEN, MINE, split_board
+from gridmill.families.minesweeper.boards import HIDDEN, MINE, cells_with, neighbours, split_board
 
 Cell = tuple[int, int]
-
-
-def _neighbours(cell: Cell, height: int, width: int) -> set[Cell]:
-    row, column = cell
-    if not (0 <= row < height and 0 <= column < width):
-        raise UsageError(f"there is no cell {cell} on a {height}x{width} board")
-    rows, columns = (
-        range(max(row - 1, 0), min(row + 2, height)),
-        range(max(column - 1, 0), min(column + 2, width)),
-    )
-    return set(product(rows, columns)) - {(row, column)}
 
 
 class Minesweeper:
@@ -47,7 +36,7 @@ class Minesweeper:
         self.mines_found: set[Cell] = set()
         """The player's flags."""
         self.revealed: dict[Cell, int] = {}
-        """The numbers on show."""
+        """The number in each revealed cell."""
         self.lost = False
 
     @classmethod
@@ -57,7 +46,7 @@ class Minesweeper:
         if len(set(map(len, rows))) > 1:
             raise UsageError("the rows of a solution must be equally long")
         game = cls(len(rows), len(rows[0]), 0)
-        game.mines = {(r, c) for r, row in enumerate(rows) for c, symbol in enumerate(row) if symbol == MINE}
+        game.mines = cells_with(MINE, rows)
         return game
 
     @property
@@ -69,7 +58,7 @@ class Minesweeper:
         return tuple(cell) in self.mines
 
     def neighbours(self, cell: Cell) -> set[Cell]:
-        return _neighbours(cell, self.height, self.width)
+        return neighbours(cell, self.height, self.width)
 
     def nearby_mines(self, cell: Cell) -> int:
         """The number that the cell shows."""
@@ -89,7 +78,7 @@ class Minesweeper:
         return shown
 
     def won(self) -> bool:
-        """Whether every safe cell is revealed, or just the mines are flagged."""
+        """True if every safe cell is revealed, or if the flags are exactly on the mines."""
         cleared = len(self.revealed) + len(self.mines) == self.height * self.width
         return not self.lost and (cleared or self.mines_found == self.mines)
 
@@ -160,14 +149,12 @@ class MinesweeperAI:
             sentence.mark_safe(cell)
 
     def add_knowledge(self, cell: Cell, count: int) -> None:
-        """Learn that a cell was played and shows `count`, and infer until nothing is new."""
+        """Record that a cell was played and shows `count`, and deduce everything that follows."""
         cell = (cell[0], cell[1])  # a row's `first_click` is a list
-        neighbours = _neighbours(cell, self.height, self.width)
+        around = neighbours(cell, self.height, self.width)
         self.moves_made.add(cell)
         self.mark_safe(cell)
-        self.knowledge.append(
-            Sentence(neighbours - self.safes - self.mines, count - len(neighbours & self.mines))
-        )
+        self.knowledge.append(Sentence(around - self.safes - self.mines, count - len(around & self.mines)))
         while self._mark_known_cells() or self._infer_from_subsets():
             pass
 
@@ -192,7 +179,7 @@ class MinesweeperAI:
         return len(self.safes) + len(self.mines) > known
 
     def _infer_from_subsets(self) -> bool:
-        """Where one sentence's cells are among another's, the rest of those hold the rest of its mines."""
+        """Subtracts each sentence from those that contain all of its cells. True if that adds a sentence."""
         known = dict.fromkeys((frozenset(s.cells), s.count) for s in self.knowledge if s.cells)
         inferred = dict.fromkeys(
             (whole - part, whole_count - part_count)

@@ -1,4 +1,4 @@
-"""How Minesweeper boards are read, for every job that takes them."""
+"""Reads Minesweeper input, for every job that takes boards."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -9,11 +9,15 @@ from typing_extensions import override
 
 from gridmill.base.columns import Mask
 from gridmill.base.options import option
-from gridmill.families.minesweeper import boards
-from gridmill.families.minesweeper.grids import Layouts
+from gridmill.base.quantities import plural
+from gridmill.families.minesweeper.boards import CLUES, HIDDEN, MINE, size_fault, split_board
+from gridmill.families.minesweeper.grid_files import GridParser
 from gridmill.puzzle.text import Board, Line, TextForm, Title
 from gridmill_kernels.core.texts import Texts
 from gridmill_kernels.minesweeper.kernel import normalise
+
+HIDDEN_MARKS = ".?*#_-FfHhXx"  # in a one-line board, any other character is more likely a typo
+MOST_MINES = 10**9 - 1
 
 
 def _looks_typed(text: str) -> bool:
@@ -25,11 +29,7 @@ class MinesweeperText(TextForm):
     looks_typed = _looks_typed
 
     mines: int | None = option(
-        None,
-        "The mine total of each board that does not end in :N.",
-        ge=0,
-        le=boards.MOST_MINES,
-        exclude=True,
+        None, "The mine total of each board that does not end in :N.", ge=0, le=MOST_MINES, exclude=True
     )
     flags: str = option(
         "",
@@ -62,17 +62,29 @@ class MinesweeperText(TextForm):
         return self
 
     def read(self, lines: Texts) -> tuple[Texts, Mask]:
-        return normalise(lines, boards.symbols_for(self.flags, self.zero), self.mines)
+        marks = dict.fromkeys(HIDDEN_MARKS, HIDDEN) | dict.fromkeys(filter(str.isascii, self.flags), MINE)
+        if self.zero and self.zero.isascii():
+            marks[self.zero] = CLUES[0]
+        table = bytes.maketrans("".join(marks).encode(), "".join(marks.values()).encode())
+        return normalise(lines, table, self.mines)
 
     def fault_in(self, line: str) -> str:
-        return boards.fault_in(line.replace(self.zero or "0", "0"), self.flags)
+        rows, _ = split_board(line.replace(self.zero or "0", "0"))
+        known = {*CLUES, *HIDDEN_MARKS, MINE, *filter(str.isascii, self.flags)}
+        for number, row in enumerate(rows, 1):
+            if (unknown := next((symbol for symbol in row if symbol not in known), None)) == ":":
+                return "must end in : and the number of mines, or have no :"
+            if unknown:
+                return f"has {unknown!r} in row {number}; a cell is 0-8, . if hidden, or M for a known mine"
+        for number, row in enumerate(rows, 1):
+            if len(row) != len(rows[0]):
+                return f"has {plural(len(row), 'cell')} in row {number}, and {len(rows[0])} in the first"
+        return size_fault(len(rows), len(rows[0])) or "has no cells"
 
     @override
     def boards_in(self, lines: Iterable[Line]) -> Iterator[Board | Title]:
-        return Layouts(self.flags, self.zero).boards_in(lines)
+        return GridParser(self.flags, self.zero).boards_in(lines)
 
     @override
     def unread_columns(self) -> dict[str, str]:
-        return (
-            {} if self.mines is not None else {"mines": "a total goes after its board, as :N, or in --mines"}
-        )
+        return {"mines": "a total goes after its board, as :N, or in --mines"} if self.mines is None else {}

@@ -9,26 +9,18 @@ from typing_extensions import override
 
 from gridmill.base import columns
 from gridmill.base.options import count_option, option
-from gridmill.families.minesweeper.checks import fault_in_game
+from gridmill.families.minesweeper.boards import MINE
+from gridmill.families.minesweeper.checks import opened_by
 from gridmill.families.minesweeper.drawing import moves_of
 from gridmill.families.minesweeper.levels import Cell, CellOption, Minefield
 from gridmill.puzzle.checking import Violations
 from gridmill.puzzle.parts import Simulator, Table
+from gridmill.puzzle.text import Row
 from gridmill_kernels.core.arena import Arena
-from gridmill_kernels.minesweeper.kernel import (
-    Agent,
-    KnowledgeAgent,
-    LookaheadAgent,
-    ProbabilityAgent,
-    Referee,
-)
+from gridmill_kernels.minesweeper.kernel import KnowledgeAgent, LookaheadAgent, ProbabilityAgent, Referee
 
-AGENTS: dict[str, type[Agent]] = {
-    "knowledge": KnowledgeAgent,
-    "probability": ProbabilityAgent,
-    "lookahead": LookaheadAgent,
-}
-MODERN_INSET = 3  # from the corner; an opening there leaves the least to guess along the edges
+AGENTS = {"knowledge": KnowledgeAgent, "probability": ProbabilityAgent, "lookahead": LookaheadAgent}
+MODERN_INSET = 3  # cells from the corner; a first click there leaves the fewest guesses along the edges
 
 
 class MinesweeperSimulator(Minefield, Simulator):
@@ -74,8 +66,35 @@ class MinesweeperSimulator(Minefield, Simulator):
     @override
     def check(self, rows: pa.RecordBatch, arena: Arena) -> Violations:
         for place, row in enumerate(rows.to_pylist()):
-            if fault := fault_in_game(row, self, self.agent):
+            if fault := self._fault_in(row):
                 yield fault, np.array([place])
+
+    def _fault_in(self, row: Row) -> str | None:
+        (height, width), lines = self.size, (row["solution"] or "").split("/")
+        if list(map(len, lines)) != [width] * height or "".join(lines).count(MINE) != self.mines:
+            return "has another size or mine total than its recipe"
+        if None in row.values() or row["agent"] != self.agent or not 0 <= row["guesses"] < row["moves"]:
+            return "has an `agent`, `moves` or `guesses` that cannot be"
+        if not row["won"] and not row["guesses"]:
+            return "is lost without a guess"
+        if (moves := row.get("trace")) is None:
+            return None
+        if len(moves) != row["moves"] or sum(move["guess"] for move in moves) != row["guesses"]:
+            return "has other `moves` or `guesses` than its trace"
+        if not all(0 <= move["row"] < height and 0 <= move["column"] < width for move in moves):
+            return "has a click outside the board"
+        mines = np.array([list(map(list, lines))]) == MINE
+        cells = (0, [move["row"] for move in moves], [move["column"] for move in moves])
+        clicks = np.zeros_like(mines)
+        clicks[cells] = True
+        is_cleared = bool((opened_by(clicks & ~mines, mines) | mines).all())
+        *earlier_hits, last_hit = mines[cells].tolist()
+        ends_right = (
+            (is_cleared and not last_hit)
+            if row["won"]
+            else (last_hit and moves[-1]["guess"] and not is_cleared)
+        )
+        return None if ends_right and not any(earlier_hits) else "has a trace that does not end as `won` says"
 
 
 def print_games(simulator: MinesweeperSimulator, rows: pa.RecordBatch) -> str:

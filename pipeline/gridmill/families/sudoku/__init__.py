@@ -1,8 +1,10 @@
 """Sudoku, with boxes from 2x2 to 5x5."""
 
+from functools import partial
+
 from gridmill.base.options import LARGEST
 from gridmill.families.sudoku import drawing
-from gridmill.families.sudoku.boxes import SYMBOLS
+from gridmill.families.sudoku.boards import SYMBOLS
 from gridmill.families.sudoku.checks import broken_rules
 from gridmill.families.sudoku.generator import SudokuGenerator
 from gridmill.families.sudoku.grades import TECHNIQUES
@@ -15,32 +17,22 @@ from gridmill.store.encoding import Encoding
 from gridmill.store.glossary import Column
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.findings import Findings
-from gridmill_kernels.sudoku.kernel import (
-    CountingProblem,
-    ListingProblem,
-    SudokuProblem,
-    keys_of,
-    random_image,
-    solve_in_lanes,
-)
+from gridmill_kernels.sudoku import kernel
+from gridmill_kernels.sudoku.kernel import CountingProblem, random_image
 
 # A puzzle leaves its SIMD lane after this many nodes. The hardest known ones take a few thousand. A sparse,
 # contradictory one can take millions, and is better left to the general search, which can be split.
-SOLVE_PATIENCE = 50_000
-COUNT_PATIENCE = 5_000  # by then, counting by bands would have finished most boards
+SOLVE_LANE_NODES = 50_000
+COUNT_LANE_NODES = 5_000  # by then, counting by bands would have finished most boards
 
 
-def solve_batch(_: SudokuText, findings: Findings, arena: Arena, limits: Limits) -> int:
-    return solve_in_lanes(findings, arena, limit=2, patience=SOLVE_PATIENCE, **limits)
-
-
-def count_batch(_: SudokuText, findings: Findings, arena: Arena, limits: Limits) -> int:
-    return solve_in_lanes(findings, arena, limit=LARGEST, patience=COUNT_PATIENCE, **limits)
+def batch(limit: int, nodes: int, _: SudokuText, findings: Findings, arena: Arena, limits: Limits) -> int:
+    return kernel.solve_in_lanes(findings, arena, limit=limit, patience=nodes, **limits)
 
 
 def image_of(puzzle: str, solution: str, key: int) -> tuple[str, str]:
-    boxed = solution + puzzle[len(solution) :]
-    return random_image(puzzle.encode(), key), random_image(boxed.encode(), key)[: len(solution)]
+    with_box = solution + puzzle[len(solution) :]
+    return random_image(puzzle.encode(), key), random_image(with_box.encode(), key)[: len(solution)]
 
 
 FAMILY = Family(
@@ -49,15 +41,15 @@ FAMILY = Family(
     instructions="Fill the grid so that no row, column or heavily outlined box has the same symbol twice.",
     options=SudokuText,
     encoding=Encoding("." + SYMBOLS, square=True),
-    problem=lambda _: SudokuProblem(),
+    problem=lambda _: kernel.SudokuProblem(),
     check=lambda _, puzzles, solutions: check_filled_grids(puzzles, solutions, broken_rules),
-    keys=keys_of,
+    keys=kernel.keys_of,
     picture=drawing.picture,
     generator=SudokuGenerator,
     rater=SudokuRater,
-    solver=Tuned(batch=solve_batch),
-    counter=Tuned(problem=lambda _: CountingProblem(), batch=count_batch),
-    lister=Tuned(problem=lambda _: ListingProblem()),
+    solver=Tuned(batch=partial(batch, 2, SOLVE_LANE_NODES)),
+    counter=Tuned(problem=lambda _: CountingProblem(), batch=partial(batch, LARGEST, COUNT_LANE_NODES)),
+    lister=Tuned(problem=lambda _: kernel.ListingProblem()),
     search_version=3,
     random_image=image_of,
     columns={

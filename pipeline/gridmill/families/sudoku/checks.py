@@ -1,7 +1,5 @@
 """Checks Sudoku's rules and its own columns, for `verify` and `score`."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -9,27 +7,16 @@ import pyarrow.compute as pc
 from gridmill.base import columns
 from gridmill.base.columns import Integers, Mask
 from gridmill.base.options import LARGEST
-from gridmill.families.sudoku.boxes import DEFAULT_BOXES, SYMBOLS, parse_box
+from gridmill.families.sudoku.boards import DEFAULT_BOXES, SYMBOLS, parse_box
 from gridmill.families.sudoku.grades import grade_columns
-from gridmill.puzzle.checking import (
-    OPEN,
-    Grids,
-    Violations,
-    bits_for,
-    check_filled_grids,
-    codes_in,
-    differs,
-    grids_of,
-    numbers_in,
-)
+from gridmill.puzzle import checking
+from gridmill.puzzle.checking import OPEN, Grids, Violations, numbers_in
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.texts import Texts
 from gridmill_kernels.sudoku.kernel import Rater, Trace
 
 SYMBOL_OF = np.frombuffer(f".{SYMBOLS}".encode(), np.uint8)
-
-
-GROUPS = {"row": (3, 4), "column": (1, 2), "box": (2, 4)}  # by the axes: board, band, row, stack, column
+GROUPS = {"row": (3, 4), "column": (1, 2), "box": (2, 4)}  # of the axes board, band, row, stack, column
 
 
 def broken_rules(grids: Grids) -> dict[str, Mask]:
@@ -38,29 +25,20 @@ def broken_rules(grids: Grids) -> dict[str, Mask]:
     for code, suffix in enumerate(suffixes.dictionary.to_pylist()):
         box = parse_box(suffix) if suffix else DEFAULT_BOXES[grids.solutions.shape[2]]
         chosen = columns.to_int64(suffixes.indices.cast("int64")) == code
-        bits = bits_for(SYMBOLS[: box.side])[grids.solutions[chosen]]
+        bits = checking.bits_for(SYMBOLS[: box.side])[grids.solutions[chosen]]
         bits = bits.reshape(-1, box.width, box.height, box.height, box.width)
         for group, axes in GROUPS.items():
             wrong[group][chosen] = (np.bitwise_or.reduce(bits, axes) != 2**box.side - 1).any(axis=(1, 2))
     return {f"lacks a digit in a {group}": mask for group, mask in wrong.items()}
 
 
-def check_pattern(orbits: Sequence[Sequence[int]], rows: pa.RecordBatch) -> Violations:
-    """The cells of each orbit must be all given or all open."""
-    cells = [cell for orbit in orbits for cell in orbit[1:]]
-    firsts = [orbit[0] for orbit in orbits for _ in orbit[1:]]
-    for places, grids in grids_of(rows["puzzle"], rows["solution"]) if cells else ():
-        is_open = grids.puzzles[:, 0] == OPEN
-        yield "lacks its recipe's symmetry", places[(is_open[:, cells] != is_open[:, firsts]).any(axis=1)]
-
-
 def check_grades(rows: pa.RecordBatch, arena: Arena) -> Violations:
-    """Only the rater can say what a grade is. That a trace is sound, though, is checked without it."""
-    is_unique = codes_in(rows["status"], ["unique"]) >= 0
+    """Rates the puzzles again and compares the columns. The steps are also checked without the rater."""
+    is_unique = checking.codes_in(rows["status"], ["unique"]) >= 0
     trace = Trace() if "steps" in rows.schema.names else None
     grades = Rater(arena, LARGEST).rate(columns.to_texts(rows["puzzle"]), is_unique, trace=trace)
     for name, column in grade_columns(grades, trace).items():
-        wrong = differs(rows[name], column)
+        wrong = checking.differs(rows[name], column)
         yield f"has the wrong `{name}`", np.flatnonzero(wrong)
         if name == "steps" and len(places := np.flatnonzero(is_unique & ~wrong)):
             for reason, unsound in check_steps(rows.take(columns.from_numpy(places))):
@@ -68,23 +46,23 @@ def check_grades(rows: pa.RecordBatch, arena: Arena) -> Violations:
 
 
 def check_steps(rows: pa.RecordBatch) -> Violations:
-    """Each puzzle has one solution, so its steps are sound if they end on a solution and never deny it."""
+    """Checks that the steps end on the puzzle's only solution, and never eliminate one of its digits."""
     boards = columns.to_texts(pc.replace_substring_regex(rows["puzzle"], ":.*", ""))
     cells = boards.data.copy()
 
     def moves(kind: str) -> tuple[Integers, Integers, Integers]:
-        """For each: its row, where its cell is in `cells`, and its digit."""
+        """For each placement or elimination: its row, its cell's offset in `cells`, and its digit."""
         lists = rows["steps"].flatten().field(kind)
         owners = numbers_in(rows["steps"].value_parent_indices())[numbers_in(lists.value_parent_indices())]
         cell, digit = (numbers_in(lists.flatten().field(name)) for name in ("cell", "digit"))
         return owners, boards.offsets[owners] + cell, digit
 
     owners, places, digits = moves("placements")
-    is_retraced = (cells[places] != OPEN) | (np.bincount(places)[places] > 1)
-    yield "has steps that fill a cell twice", np.unique(owners[is_retraced])
+    is_refilled = (cells[places] != OPEN) | (np.bincount(places)[places] > 1)
+    yield "has steps that fill a cell twice", np.unique(owners[is_refilled])
     cells[places] = SYMBOL_OF[digits]
     filled = columns.from_texts(Texts(boards.offsets, cells.data))
-    for reason, wrong in check_filled_grids(rows["puzzle"], filled, broken_rules):
+    for reason, wrong in checking.check_filled_grids(rows["puzzle"], filled, broken_rules):
         yield f"has steps that end on a grid that {reason}", wrong
     owners, places, digits = moves("eliminations")
     yield "has a step that eliminates a right digit", np.unique(owners[cells[places] == SYMBOL_OF[digits]])

@@ -1,31 +1,28 @@
 """Boards laid out for a terminal, a page and a language model."""
 
-import functools
-
-from gridmill.families.sudoku.boxes import BOXES, SYMBOLS, Box, split_board
-from gridmill.puzzle.pictures import Picture, Square
-from gridmill.puzzle.text import AnswerFormat, Row, spaced
+from gridmill.families.sudoku.boards import BOXES, SYMBOLS, Box, split_board
+from gridmill.puzzle.pictures import Picture, digit_squares
+from gridmill.puzzle.text import AnswerFormat, Row, chunks, spaced
 
 
 def cells_and_box(board: str, puzzle: str | None) -> tuple[str, Box]:
-    cells, box = split_board(board)
-    if puzzle is not None:
-        box = split_board(puzzle)[1]
-    elif "." not in cells and ":" not in board:
-        box = _box_of_solution(cells, box)
-    return cells, box
+    """A solution does not state its box. Without its puzzle, this takes the first box that it satisfies."""
+    cells, default = split_board(board)
+    if puzzle is not None or "." in cells or ":" in board:
+        return cells, split_board(puzzle or board)[1]
+
+    def fits(box: Box) -> bool:
+        places = {(i // box.side // box.height, i % box.side // box.width, s) for i, s in enumerate(cells)}
+        return box.side == default.side and len(places) == box.cells
+
+    return cells, next(filter(fits, [default, *BOXES]), default)
 
 
 def draw(board: str, puzzle: str | None = None) -> str:
     cells, box = cells_and_box(board, puzzle)
     rule = "+" + "+".join(["-" * (2 * box.width + 1)] * box.height) + "+"
-    lines = []
-    for row in range(box.side):
-        if row % box.height == 0:
-            lines.append(rule)
-        starts = range(row * box.side, (row + 1) * box.side, box.width)
-        lines.append("| " + " | ".join(" ".join(cells[start : start + box.width]) for start in starts) + " |")
-    return "\n".join([*lines, rule])
+    rows = [f"| {' | '.join(map(' '.join, chunks(row, box.width)))} |" for row in chunks(cells, box.side)]
+    return "\n".join([rule, *(line for band in chunks(rows, box.height) for line in [*band, rule])])
 
 
 def draw_row(row: Row) -> str | None:
@@ -50,40 +47,19 @@ def _step_line(step: Row, side: int) -> str:
     return f"{step['rating']:4.1f} {step['technique']}: {' '.join(conclusions)}{pattern}"
 
 
-def _box_of_solution(cells: str, default: Box) -> Box:
-    """A solution carries no suffix, so its box is the first under which no digit repeats in one."""
-
-    def fits(box: Box) -> bool:
-        places = {(i // box.side // box.height, i % box.side // box.width, s) for i, s in enumerate(cells)}
-        return len(places) == box.cells
-
-    return next(filter(fits, [default, *(box for box in BOXES if box.side == default.side)]), default)
-
-
 def picture(board: str, puzzle: str | None) -> Picture:
     cells, box = cells_and_box(board, puzzle)
-    squares = [
-        Square(cell.strip("."), given=puzzle is not None and puzzle[index] != ".")
-        for index, cell in enumerate(cells)
-    ]
-    return Picture([squares[start : start + box.side] for start in range(0, box.cells, box.side)], box)
+    return Picture(chunks(digit_squares(cells, puzzle), box.side), box)
 
 
 def prompt(puzzle: str, solution: str) -> str:
     cells, box = split_board(puzzle)
-    task, form = _wording(box)
-    grid = spaced([cells[start : start + box.side] for start in range(0, box.cells, box.side)])
-    return f"{task}\n\n{grid}\n\n{form}"
-
-
-@functools.cache
-def _wording(box: Box) -> tuple[str, str]:
     return (
         f"Solve this {box.grid} Sudoku. Replace every . so that each row, each column and each box of "
         f"{box.height} rows by {box.width} columns holds each of {' '.join(SYMBOLS[: box.side])} "
-        "exactly once. Keep the given cells.",
+        f"exactly once. Keep the given cells.\n\n{spaced(chunks(cells, box.side))}\n\n"
         f"End your answer with the completed grid in a code block: {box.side} lines of {box.side} symbols, "
-        "separated by spaces.",
+        "separated by spaces."
     )
 
 
@@ -92,5 +68,5 @@ def answer_format(puzzle: str) -> AnswerFormat:
     digits = SYMBOLS[: max(box.side, 9)]
     numbers = {str(number): digit for number, digit in enumerate(digits, 1)}
     return AnswerFormat(
-        cells, box.side, dict(zip(digits, digits, strict=True)) | numbers | dict.fromkeys(".0_?", ".")
+        cells, box.side, {digit: digit for digit in digits} | numbers | dict.fromkeys(".0_?", ".")
     )

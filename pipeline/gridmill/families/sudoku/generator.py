@@ -1,32 +1,46 @@
-"""Sudoku for `generate`."""
+"""The Sudoku generator, and the symmetries that its clue patterns can have."""
 
-from typing import Self
+import functools
+from collections.abc import Callable
+from typing import Literal, Self
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from pydantic import model_validator
 from typing_extensions import override
 
 from gridmill.base import columns
 from gridmill.base.options import LARGEST, count_option, option
-from gridmill.families.sudoku.boxes import Box, BoxOption
-from gridmill.families.sudoku.checks import check_grades, check_pattern
-from gridmill.families.sudoku.grades import ratings_of
-from gridmill.families.sudoku.grading import WRONG_GRADE, Grading
-from gridmill.families.sudoku.patterns import Symmetry, clue_counts, orbits_of
-from gridmill.puzzle.checking import Violations
+from gridmill.families.sudoku.boards import Box, BoxOption
+from gridmill.families.sudoku.checks import check_grades
+from gridmill.families.sudoku.grades import BOUNDS, grade_columns
+from gridmill.puzzle.checking import OPEN, Violations, grids_of
+from gridmill.puzzle.glossary import PROOF_STATUSES
 from gridmill.puzzle.options import DIFFICULTIES, CluesOption, Difficulty
-from gridmill.puzzle.parts import Attempts, Generator
+from gridmill.puzzle.parts import Attempts, Generator, candidate_columns
 from gridmill_kernels.core.arena import Arena
-from gridmill_kernels.sudoku.kernel import Candidates, Rater, Steering, dig_each, dig_in_lanes
+from gridmill_kernels.sudoku import kernel
+from gridmill_kernels.sudoku.kernel import HIGHEST_RATING, Candidates, Rater, Steering, Trace
 
-# No unique puzzle has fewer clues, as exhaustive searches have shown. On other grids, all that is
-# certain is that a puzzle must show every digit but one.
+# Exhaustive searches have shown that no unique puzzle has fewer clues. For other sizes, the only known
+# bound is that a puzzle must show every digit but one.
 FEWEST_CLUES = {4: 4, 6: 8, 9: 17}
 BUDGETED_SIDE = 16  # from here up, proving that each clue is needed takes too long
-DIG_NODES = 20  # on 16x16, five times as many halve the rate and save one clue in a hundred
-STATUS_NODES = 5_000  # without uniqueness there are few hard questions, and `status` hangs on them
-STATUSES = ("unique", "multiple", "gave_up")  # by the kernel's `ambiguous`
-RATED_AT_ONCE = 256  # candidates up to 9x9; larger ones go singly
+DIG_NODES = 20  # on 16x16, five times as many nodes halve the speed and save only 1% of the clues
+STATUS_NODES = 5_000  # --no-unique needs only one proof for each puzzle, and `status` depends on it
+RATED_AT_ONCE = 256  # candidates between budget checks, up to 9x9; larger ones are rated one by one
+WRONG_GRADE = 0  # the `nearest` of a candidate with the wrong difficulty; otherwise that is a clue count
+Symmetry = Literal["none", "rotate180", "rotate90", "mirror", "diagonal"]
+
+# Where each symmetry maps (row, column). `last` is the highest index.
+CELL_MAPS: dict[Symmetry, Callable[[int, int, int], tuple[int, int]]] = {
+    "none": lambda row, column, last: (row, column),
+    "rotate180": lambda row, column, last: (last - row, last - column),
+    "rotate90": lambda row, column, last: (column, last - row),
+    "mirror": lambda row, column, last: (row, last - column),
+    "diagonal": lambda row, column, last: (column, row),
+}
 
 
 class SudokuGenerator(Generator):
@@ -50,37 +64,29 @@ class SudokuGenerator(Generator):
     trace: bool = option(False, "Add `steps`, a solution as a person finds it; implies --rate.")
 
     @model_validator(mode="after")
-    def _check_difficulty(self) -> Self:
+    def _check_request(self) -> Self:
         if self.difficulty and not self.unique:
             raise ValueError("only a puzzle with one solution has a --difficulty; drop it, or --no-unique")
+        if self.clues is None and not self.unique:
+            raise ValueError("--no-unique needs --clues, to say how many cells to reveal")
+        if self.clues and (reason := self._why_impossible(self.clues.most)):
+            raise ValueError(f"--clues cannot be {self.clues}: {reason}")
         return self
 
-    @model_validator(mode="after")
-    def _check_clues(self) -> Self:
-        if self.clues is None:
-            if not self.unique:
-                raise ValueError("--no-unique needs --clues, to say how many cells to reveal")
-        elif self.clues.most > self.box.cells:
-            raise ValueError(
-                f"--clues cannot be {self.clues}: a {self.box.grid} grid has {self.box.cells} cells"
-            )
-        elif self.clues.most < self._fewest_possible():
-            raise ValueError(
-                f"--clues cannot be {self.clues}: no {self.box.grid} puzzle with fewer than "
-                f"{self._fewest_possible()} clues has one solution; ask for more, or add --no-unique"
-            )
-        elif not self._targets():
-            wanted = self.clues.most
-            near = min(clue_counts(self.symmetry, self.box.side), key=lambda n: (abs(n - wanted), -n))
-            raise ValueError(
-                f"--clues cannot be {self.clues}: no {self.symmetry} pattern has just that; try {near}"
-            )
-        return self
+    def _why_impossible(self, most: int) -> str | None:
+        if most > self.box.cells:
+            return f"a {self.box.grid} grid has {self.box.cells} cells"
+        if most < self._fewest_possible():
+            puzzle = f"{self.box.grid} puzzle with fewer than {self._fewest_possible()} clues"
+            return f"no {puzzle} has one solution; ask for more, or add --no-unique"
+        near = min(clue_counts(self.symmetry, self.box.side), key=lambda n: (abs(n - most), -n))
+        return None if self._targets() else f"no {self.symmetry} pattern has just that; try {near}"
 
     def _fewest_possible(self) -> int:
         return FEWEST_CLUES.get(self.box.side, self.box.side - 1) if self.unique else 0
 
     def _targets(self) -> list[int]:
+        """The clue counts that were asked for and are possible."""
         if self.clues is None:
             return []
         fewest = max(self.clues.fewest, self._fewest_possible())
@@ -93,35 +99,57 @@ class SudokuGenerator(Generator):
             return LARGEST
         return DIG_NODES if self.unique else STATUS_NODES
 
+    def _ratings(self) -> tuple[int, int]:
+        """The lowest and the highest rating to accept."""
+        if self.difficulty is None:
+            return 0, HIGHEST_RATING
+        index = DIFFICULTIES.index(self.difficulty)
+        return BOUNDS[index], BOUNDS[index + 1] - 1
+
     def attempt(self, key: int, first: int, count: int, arena: Arena, budget: int) -> Attempts:
         if not (self.rate or self.trace or self.difficulty):
             return self._dig(key, first, count, arena, budget)
         rater = Rater(arena, self._node_budget())
-        grading = Grading(
-            dig=lambda start, size: self._dig(key, start, size, arena, LARGEST),
-            at_once=RATED_AT_ONCE if self.box.side <= 9 else 1,
-            rater=rater,
-            steering=self._steering(rater) if self.difficulty else None,
-            ratings=ratings_of(self.difficulty),
-            all_unique=self.unique,
-            trace=self.trace,
-        )
-        return grading.attempt(key, first, count, budget)
+        steering = self._steering(rater) if self.difficulty else None
+        step, parts = RATED_AT_ONCE if self.box.side <= 9 else 1, []
+        for start in range(first, first + count, step):
+            dug = self._dig(key, start, min(step, first + count - start), arena, LARGEST)
+            parts.append(self._rate(dug, key, start, rater, steering))
+            if (ticks := rater.ticks + sum(part.ticks for part in parts)) >= budget:
+                break
+        rows = pa.concat_batches([part.rows for part in parts])
+        nearest = min((part.nearest for part in parts if part.nearest is not None), default=None)
+        return Attempts(rows, np.concatenate([part.accepted for part in parts]), ticks, nearest)
+
+    def _rate(self, dug: Attempts, key: int, first: int, rater: Rater, steering: Steering | None) -> Attempts:
+        """Adds the grade columns, after `steering` has changed clues to reach the wanted difficulty."""
+        rows = dict(zip(dug.rows.schema.names, dug.rows.columns, strict=True))
+        puzzles, solutions = columns.to_texts(rows["puzzle"]), columns.to_texts(rows["solution"])
+        accepted = dug.accepted
+        if steering:
+            puzzles, outcomes = steering.steer(puzzles, solutions, key, first)
+            accepted, changed = outcomes["fits"], columns.from_numpy(outcomes["changed"])
+            rows["puzzle"] = columns.from_texts(puzzles)
+            for name in ("key", "clues", "minimal"):
+                rows[name] = pc.if_else(changed, columns.from_numpy(outcomes[name]), rows[name])
+        trace, (lowest, highest) = Trace() if self.trace else None, self._ratings()
+        grades = rater.rate(puzzles, accepted, solutions=solutions if self.unique else None, trace=trace)
+        # This is needed even after steering, because an extra clue can break a pattern and raise the rating.
+        accepted = accepted & (grades["rating"] >= lowest) & (grades["rating"] <= highest)
+        nearest = WRONG_GRADE if (dug.accepted & ~accepted).any() else dug.nearest
+        batch = pa.RecordBatch.from_pydict(rows | grade_columns(grades, trace))
+        return Attempts(batch, accepted, dug.ticks, nearest)
 
     def _steering(self, rater: Rater) -> Steering:
-        return Steering(
-            rater,
-            self.box,
-            ratings=ratings_of(self.difficulty),
-            orbits=orbits_of(self.symmetry, self.box.side),
-            targets=self._targets(),
-            # Up to 9x9 the other grades are common among minimal puzzles, which are best left minimal.
-            ease=self.difficulty == "easy" or self.box.side > 9,
-        )
+        # Up to 9x9, every grade but easy is common among minimal puzzles, so those need no clues added.
+        ease = self.difficulty == "easy" or self.box.side > 9
+        orbits, targets = orbits_of(self.symmetry, self.box.side), self._targets()
+        return Steering(rater, self.box, ratings=self._ratings(), orbits=orbits, targets=targets, ease=ease)
 
     def _dig(self, key: int, first: int, count: int, arena: Arena, budget: int) -> Attempts:
+        """Draws full grids and removes ("digs") clues from them."""
         most_clues = self.clues.most if self.clues else self.box.cells
-        candidates = Candidates(
+        made = Candidates(
             self.box,
             key=key,
             first=first,
@@ -131,22 +159,14 @@ class SudokuGenerator(Generator):
             most_clues=most_clues,
             keep_unique=self.unique,
         )
-        dig = dig_in_lanes if self.box == (3, 3) else dig_each
-        dig(candidates, arena, budget=budget, max_nodes=self._node_budget())
-
-        made = len(candidates.puzzles)
-        clues = candidates.clues[:made]
-        rows = {
-            "puzzle": columns.from_texts(candidates.puzzles),
-            "solution": columns.from_texts(candidates.solutions),
-            "key": columns.from_numpy(candidates.keys[:made]),
-            "clues": columns.from_numpy(clues),
-            "minimal": columns.from_numpy(candidates.minimal[:made]),
-            "status": columns.from_codes(candidates.ambiguous[:made], STATUSES),
-        }
-        accepted = clues <= most_clues
-        nearest = None if accepted.all() else int(clues[~accepted].min())
-        return Attempts(pa.RecordBatch.from_pydict(rows), accepted, candidates.ticks, nearest)
+        dig = kernel.dig_in_lanes if self.box == (3, 3) else kernel.dig_each
+        dig(made, arena, budget=budget, max_nodes=self._node_budget())
+        clues = made.clues[: len(made.puzzles)]
+        rows = candidate_columns(
+            made.puzzles, made.solutions, key=made.keys, clues=clues, minimal=made.minimal
+        )
+        rows["status"] = columns.from_codes(made.ambiguous[: len(clues)], PROOF_STATUSES)
+        return Attempts.of(rows, clues <= most_clues, made.ticks, distances=clues)
 
     def advice(self, nearest: int) -> str:
         if nearest == WRONG_GRADE:
@@ -172,6 +192,33 @@ class SudokuGenerator(Generator):
     def check(self, rows: pa.RecordBatch, arena: Arena) -> Violations:
         if self.clues:
             yield from self.clues.check(rows)
-        yield from check_pattern(orbits_of(self.symmetry, self.box.side), rows)
+        orbits = orbits_of(self.symmetry, self.box.side)
+        cells = [cell for orbit in orbits for cell in orbit[1:]]
+        firsts = [orbit[0] for orbit in orbits for _ in orbit[1:]]
+        for places, grids in grids_of(rows["puzzle"], rows["solution"]) if cells else ():
+            is_open = grids.puzzles[:, 0] == OPEN
+            yield "lacks its recipe's symmetry", places[(is_open[:, cells] != is_open[:, firsts]).any(axis=1)]
         if "rating" in rows.schema.names:
             yield from check_grades(rows, arena)
+
+
+@functools.cache
+def orbits_of(symmetry: Symmetry, side: int) -> tuple[tuple[int, ...], ...]:
+    """The groups of cells that the symmetry maps onto each other. A group is all clues or all open."""
+    orbits = set()
+    for cell in range(side * side):
+        orbit: list[int] = []
+        while cell not in orbit:
+            orbit.append(cell)
+            row, column = CELL_MAPS[symmetry](*divmod(cell, side), side - 1)
+            cell = row * side + column
+        orbits.add(tuple(sorted(orbit)))
+    return tuple(sorted(orbits))
+
+
+def clue_counts(symmetry: Symmetry, side: int) -> list[int]:
+    """The numbers of clues that a pattern with this symmetry can have."""
+    reachable = 1  # bit n is set if n clues are possible
+    for orbit in orbits_of(symmetry, side):
+        reachable |= reachable << len(orbit)
+    return [count for count in range(side * side + 1) if reachable >> count & 1]

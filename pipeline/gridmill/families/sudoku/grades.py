@@ -1,4 +1,4 @@
-"""What the rater finds, as columns."""
+"""Turns the rater's output into the `rating`, `difficulty`, `technique`, `effort` and `steps` columns."""
 
 import numpy as np
 import pyarrow as pa
@@ -13,19 +13,9 @@ BOUNDS = (0, 15, 25, 50, HIGHEST_RATING + 1)  # where each difficulty starts; ke
 TECHNIQUES = [technique.name.lower() for technique in Technique]
 SEARCH_WEIGHT = 0.05  # fitted to players' times by benchmarks/sudoku_grades.py
 
-Grades = NDArray[np.void]
 
-
-def ratings_of(difficulty: str | None) -> tuple[int, int]:
-    """The lowest and the highest."""
-    if difficulty is None:
-        return 0, HIGHEST_RATING
-    index = DIFFICULTIES.index(difficulty)
-    return BOUNDS[index], BOUNDS[index + 1] - 1
-
-
-def grade_columns(grades: Grades, trace: Trace | None) -> dict[str, pa.Array]:
-    """Null for a puzzle that has not exactly one solution."""
+def grade_columns(grades: NDArray[np.void], trace: Trace | None) -> dict[str, pa.Array]:
+    """The columns are null unless the puzzle has exactly one solution."""
     rated = grades["status"] == Status.UNIQUE
     effort = grades["insight"] + SEARCH_WEIGHT * grades["search"]
     result = {
@@ -43,7 +33,7 @@ def _steps_column(entries: NDArray[np.void], lengths: NDArray[np.int64], rated: 
     is_step = entries["role"] == Role.STEP
     steps, step_of_entry = entries[is_step], np.cumsum(is_step) - 1
 
-    def listed(role: Role) -> pa.Array:
+    def lists_for(role: Role) -> pa.Array:
         chosen = entries["role"] == role
         values = columns.from_numpy(entries["value"][chosen])
         if role != Role.CELL:
@@ -54,9 +44,9 @@ def _steps_column(entries: NDArray[np.void], lengths: NDArray[np.int64], rated: 
     fields = {
         "technique": columns.from_codes(steps["detail"], TECHNIQUES),
         "rating": columns.from_numpy(steps["value"] / 10),
-        "cells": listed(Role.CELL),
-        "placements": listed(Role.PLACEMENT),
-        "eliminations": listed(Role.ELIMINATION),
+        "cells": lists_for(Role.CELL),
+        "placements": lists_for(Role.PLACEMENT),
+        "eliminations": lists_for(Role.ELIMINATION),
     }
     ends = np.searchsorted(np.flatnonzero(is_step), np.cumsum(lengths))
     structs = pa.StructArray.from_arrays(list(fields.values()), list(fields))

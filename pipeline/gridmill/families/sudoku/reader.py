@@ -1,36 +1,111 @@
-"""How Sudoku is read, for every job that takes puzzles."""
+"""Reads Sudoku input, including boards whose digits are not 1-9 and A-P, or whose blanks are not dots."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Annotated
 
+import numpy as np
 from pydantic import PlainValidator
 from typing_extensions import override
 
 from gridmill.base.columns import Mask
 from gridmill.base.options import option
-from gridmill.families.sudoku import boxes, spelling
-from gridmill.families.sudoku.grids import Layouts
+from gridmill.families.sudoku.boards import DEFAULT_BOXES, SIDES, SYMBOLS, BoxOption, fault_in
+from gridmill.families.sudoku.grid_files import BLANKS, NUMERALS, SPREADSHEET_NUMBER, GridParser
 from gridmill.puzzle.text import Board, Line, TextForm, Title
 from gridmill_kernels.core.texts import Texts
+from gridmill_kernels.sudoku.kernel import normalise
+
+BOARD_LENGTHS = [cells + len(suffix) for cells in DEFAULT_BOXES for suffix in ("", ":3x2")]
+
+
+def parse_symbols(value: object) -> str:
+    """A grid's digits in order, from a text such as 0-F or WORDPLAYS."""
+
+    def expand_range(match: re.Match[str]) -> str:
+        return NUMERALS[NUMERALS.index(match[1]) : NUMERALS.index(match[2]) + 1]
+
+    symbols = re.sub("([0-9A-Z])-([0-9A-Z])", expand_range, re.sub("[ ,]", "", str(value).upper()))
+    if not set(symbols) <= set(NUMERALS) or len(set(symbols)) != len(symbols) or len(symbols) not in SIDES:
+        raise ValueError(
+            "give a different letter or figure for each of the grid's digits, such as 0-F or A-P"
+        )
+    return symbols
+
+
+def _alphabets_of(text: str, symbols: str | None) -> list[str]:
+    """The alphabets that a line could be written in, the most likely first."""
+    cells = text.partition(":")[0].upper()
+    box = DEFAULT_BOXES.get(len(cells))
+    used = set(cells)
+    if box is None or (used < set("-_*") and box.side != 9):  # a horizontal rule, not an empty board
+        return []
+    if symbols:
+        return [symbols] if len(symbols) == box.side and used <= {*symbols, *BLANKS} else []
+    side, digits = box.side, used - set(BLANKS)
+    standard, from_zero, letters = SYMBOLS[:side], NUMERALS[:side], NUMERALS[10 : 10 + side]
+    if "0" not in used or standard[-1] in used:
+        zero_is_blank = True
+    elif len(used & set(BLANKS)) > 1:
+        zero_is_blank = False
+    else:  # 0 is a digit only in a full grid
+        zero_is_blank = side <= 9 or any(cells.count(symbol) != side for symbol in from_zero)
+    is_plausible = {
+        standard: zero_is_blank,
+        from_zero: side > 9 and not (zero_is_blank and "0" in used),
+        letters: (side > 9 or len(digits) >= side - 1) and used & set(BLANKS + letters[-1]),
+    }
+    return [alphabet for alphabet in is_plausible if is_plausible[alphabet] and digits <= set(alphabet)]
+
+
+def _in_standard_symbols(text: str, alphabet: str | None) -> str:
+    """Empty, and so invalid, if there is no alphabet."""
+    cells, colon, suffix = text.partition(":")
+    table = dict.fromkeys(BLANKS, ".") | dict(zip(alphabet or "", SYMBOLS, strict=False))
+    return cells.upper().translate(str.maketrans(table)) + colon + suffix if alphabet else ""
 
 
 class SudokuText(TextForm):
-    box: boxes.BoxOption | None = option(
+    box: BoxOption | None = option(
         None,
         "Every puzzle's box, height x width. By default its size, or its borders, tell.",
         "HxW",
         exclude=True,
     )
-    symbols: Annotated[str | None, PlainValidator(spelling.parse_symbols)] = option(
+    symbols: Annotated[str | None, PlainValidator(parse_symbols)] = option(
         None, "The input's digits in order, such as 0-F or A-P.", "CHARS", exclude=True
     )
 
     def read(self, lines: Texts) -> tuple[Texts, Mask]:
-        return spelling.read(lines, self.box, self.symbols)
+        """Without --symbols, a line that fits two alphabets takes the one that the other lines use."""
+        boards, valid = normalise(lines, self.box)
+        if self.symbols is None and (
+            valid.all() or not np.isin(np.diff(lines.offsets[: len(lines) + 1])[~valid], BOARD_LENGTHS).any()
+        ):
+            return boards, valid
+        texts = [lines[index] for index in range(len(lines))]
+        choices = [_alphabets_of(text, self.symbols) for text in texts]
+        certain = {alphabets[0] for alphabets in choices if len(alphabets) == 1}
+        chosen = [min(alphabets, key=lambda each: each not in certain, default=None) for alphabets in choices]
+        boards, valid = normalise(Texts.of(map(_in_standard_symbols, texts, chosen)), self.box)
+        return Texts.of(boards[index] if valid[index] else text for index, text in enumerate(texts)), valid
 
     def fault_in(self, line: str) -> str:
-        return spelling.fault_in(line, self.box, self.symbols)
+        (cells, colon, suffix), symbols = line.partition(":"), self.symbols
+        if SPREADSHEET_NUMBER.fullmatch(line):
+            return (
+                "was turned into a number by a spreadsheet, which lost its digits; import that column as text"
+            )
+        if symbols and (box := DEFAULT_BOXES.get(len(cells))):
+            if box.side != len(symbols):
+                return f"is a {box.grid} puzzle, but --symbols names {len(symbols)} digits"
+            if unknown := next((cell for cell in cells if cell.upper() not in symbols + BLANKS), None):
+                return f"has {unknown!r} at position {cells.index(unknown) + 1}, which is not among --symbols"
+            return fault_in(_in_standard_symbols(line, symbols), self.box)
+        if cells and set(cells) < set("-_*"):
+            return "is a rule, not a puzzle"
+        return fault_in(re.sub("[-_*xX?]", ".", cells) + colon + suffix, self.box)
 
     @override
     def boards_in(self, lines: Iterable[Line]) -> Iterator[Board | Title]:
-        return Layouts(self.box, self.symbols).boards_in(lines)
+        return GridParser(self.box, self.symbols).boards_in(lines)

@@ -15,8 +15,8 @@ from gridmill.families.tenner.reader import TennerText
 from gridmill.puzzle.checking import Grids, bits_for, check_filled_grids
 from gridmill.puzzle.family import Family, Suffix
 from gridmill.puzzle.parts import Tuned
-from gridmill.puzzle.pictures import Picture, Square
-from gridmill.puzzle.text import AnswerFormat, spaced
+from gridmill.puzzle.pictures import Picture, digit_squares
+from gridmill.puzzle.text import AnswerFormat, chunks, spaced
 from gridmill.store.encoding import Encoding
 from gridmill.store.glossary import Column
 from gridmill_kernels.tenner.kernel import ALGORITHMS, TennerProblem, keys_of, solve_with_restarts
@@ -44,12 +44,8 @@ def broken_rules(grids: Grids) -> dict[str, Mask]:
 
 def picture(board: str, puzzle: str | None) -> Picture:
     rows, sums = split_board(board)
-    givens = split_board(puzzle)[0] if puzzle else ["." * COLUMNS] * len(rows)
-    squares = [
-        [Square(cell.strip("."), given=given != ".") for cell, given in zip(*pair, strict=True)]
-        for pair in zip(rows, givens, strict=True)
-    ]
-    return Picture(squares, totals=sums)
+    squares = digit_squares("".join(rows), puzzle and puzzle.replace("/", ""))
+    return Picture(chunks(squares, COLUMNS), totals=sums)
 
 
 def prompt(puzzle: str, solution: str) -> str:

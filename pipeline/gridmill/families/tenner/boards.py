@@ -1,4 +1,4 @@
-"""A board's one line of text, and what can be wrong with one."""
+"""Tenner Grid's one-line boards: splitting them, drawing them, and saying why a line is not one."""
 
 import re
 from collections.abc import Sequence
@@ -25,7 +25,7 @@ def is_sum(text: str) -> bool:
 
 
 def fault_in_row(cells: Sequence[str]) -> str | None:
-    """Blanks must be dots by now. Like the others below, this gives a phrase that follows "has"."""
+    """Expects dots for blanks. Like the next two functions, it returns a phrase that follows "has"."""
     if len(cells) != COLUMNS:
         return f"{plural(len(cells), 'cell')}, but a row has {COLUMNS}"
     for column, cell in enumerate(cells, 1):
@@ -65,7 +65,7 @@ def fault_in(line: str) -> str:
 
 
 def draw(board: str, puzzle: str | None = None) -> str:
-    """The board laid out for a person, in a form that reads back as a file."""
+    """The board on several lines. Saved to a file, this is valid input."""
     rows, sums = split_board(board)
     width = max(2, *(len(str(total)) for total in sums))
     *grid, last = (" ".join(f"{cell:>{width}}" for cell in line) for line in [*rows, sums])

@@ -5,21 +5,31 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow as pa
 
-from gridmill.base import columns, seeds
+from gridmill.base import columns
 from gridmill.base.columns import Mask
 from gridmill.base.options import LARGEST, MIB, count_option, option
 from gridmill.base.quantities import plural
 from gridmill.families.tenner.boards import COLUMNS, MAX_ROWS, MIN_ROWS, draw
 from gridmill.families.tenner.reader import TennerText
 from gridmill.puzzle.parts import Comparer, Table
+from gridmill.puzzle.standalone import stream_key
 from gridmill.puzzle.text import Row
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.texts import Texts
 from gridmill_kernels.tenner.kernel import ALGORITHMS, OUTCOMES, Comparison, Digger, Grade
 
-MADE_AT_ONCE = 10_000
 VERDICTS = {"solved": "solved", "unsolvable": "no solution", "gave_up": "gave up"}
 TIME_UNITS = (("s", 10**9), ("ms", 10**6), ("us", 10**3))
+BOARDS_PER_CALL = 10_000
+
+
+def random_boards(rows: int, clues: int, key: int, n: int) -> Iterator[str]:
+    """Random grids that each keep `clues` random cells, and so may have several solutions."""
+    digger = Digger(rows, fewest=clues, most=clues, keep_unique=False, ceiling=Grade.EXPERT, max_nodes=0)
+    for first in range(0, n, BOARDS_PER_CALL):
+        count = min(BOARDS_PER_CALL, n - first)
+        puzzles = digger.make(Arena(MIB), key=key, first=first, count=count, budget=LARGEST).puzzles
+        yield from (puzzles[index] for index in range(count))
 
 
 class TennerComparer(TennerText, Comparer):
@@ -35,15 +45,7 @@ class TennerComparer(TennerText, Comparer):
 
     def default_input(self) -> Iterator[str]:
         """Random grids with half of their cells blank."""
-        key = seeds.key_of(f"compare {self.seed}")
-        half = self.rows * COLUMNS // 2
-        digger = Digger(
-            self.rows, fewest=half, most=half, keep_unique=False, ceiling=Grade.EXPERT, max_nodes=0
-        )
-        for first in range(0, self.n, MADE_AT_ONCE):
-            count = min(MADE_AT_ONCE, self.n - first)
-            puzzles = digger.make(Arena(MIB), key=key, first=first, count=count, budget=LARGEST).puzzles
-            yield from (puzzles[index] for index in range(count))
+        return random_boards(self.rows, self.rows * COLUMNS // 2, stream_key("compare", self.seed), self.n)
 
     def tabulate(self, puzzles: Texts, valid: Mask, first: int, arena: Arena, budget: int) -> Table:
         runs = Comparison(puzzles, valid, arena, budget=budget, max_nodes=self.max_nodes)

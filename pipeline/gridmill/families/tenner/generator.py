@@ -13,13 +13,13 @@ from gridmill.base.options import count_option, option
 from gridmill.base.quantities import plural
 from gridmill.families.tenner.boards import COLUMNS, MAX_ROWS, MIN_ROWS
 from gridmill.puzzle.checking import Violations, codes_in, differs, lengths_of
+from gridmill.puzzle.glossary import PROOF_STATUSES
 from gridmill.puzzle.options import DIFFICULTIES, ClueRange, CluesOption, Difficulty
-from gridmill.puzzle.parts import Attempts, Generator
+from gridmill.puzzle.parts import Attempts, Generator, candidate_columns
 from gridmill_kernels.core.arena import Arena
-from gridmill_kernels.tenner.kernel import Candidates, Digger, Grade, Verdict, grades_of
+from gridmill_kernels.tenner.kernel import Digger, Grade, Verdict, grades_of
 
-STATUSES = ("unique", "multiple", "gave_up")  # by Verdict
-AMPLE_NODES = 100_000  # even on 12 rows, hardly a proof needs more
+PROOF_NODES = 100_000  # almost no proof needs more, even on 12 rows
 
 
 class TennerGenerator(Generator):
@@ -35,7 +35,7 @@ class TennerGenerator(Generator):
         None, f"Make only puzzles of this grade: {', '.join(DIFFICULTIES)}.", "GRADE"
     )
     max_nodes: int = count_option(
-        AMPLE_NODES, "Nodes for the proof that one clue can go, or for `status`.", ge=0
+        PROOF_NODES, "Nodes for the proof that one clue can go, or for `status`.", ge=0
     )
 
     @model_validator(mode="after")
@@ -60,31 +60,34 @@ class TennerGenerator(Generator):
         return ClueRange(clues, clues)
 
     def _grade(self) -> Grade:
-        """The hardest that a puzzle may become."""
+        """The hardest grade allowed."""
         return Grade[(self.difficulty or "expert").upper()]
 
     def attempt(self, key: int, first: int, count: int, arena: Arena, budget: int) -> Attempts:
-        wanted = self.wanted_clues()
+        wanted, grade = self.wanted_clues(), self._grade()
         fewest, most = wanted or (0, 0)
-        digger = Digger(
+        made = Digger(
             self.rows,
             fewest=fewest,
             most=most,
             keep_unique=self.unique,
-            ceiling=self._grade(),
+            ceiling=grade,
             max_nodes=self.max_nodes,
-        )
-        made = digger.make(arena, key=key, first=first, count=count, budget=budget)
+        ).make(arena, key=key, first=first, count=count, budget=budget)
         done = len(made.puzzles)
+        verdicts, grades = made.verdicts[:done], made.grades[:done]
+        rows = candidate_columns(
+            made.puzzles, made.solutions, key=made.keys, clues=made.clues, minimal=made.minimal
+        )
+        rows["status"] = columns.from_codes(verdicts, PROOF_STATUSES)
+        rows["sums"] = columns.lists_of(columns.from_numpy(made.sums[:done].ravel()), np.full(done, COLUMNS))
+        rows["difficulty"] = columns.from_codes(grades, DIFFICULTIES, verdicts == Verdict.UNIQUE)
         surplus = np.maximum(made.clues[:done] - (most if wanted else self._cells()), 0)
-        accepted = surplus == 0
-        if self.difficulty:
-            accepted &= made.grades[:done] == self._grade()
-        nearest = None if accepted.all() else int(surplus[~accepted].min())
-        return Attempts(_rows_of(made), accepted, made.ticks, nearest)
+        accepted = (surplus == 0) & ((grades == grade) | (self.difficulty is None))
+        return Attempts.of(rows, accepted, made.ticks, distances=surplus)
 
     def advice(self, nearest: int) -> str:
-        """`nearest` is how many clues too many a dig kept. With none, it was too easy."""
+        """`nearest` is the best candidate's number of surplus clues. 0 means that it was too easy."""
         wanted = self.wanted_clues()
         if wanted is None or nearest == 0:
             remedy = "fewer clues" if wanted else "more --rows or --max-nodes"
@@ -93,12 +96,10 @@ class TennerGenerator(Generator):
         remedies = [f"--clues {reached + 1} or more"]
         if self._grade() < Grade.EXPERT:
             remedies.append("a harder --difficulty")
-        elif self.max_nodes < AMPLE_NODES:
+        elif self.max_nodes < PROOF_NODES:
             remedies.append(f"--max-nodes above {self.max_nodes}")
-        return (
-            f"the digs that fell short stopped at {plural(reached, 'clue')} at best; "
-            f"ask for {', or '.join(remedies)}"
-        )
+        best = plural(reached, "clue")
+        return f"the digs that fell short stopped at {best} at best; ask for {', or '.join(remedies)}"
 
     @override
     def promises_unique(self) -> bool:
@@ -115,20 +116,3 @@ class TennerGenerator(Generator):
         is_unique = codes_in(rows["status"], ["unique"]) >= 0
         grades = columns.from_codes(grades_of(columns.to_texts(rows["puzzle"])), DIFFICULTIES, is_unique)
         yield "has the wrong `difficulty`", np.flatnonzero(differs(rows["difficulty"], grades))
-
-
-def _rows_of(made: Candidates) -> pa.RecordBatch:
-    done = len(made.puzzles)
-    graded = made.verdicts[:done] == Verdict.UNIQUE
-    return pa.RecordBatch.from_pydict(
-        {
-            "puzzle": columns.from_texts(made.puzzles),
-            "solution": columns.from_texts(made.solutions),
-            "key": columns.from_numpy(made.keys[:done]),
-            "clues": columns.from_numpy(made.clues[:done]),
-            "minimal": columns.from_numpy(made.minimal[:done]),
-            "status": columns.from_codes(made.verdicts[:done], STATUSES),
-            "sums": columns.lists_of(columns.from_numpy(made.sums[:done].ravel()), np.full(done, COLUMNS)),
-            "difficulty": columns.from_codes(made.grades[:done], DIFFICULTIES, graded),
-        }
-    )

@@ -1,4 +1,4 @@
-"""Files that give a row a line, and the sums on a last one:
+"""Reads Tenner Grid input. A file may have one row per line, with the sums on a last line:
 
 4 10                            a size header or a title, if any, is skipped
 .  .  .  .  6  .  1  2  .  5
@@ -11,23 +11,21 @@
 import itertools
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from typing_extensions import override
 
 from gridmill.base.columns import Mask
 from gridmill.families.tenner import boards
-from gridmill.families.tenner.boards import COLUMNS, ROW_TOTAL
+from gridmill.families.tenner.boards import COLUMNS, MIN_ROWS, ROW_TOTAL, is_sum
 from gridmill.puzzle import layout
-from gridmill.puzzle.text import Board, TextForm, Title
+from gridmill.puzzle.text import Board, Line, TextForm, Title
 from gridmill_kernels.core.texts import Texts
 from gridmill_kernels.tenner.kernel import normalise
 
-NumberedLines = Iterable[tuple[int, str]]
-
-BLANKS = layout.GAPS | set(".-_*?xX")
+BLANKS = layout.NULLS | set(".-_*?xX")
 ALL_DIGITS = list("0123456789")
-MOST_LINES = 100  # of one board, with all of its filler
+MAX_LINES = 100  # in one board, including rules and labels
 MOST_NUMBERS_IN_TITLE = 4
 ONE_LINE_BOARD = re.compile(r"\s*[-_.0-9]{6,}[/:]")
 AMONG_NOTES = re.compile(r"(?<![^\s,;\"])([-_.0-9]{10}/)+[-_.0-9]{10}:[0-9]+(, ?[0-9]+){9}(?![^\s;\"])")
@@ -45,49 +43,45 @@ class TennerText(TextForm):
         return boards.fault_in(line)
 
     @override
-    def boards_in(self, lines: NumberedLines) -> Iterator[Board | Title]:
-        return boards_in(lines)
+    def boards_in(self, lines: Iterable[Line]) -> Iterator[Board | Title]:
+        paragraphs: list[list[Row]] = []  # the rows read since the last board; their sums are still to come
+        rows_above = 0
+        for paragraph in _paragraphs(line for line in lines if not layout.is_comment(line[1])):
+            paragraphs.append([])
+            for row, following in itertools.pairwise(itertools.chain(paragraph, [None])):
+                assert row is not None
+                if board := _one_line_board(row.text):
+                    yield from _without_sums(paragraphs)
+                    yield Board(row.line, board, is_grid=False)
+                elif _is_heading(row) and not paragraphs[-1]:
+                    yield from _without_sums(paragraphs)
+                    if not SIZE_HEADER.fullmatch(row.text):
+                        yield Title(row.line, row.text)
+                elif _is_sums(row, rows_above, is_last=following is None):
+                    yield from _ended_by(row, paragraphs)
+                else:
+                    paragraphs[-1].append(row)
+                    rows_above += 1
+                    continue
+                paragraphs, rows_above = [[]], 0
+        yield from _without_sums(paragraphs)
 
 
-class Line(NamedTuple):
-    number: int
+@dataclass
+class Row(layout.GridRow):
+    """A line of a file, which may also be the sums or a title. Its cells have a dot for each blank."""
+
     text: str
-    cells: list[str]
-    """With a dot for each blank."""
 
     @property
     def numbers(self) -> list[int]:
-        return [int(cell) for cell in self.cells if boards.is_sum(cell)]
+        return [int(cell) for cell in self.cells if is_sum(cell)]
 
     @property
-    def may_be_filler(self) -> bool:
-        """Ten dashes can be a rule, ten empty fields spacing, and 0 to 9 column labels; or each is a row."""
-        is_bare = set(self.cells) == {"."} and re.search(r"[.?\w](?<!_)", self.text) is None
-        return is_bare or (len(self.cells) == COLUMNS and layout.counts_up(self.cells))
-
-
-def boards_in(lines: NumberedLines) -> Iterator[Board | Title]:
-    paragraphs: list[list[Line]] = []  # of a board whose sums are still to come
-    rows_above = 0
-    for paragraph in _paragraphs(line for line in lines if not layout.is_comment(line[1])):
-        paragraphs.append([])
-        for line, following in itertools.pairwise(itertools.chain(paragraph, [None])):
-            assert line is not None
-            if board := _one_line_board(line.text):
-                yield from _without_sums(paragraphs)
-                yield Board(line.number, board, is_grid=False)
-            elif _is_heading(line) and not paragraphs[-1]:
-                yield from _without_sums(paragraphs)
-                if not SIZE_HEADER.fullmatch(line.text):
-                    yield Title(line.number, line.text)
-            elif _is_sums(line, rows_above, is_last=following is None):
-                yield from _closed_by(line, paragraphs)
-            else:
-                paragraphs[-1].append(line)
-                rows_above += 1
-                continue
-            paragraphs, rows_above = [[]], 0
-    yield from _without_sums(paragraphs)
+    def is_ambiguous(self) -> bool:
+        """True for what may or may not be a row: ten dashes, ten empty fields, or the labels 0 to 9."""
+        is_blank = set(self.cells) == {"."} and re.search(r"[.?\w](?<!_)", self.text) is None
+        return is_blank or (len(self.cells) == COLUMNS and layout.counts_up(self.cells))
 
 
 def _one_line_board(text: str) -> str | None:
@@ -96,21 +90,21 @@ def _one_line_board(text: str) -> str | None:
     return text.strip() if ONE_LINE_BOARD.match(text) else None
 
 
-def _paragraphs(lines: NumberedLines) -> Iterator[Iterator[Line]]:
-    """The runs of lines between blank ones, without rules."""
-    split = (_line_of(number, text) for number, text in lines)
+def _paragraphs(lines: Iterable[Line]) -> Iterator[Iterator[Row]]:
+    """The groups of lines between blank lines, without horizontal rules."""
+    split = (_row_of(number, text) for number, text in lines)
     for is_blank, run in itertools.groupby(split, lambda line: not line.text.strip() and not line.cells):
         if not is_blank:
             yield (line for line in run if len(line.cells) == COLUMNS or not RULE.fullmatch(line.text))
 
 
-def _line_of(number: int, text: str) -> Line:
-    cells = map(layout.bare, _cells_of(SUMS_LABEL.sub("", text)))
-    return Line(number, text, ["." if cell in BLANKS else cell for cell in cells])
+def _row_of(number: int, text: str) -> Row:
+    cells = map(layout.clean_cell, _cells_of(SUMS_LABEL.sub("", text)))
+    return Row(number, ["." if cell in BLANKS else cell for cell in cells], text)
 
 
 def _cells_of(text: str) -> list[str]:
-    """Between commas, semicolons, tabs or bars a cell may be empty. With no separator it is a character."""
+    """A line's cells. A field may be empty. In a line without separators, each character is a cell."""
     fields = layout.fields_of(text)
     if len(fields) >= COLUMNS and not any(fields[COLUMNS:]):
         return fields[:COLUMNS]
@@ -118,30 +112,30 @@ def _cells_of(text: str) -> list[str]:
     return list(words[0]) if len(words) == 1 else words
 
 
-def _is_heading(line: Line) -> bool:
+def _is_heading(line: Row) -> bool:
     cells = _cells_of(line.text.rstrip(",;\t "))  # a spreadsheet pads a title with empty fields
     has_words = WORD.search(line.text) and not all(cell in BLANKS or cell.isdigit() for cell in line.cells)
     is_title = has_words and sum(cell in BLANKS or cell.isdigit() for cell in cells) <= MOST_NUMBERS_IN_TITLE
     return bool(is_title or SIZE_HEADER.fullmatch(line.text))
 
 
-def _is_sums(line: Line, rows_above: int, *, is_last: bool) -> bool:
-    """Sums can be wrong and givens can clash, so the place of a line counts as well as its numbers."""
+def _is_sums(line: Row, rows_above: int, *, is_last: bool) -> bool:
+    """The line's position counts as well as its numbers, because sums can be wrong and givens can clash."""
     numbers = line.numbers
     if sum(number > 9 for number in numbers) > 1:
         return True
-    if len(numbers) != len(line.cells) or sorted(line.cells) == ALL_DIGITS or rows_above < boards.MIN_ROWS:
+    if len(numbers) != len(line.cells) or sorted(line.cells) == ALL_DIGITS or rows_above < MIN_ROWS:
         return False
     return is_last or sum(numbers) == ROW_TOTAL * rows_above
 
 
-def _closed_by(sums: Line, paragraphs: list[list[Line]]) -> Iterator[Board]:
-    """The sums' total tells whether blank lines part boards, and whether a line is filler or a row."""
+def _ended_by(sums: Row, paragraphs: list[list[Row]]) -> Iterator[Board]:
+    """The boards up to a line of sums. Its total gives the height, and so which lines above are rows."""
     lines = list(itertools.chain.from_iterable(paragraphs))
     height, surplus = divmod(sum(sums.numbers), ROW_TOTAL)
-    readings = [] if surplus else [_board_of(rows, sums) for rows in _readings(lines, height)]
+    readings = [] if surplus else [_board_of(rows, sums) for rows in _interpretations(lines, height)]
     if len({board.text for board in readings}) > 1:
-        yield Board(lines[0].number, readings[0].text, layout.MAY_BE_A_ROW)
+        yield Board(lines[0].line, readings[0].text, layout.MAY_BE_A_ROW)
     elif readings:
         yield readings[0]
     else:
@@ -150,10 +144,10 @@ def _closed_by(sums: Line, paragraphs: list[list[Line]]) -> Iterator[Board]:
         yield _board_of(last, sums)
 
 
-def _readings(lines: list[Line], height: int) -> list[list[Line]]:
-    """The ways to come to so many rows, by dropping all filler, or else some from the two ends."""
-    certain = [index for index, line in enumerate(lines) if not line.may_be_filler]
-    if len(lines) > MOST_LINES:
+def _interpretations(lines: list[Row], height: int) -> list[list[Row]]:
+    """The ways to keep `height` rows, by dropping all ambiguous lines or else some at the two ends."""
+    certain = [index for index, line in enumerate(lines) if not line.is_ambiguous]
+    if len(lines) > MAX_LINES:
         return []
     if len(certain) == height:
         return [[lines[index] for index in certain]]
@@ -161,23 +155,23 @@ def _readings(lines: list[Line], height: int) -> list[list[Line]]:
     return [lines[span.start : span.stop] for span in spans if all(index in span for index in certain)]
 
 
-def _without_sums(paragraphs: list[list[Line]]) -> Iterator[Board]:
+def _without_sums(paragraphs: list[list[Row]]) -> Iterator[Board]:
     for rows in paragraphs:
         marked = sum(bool(row.text.strip(",;| \t")) for row in rows)  # one such line is a rule or labels
-        if marked > 1 or not all(row.may_be_filler for row in rows):
+        if marked > 1 or not all(row.is_ambiguous for row in rows):
             board = _board_of(rows, None)
             yield board._replace(text=rows[0].text.strip()) if len(rows) == 1 else board
 
 
-def _board_of(rows: list[Line], sums: Line | None) -> Board:
+def _board_of(rows: list[Row], sums: Row | None) -> Board:
     text = "/".join("".join(row.cells) for row in rows) + (f":{','.join(sums.cells)}" if sums else "")
     for row in rows:
         if fault := boards.fault_in_row(row.cells):
-            return Board(row.number, text, f"has {fault}")
+            return Board(row.line, text, f"has {fault}")
     if sums is None:
-        return Board(rows[-1].number, text, f"ends a grid that has no sums; add a line with all {COLUMNS}")
+        return Board(rows[-1].line, text, f"ends a grid that has no sums; add a line with all {COLUMNS}")
     if fault := boards.fault_in_sums(sums.cells):
-        return Board(sums.number, text, f"has {fault}")
+        return Board(sums.line, text, f"has {fault}")
     if fault := boards.fault_in_height(len(rows)):
-        return Board(sums.number, text, f"has the sums of {fault}")
-    return Board(rows[0].number, text)
+        return Board(sums.line, text, f"has the sums of {fault}")
+    return Board(rows[0].line, text)

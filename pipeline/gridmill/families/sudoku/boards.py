@@ -1,23 +1,17 @@
-"""Box shapes, and what a board's text says about its own."""
+"""Sudoku's one-line boards: their symbols, their box shapes, and why a line is not one."""
 
 import re
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from pydantic import PlainSerializer, PlainValidator
 
-from gridmill.puzzle.options import TIMES, pair_in
+from gridmill.puzzle.options import TIMES, Size, pair_in
 
 SYMBOLS = "123456789ABCDEFGHIJKLMNOP"
 BOX_SIDES = range(2, 6)
 
 
-class Box(NamedTuple):
-    height: int
-    width: int
-
-    def __str__(self) -> str:
-        return f"{self.height}x{self.width}"
-
+class Box(Size):
     @property
     def side(self) -> int:
         return self.height * self.width
@@ -34,6 +28,7 @@ class Box(NamedTuple):
 
 BOXES = [Box(height, width) for height in BOX_SIDES for width in BOX_SIDES]
 DEFAULT_BOXES = {box.cells: box for box in sorted(BOXES, key=lambda box: box.side) if box.height <= box.width}
+SIDES = [box.side for box in DEFAULT_BOXES.values()]
 
 
 def parse_box(value: object) -> Box:
@@ -58,7 +53,7 @@ def split_board(board: str) -> tuple[str, Box]:
 
 
 def fault_in(line: str, wanted: Box | None) -> str:
-    """Why a line is not a board, or not one with the wanted box."""
+    """Why a line is not a board, or has a box other than `wanted`."""
     cells, colon, suffix = line.partition(":")
     foreign = re.search(r"[^.0-9A-Za-z]", cells)
     if foreign:

@@ -1,7 +1,10 @@
-"""Lists the solutions of one puzzle in this process, without running a job."""
+"""Shared by the public per-family modules, which work on one puzzle without running a job."""
 
+import operator
+import secrets
 from collections.abc import Callable, Iterator
 
+from gridmill.base.seeds import key_of
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.findings import Findings
 from gridmill_kernels.core.search import Problem
@@ -15,7 +18,7 @@ BATCH_BYTES = 1 << 20
 
 
 def each_solution(problem: Callable[[], Problem], puzzle: str) -> Iterator[str]:
-    """Every solution in the order that `enumerate` lists them, each found only when it is asked for."""
+    """Yields every solution lazily, in the same order as `enumerate`."""
     arena, batch = Arena(ARENA_BYTES), 1
     path: tuple[int, ...] = ()
     while True:
@@ -32,3 +35,8 @@ def each_solution(problem: Callable[[], Problem], puzzle: str) -> Iterator[str]:
         if sweep.done:
             return
         path = sweep.next_path()
+
+
+def stream_key(purpose: str, seed: int | None) -> int:
+    """The key of a random stream. It is the same for the same purpose and seed, and random for None."""
+    return secrets.randbits(64) if seed is None else key_of(f"{purpose} {operator.index(seed)}")
