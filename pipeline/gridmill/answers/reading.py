@@ -75,7 +75,7 @@ class BoardScanner:
         """
         frame = self._form.frame
         return (
-            board == self._puzzle,
+            board == self._puzzle and "." in board,
             bool(frame) and [cell == frame for cell in board] != [cell == frame for cell in self._puzzle],
             "." in board and not self._form.empty,
         )
