@@ -1,4 +1,4 @@
-"""Real drivers, to be killed."""
+"""Starts gridmill in real processes, for tests that kill them."""
 
 import contextlib
 import os
@@ -12,13 +12,13 @@ from tests.support import COMMAND, wait_until
 
 @contextlib.contextmanager
 def running(job, out, *flags, env=()):
-    """A job that has committed some rows, and the processes that it has started."""
+    """Starts a job and waits until it has committed rows. Yields its process and that one's children."""
     temp = tempfile.TemporaryDirectory(dir="/tmp", ignore_cleanup_errors=True)  # a killed Ray leaves files
     environment = os.environ | {"TMPDIR": temp.name} | dict(env)
     driver = subprocess.Popen(
         [*COMMAND, *job, "-o", out, *flags], stderr=subprocess.PIPE, text=True, env=environment
     )
-    helpers = []
+    children = []
     try:
 
         def has_committed_rows():
@@ -27,22 +27,22 @@ def running(job, out, *flags, env=()):
             return parts and any(path.stat().st_mtime_ns >= min(parts) for path in out.glob(".run/journal/*"))
 
         wait_until(has_committed_rows)
-        helpers = psutil.Process(driver.pid).children(recursive=True)
-        yield driver, helpers
+        children = psutil.Process(driver.pid).children(recursive=True)
+        yield driver, children
     finally:
         driver.kill()
         driver.communicate()
-        for helper in living(helpers):
-            helper.kill()
+        for child in living(children):
+            child.kill()
         temp.cleanup()
 
 
 def living(processes):
-    def lives(process):
+    def is_alive(process):
         with contextlib.suppress(psutil.NoSuchProcess):
             return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
 
-    return list(filter(lives, processes))
+    return list(filter(is_alive, processes))
 
 
 @contextlib.contextmanager

@@ -1,4 +1,4 @@
-"""The formats for people: books, read back with PDFium, and the crossword files."""
+"""PDF books, read back with PDFium, and crossword files."""
 
 import html
 import re
@@ -24,7 +24,7 @@ def panels_in(path, kind):
 
 
 def board_on(page, rows, columns):
-    """A lone board's characters and dots, each put in the cell of the ruled grid that it lies in."""
+    """Reads a page with one board: the characters and dots in each cell of its printed grid."""
     paths = [item.get_bounds() for item in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_PATH])]
     (left, bottom, *_), (*_, right, top) = (
         map(min, zip(*paths, strict=True)),

@@ -30,7 +30,7 @@ def test_jsonl_and_csv_have_every_value(any_dataset, tmp_path):
     rows = list(any_dataset)
     assert gridmill.export(any_dataset, tmp_path / "d.jsonl") == len(rows)
     lines = (tmp_path / "d.jsonl").read_text().splitlines()
-    assert repr([json.loads(line) for line in lines]) == repr(rows)  # so that 1.0 is not 1, nor 1 true
+    assert repr([json.loads(line) for line in lines]) == repr(rows)  # repr tells 1, 1.0 and True apart
 
     gridmill.export(any_dataset, tmp_path / "d.csv")
     with (tmp_path / "d.csv").open(newline="") as file:
@@ -60,7 +60,7 @@ def test_txt_has_a_board_a_line(name, column, made, tmp_path):
     assert (tmp_path / "d.txt").read_text() == "".join(f"{board}\n" for board in boards)
 
 
-def test_npz_has_every_column_that_is_regular(any_dataset, tmp_path):
+def test_npz_has_every_column_that_fits_an_array(any_dataset, tmp_path):
     dataset = any_dataset.filter(puzzle_id=0) if "puzzle_id" in any_dataset.columns else any_dataset
     gridmill.export(dataset, tmp_path / "d.npz")
     arrays = dict(np.load(tmp_path / "d.npz", allow_pickle=False))
@@ -205,7 +205,7 @@ def test_split_and_limit_reach_across_files(tiny_units, tmp_path, capsys):
         ("sudoku", {}, "format is required"),
     ],
 )
-def test_what_does_not_suit_leaves_nothing(name, options, message, made, tmp_path):
+def test_an_unsuitable_format_is_refused_and_writes_nothing(name, options, message, made, tmp_path):
     with pytest.raises(gridmill.UsageError, match=message):
         gridmill.export(made(name), tmp_path / "out", **options)
     assert not list(tmp_path.iterdir())
@@ -231,7 +231,7 @@ def test_damage_midway_leaves_the_older_output(tiny_units, tmp_path):
             write(dataset.path, out / "d.csv")
 
 
-def test_an_interrupt_leaves_nothing(made, tmp_path, monkeypatch):
+def test_an_interrupt_leaves_no_file(made, tmp_path, monkeypatch):
     def interrupt(_):
         raise KeyboardInterrupt
 

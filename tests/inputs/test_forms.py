@@ -67,7 +67,7 @@ def test_a_sample_file(sample):
     ],
     ids=range(34),
 )
-def test_a_form(family, text, expected, options, tmp_path):
+def test_another_way_to_write_a_board(family, text, expected, options, tmp_path):
     assert read_text(family, text, tmp_path, **options) == [expected]
 
 
@@ -87,7 +87,7 @@ def test_a_form(family, text, expected, options, tmp_path):
     ],
     ids=range(10),
 )
-def test_what_cannot_be_told_is_refused(family, text, message, tmp_path):
+def test_a_board_that_cannot_be_read_for_certain_is_refused(family, text, message, tmp_path):
     with pytest.raises(UsageError, match=message):
         read_text(family, text, tmp_path)
 
@@ -99,7 +99,7 @@ def test_zero_is_suggested_only_where_it_fits(tmp_path, caplog):
     assert "pass zero='-'" in caplog.text
 
 
-def test_a_sheets_empty_edge_is_pointed_out(tmp_path, caplog):
+def test_an_empty_edge_of_a_spreadsheet_gets_a_notice(tmp_path, caplog):
     assert read_text("minesweeper", "sep=;\n1;;\n;;1\n;;\n", tmp_path) == ["1../..1/..."]
     assert "line 2 starts a board whose empty last row was read as part of it" in caplog.text
 

@@ -75,7 +75,7 @@ def test_a_long_list_reads_alike_in_bulk_and_line_by_line(kit, boards, tmp_path,
     assert read_text(kit.name, "\n".join(text), tmp_path, skip_invalid=True, **kit.options) == expected
     with pytest.raises(UsageError, match="line 703 "):
         read(kit.name, tmp_path / "in", **kit.options)
-    monkeypatch.setattr(lines, "SHORTEST_RUN", 10**6)
+    monkeypatch.setattr(lines, "MIN_BULK_LINES", 10**6)
     assert read(kit.name, tmp_path / "in", skip_invalid=True, **kit.options) == expected
 
 
@@ -128,9 +128,9 @@ def test_any_bytes_give_rows_or_a_plain_error(kit, tmp_path, data, form):
     ],
     ids=range(10),
 )
-def test_limits(data, message, tmp_path, monkeypatch):
+def test_oversized_or_binary_input_is_refused(data, message, tmp_path, monkeypatch):
     monkeypatch.setattr(decoding, "LONGEST_STRETCH", 4 << 20)
-    monkeypatch.setattr(json_text, "LARGEST_VALUE", 1 << 18)
-    monkeypatch.setattr(lines, "MOST_WITHOUT_A_BOARD", 1 << 18)
+    monkeypatch.setattr(json_text, "MAX_VALUE_BYTES", 1 << 18)
+    monkeypatch.setattr(lines, "MAX_TEXT_WITHOUT_A_BOARD", 1 << 18)
     with pytest.raises(UsageError, match=message):
         read_text("sudoku", data, tmp_path)

@@ -87,11 +87,11 @@ def test_parquet_and_datasets(tmp_path):
     pq.write_table(pa.table({"puzzle": BOARDS}), tmp_path / "in.parquet")
     gridmill.count("sudoku", tmp_path / "in.parquet", max_nodes=0, out=tmp_path / "counted")
     assert read(str(tmp_path / "counted")) == BOARDS
-    with pytest.raises(gridmill.UsageError, match="no column named puzzle"):  # a solution hides its box
+    with pytest.raises(gridmill.UsageError, match="no column named puzzle"):  # solutions lack the :3x2
         read(gridmill.enumerate("sudoku", "." * 36 + ":3x2", limit=3))
 
 
-def test_box_marks_boards_that_do_not_say_their_own():
+def test_box_applies_to_boards_that_do_not_state_their_own():
     assert read(["." * 36, "." * 36 + ":3X2"], box="3x2") == ["." * 36 + ":3x2"] * 2
     assert read("." * 36 + ":2x3") == ["." * 36]
 
@@ -107,7 +107,7 @@ def test_box_marks_boards_that_do_not_say_their_own():
         (PUZZLE + ":2x3", {}, "has 81 cells, but a 6x6 puzzle has 36"),
         ("0" + "." * 80, {}, "has both . and 0"),
         ("." * 16, {"box": "3x3"}, "has 16 cells, but a 9x9"),
-        ("." * 36 + ":3x2", {"box": "3x3"}, "has 3x2 boxes, but --box is 3x3"),
+        ("." * 36 + ":3x2", {"box": "3x3"}, "has 3x2 boxes, but box is 3x3"),
     ],
 )
 def test_a_malformed_line_is_named_before_any_work(line, options, fault, tmp_path, monkeypatch):
@@ -148,7 +148,7 @@ def test_a_gap_in_a_column_keeps_its_position(convert):
         (b"PAR1 and no more", "cannot read"),
     ],
 )
-def test_files_that_are_no_list(data, message, tmp_path):
+def test_files_without_a_list_of_puzzles_are_refused(data, message, tmp_path):
     (tmp_path / "in").write_bytes(data)
     with pytest.raises(gridmill.UsageError, match=message):
         read(tmp_path / "in")
@@ -166,7 +166,7 @@ def test_files_that_are_no_list(data, message, tmp_path):
         ("." * 624, "as a puzzle it has 624 cells"),
     ],
 )
-def test_python_data_that_is_no_list(source, message):
+def test_python_data_without_a_list_of_puzzles_is_refused(source, message):
     with pytest.raises(gridmill.UsageError, match=message):
         read(source, skip_invalid=True)
 
@@ -177,7 +177,7 @@ def test_python_data_that_is_no_list(source, message):
         | st.text(".1234", min_size=16, max_size=16)
     )
 )
-def test_any_text_gives_a_row_in_its_place(texts):
+def test_any_text_gives_one_row_at_its_position(texts):
     rows = list(gridmill.count("sudoku", texts, skip_invalid=True))
     assert [row["id"] for row in rows] == list(range(len(texts)))
     for text, row in zip(texts, rows, strict=True):

@@ -51,7 +51,7 @@ def test_a_table(text, tmp_path):
 
 
 @pytest.mark.parametrize("quote", ["", '"'])
-def test_a_long_table_names_the_right_line(quote, tmp_path, monkeypatch):
+def test_an_error_in_a_long_table_names_the_right_line(quote, tmp_path, monkeypatch):
     monkeypatch.setattr(decoding, "BLOCK_BYTES", 3000)
     lines = ["id,puzzle", *(f"{number},{quote}{A[number == 1500 :]}{quote}" for number in range(2000))]
     with pytest.raises(UsageError, match="line 1502 has 80 cells"):
@@ -70,20 +70,20 @@ def test_a_long_table_names_the_right_line(quote, tmp_path, monkeypatch):
     ],
     ids=range(5),
 )
-def test_a_faulty_first_row_is_no_title(text, tmp_path):
+def test_an_invalid_first_row_is_not_skipped_as_a_title(text, tmp_path):
     assert read_text("sudoku", text, tmp_path, skip_invalid=True) == [None, PUZZLE]
 
 
-def test_column_settles_which(tmp_path):
+def test_column_chooses_among_several_columns_of_puzzles(tmp_path):
     for text in (f"easy,hard\n{A},{B}\n", json.dumps({"easy": A, "hard": B})):
-        with pytest.raises(UsageError, match="in the columns easy, hard; choose one with --column"):
+        with pytest.raises(UsageError, match="in the columns easy, hard; choose one with `column`"):
             read_text("sudoku", text, tmp_path)
         for column in ("HARD", "2", 2):
             assert read("sudoku", tmp_path / "in", column=column) == BOARDS[1:]
-        with pytest.raises(UsageError, match=r"--column cannot be medium: .* only the columns easy, hard"):
+        with pytest.raises(UsageError, match=r"^column cannot be medium: .* only the columns easy, hard"):
             read("sudoku", tmp_path / "in", column="medium")
     assert read_text("sudoku", f"{A} {B}\n", tmp_path, column=2) == BOARDS[1:]
-    with pytest.raises(UsageError, match="--keep needs a table"):
+    with pytest.raises(UsageError, match=r"^keep needs a table"):
         read("sudoku", BOARDS, keep="id")
 
 
@@ -129,7 +129,7 @@ def test_folders_and_several_inputs(tmp_path, capsys):
         gridmill.solve("sudoku", [folder / "a.txt", folder / "b.csv"], out=folder)
 
 
-def test_how_a_file_is_read_is_no_part_of_the_recipe(tmp_path):
+def test_the_format_of_the_input_is_not_in_the_recipe(tmp_path):
     (tmp_path / "in").write_text(TABLES["named"])
     plain = gridmill.solve("sudoku", BOARDS)
     other = gridmill.solve(
@@ -185,6 +185,6 @@ def test_kept_columns_are_printed_and_reach_a_familys_own_job(tmp_path, capsys):
 
 
 @pytest.mark.parametrize("separator", " ,\t")
-def test_a_puzzle_in_a_comment_is_no_header_for_the_other_comments(tmp_path, separator):
+def test_comments_that_contain_a_puzzle_are_not_read_as_a_table(tmp_path, separator):
     with pytest.raises(UsageError, match="holds no puzzles"):
         read_text("sudoku", f"#1{separator}{A}\n#2{separator}{B}\n", tmp_path)

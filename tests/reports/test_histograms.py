@@ -46,11 +46,11 @@ def test_each_bar_counts_what_its_label_says(values, most):
     assert amounts.mean == pytest.approx(statistics.mean(values))
 
 
-def test_very_many_values_take_bounded_room_and_keep_their_bars(monkeypatch):
+def test_very_many_values_take_bounded_memory_and_give_the_same_bars(monkeypatch):
     values = np.random.default_rng(0).lognormal(12, 1, 60_000).astype(np.int64)
     exact, cut = Amounts(), Amounts()
     exact.add(values)
-    monkeypatch.setattr(histograms, "MOST_VALUES", 100)
+    monkeypatch.setattr(histograms, "MAX_DISTINCT_VALUES", 100)
     for part in np.split(values, 20):
         cut.add(part)
     assert len(cut.values) < len(exact.values) / 2
@@ -69,7 +69,7 @@ def test_info_counts_what_the_rows_hold(any_dataset):
         assert found["won"]["yes"] == any_dataset.manifest["totals"]["wins"]
 
 
-def test_solutions_for_each_puzzle_reach_across_batches(tiny_units):
+def test_solutions_for_each_puzzle_are_counted_across_batches(tiny_units):
     tiny_units()
     puzzles = ["12" + "." * 14, "11" + "." * 14, "1234" + "." * 12, "34" + "." * 14] * 20
     dataset = gridmill.enumerate("sudoku", puzzles)

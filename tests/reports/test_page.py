@@ -8,7 +8,7 @@ import pyarrow as pa
 import pytest
 
 import gridmill
-from gridmill.reports.figures import frequencies_in, load_of, records_in
+from gridmill.reports.figures import frequencies_in, load_of, win_rates_in
 from gridmill.reports.survey import Survey
 from gridmill.store.unit_log import SCHEMA
 
@@ -42,14 +42,14 @@ class Page(HTMLParser):
         ("nothing", []),
     ],
 )
-def test_the_page_suits_the_job_and_stands_alone(name, texts, made, tmp_path):
+def test_the_page_has_the_jobs_sections_and_needs_no_other_file(name, texts, made, tmp_path):
     page = Page(made(name), tmp_path)
     assert {*texts, "Worker load"} <= set(page.texts)
     assert all(link.startswith(("#", "data:")) for link in page.links)
     assert not re.search(r"https?://|url\([^#]|@import", page.source)
 
 
-def test_a_users_text_stays_text(tmp_path):
+def test_a_users_text_is_escaped(tmp_path):
     text = "<script>alert(1)</script> $\\frac$ & <img src=x>"
     table = pa.table(
         {"puzzle": [text, "." * 16], "technique": [text[:8] + "$\\frac$", "東"], "rating": ["a", "b"]}
@@ -86,19 +86,19 @@ def test_win_rates_are_those_of_the_rows(tiny_units):
     dataset = gridmill.simulate("minesweeper", n=200)
     assert len(list(dataset.iter_batches())) > 1
     won, guesses = dataset.to_numpy("won"), dataset.to_numpy("guesses")
-    running, by_guesses = records_in(dataset, "won", "guesses")
+    running, by_guesses = win_rates_in(dataset, "won", "guesses")
     assert (running.wins, running.games[-1]) == ([won[:games].sum() for games in running.games], 200)
-    assert by_guesses.wins == [won[guesses == level].sum() for level in by_guesses.places]
-    assert by_guesses.games == [(guesses == level).sum() for level in by_guesses.places]
+    assert by_guesses.wins == [won[guesses == level].sum() for level in by_guesses.points]
+    assert by_guesses.games == [(guesses == level).sum() for level in by_guesses.points]
 
 
 def test_each_algorithm_has_its_own_figures(made):
     dataset = made("compared")
-    found = {name: amounts.mean for name, amounts in Survey.of(dataset).contests["checks"].items()}
+    found = {name: amounts.mean for name, amounts in Survey(dataset).by_contender["checks"].items()}
     assert found == pytest.approx(dataset.to_pandas().groupby("algorithm")["checks"].mean().to_dict())
 
 
-def test_load_leaves_out_the_time_that_a_run_stood_still():
+def test_load_leaves_out_long_pauses():
     units = [("a", 0, 2), ("b", 1, 1), ("a", 1002, 2)]
     rows = [
         {"worker": worker, "started": start * 10**6, "seconds": length} for worker, start, length in units

@@ -1,4 +1,4 @@
-"""Runs a Ray cluster on loopback for as long as its standard input is open, and takes orders from there."""
+"""Runs a Ray cluster on loopback until standard input closes. Lines of input add and kill nodes."""
 
 import json
 import os

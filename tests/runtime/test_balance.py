@@ -1,4 +1,4 @@
-"""How well work spreads, by a simulated clock on which a tick is a nanosecond."""
+"""How evenly work spreads over workers, on a simulated clock where a kernel tick takes a nanosecond."""
 
 import pytest
 
@@ -18,7 +18,7 @@ TOO_DEEP_TO_PROBE = "/".join(["." * 30] * 30) + ":898"
 
 @pytest.fixture
 def two_workers(monkeypatch):
-    """The executor of the next job, with all times a thousandth of the real ones."""
+    """Gives the next job a simulated executor, with all times scaled down by a thousand."""
     executors = []
 
     def executor_for(_options, site, _progress):
@@ -38,7 +38,7 @@ def test_two_workers_are_busy_on_a_lopsided_tree(board, layouts, two_workers):
     assert two_workers[0].efficiency > 0.9
 
 
-def test_two_workers_share_the_corner_that_a_limit_leaves(two_workers):
+def test_two_workers_share_the_work_when_a_limit_cuts_the_tree_short(two_workers):
     units = gridmill.enumerate("sudoku", "." * 64, limit=400_000).units().to_pandas()
     assert two_workers[0].efficiency > 0.85
     assert units.loc[units["kind"] != "bundle", "rows"].sum() < 1.3 * 400_000
@@ -55,7 +55,7 @@ def test_progress_follows_the_work(monkeypatch):
     assert 0.5 < min(middle) <= max(middle) < 2
 
 
-def test_many_workers_are_busy_behind_a_slow_driver(tmp_path, monkeypatch):
+def test_a_slow_driver_keeps_many_workers_busy(tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(budgets, "FIRST_BUDGET", 1 << 19)
         splits = [s._replace(seconds_per_tick=1e-9) for s in recorded_splits("minesweeper", LOPSIDED)]

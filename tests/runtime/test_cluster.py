@@ -1,4 +1,4 @@
-"""With a real head and worker nodes, on loopback."""
+"""Jobs on a real Ray cluster, with a head and worker nodes on loopback."""
 
 import json
 import os
@@ -33,7 +33,8 @@ class Cluster:
 @pytest.fixture(scope="module")
 def cluster():
     """A head with no CPUs and two nodes, in the environment that keeps them from calling outside hosts."""
-    with tempfile.TemporaryDirectory(prefix="ray", dir="/tmp", ignore_cleanup_errors=True) as home:  # short
+    # In /tmp, because the paths of Ray's sockets must be short.
+    with tempfile.TemporaryDirectory(prefix="ray", dir="/tmp", ignore_cleanup_errors=True) as home:
         Path(home, "ray_bootstrap_config.yaml").write_text("{}")  # or the dashboard probes for clouds
         settings = {
             "HOME": home,
@@ -56,7 +57,7 @@ def cluster():
 
 @pytest.fixture
 def other_version(tmp_path):
-    """The variables of a node whose gridmill is another."""
+    """Environment variables that give a node another version of gridmill."""
     package = tmp_path / "site" / "gridmill"
     (package / "base").mkdir(parents=True)
     (package / "__init__.py").touch()
@@ -95,7 +96,7 @@ def test_a_node_that_cannot_see_the_folder_is_named_before_any_work(cluster, tmp
     assert gridmill.info(tmp_path / "out")["done"] == 0
 
 
-def test_killed_nodes_cost_no_row_and_new_ones_take_over(cluster, tmp_path):
+def test_new_nodes_replace_killed_ones_and_no_row_is_lost(cluster, tmp_path):
     job = ["simulate", "minesweeper", "-n", "100000", "--level", "expert"]
     with running(job, tmp_path, env=cluster.env) as (driver, _):
         driver.send_signal(signal.SIGSTOP)  # or the second node might finish the job before its turn
@@ -111,7 +112,7 @@ def test_killed_nodes_cost_no_row_and_new_ones_take_over(cluster, tmp_path):
     )
 
 
-def test_a_node_of_another_version_is_shunned_if_it_joins_and_stops_a_start(cluster, other_version, tmp_path):
+def test_a_node_of_another_version_gets_no_work_and_stops_a_new_job(cluster, other_version, tmp_path):
     job, out = ["generate", "sudoku", "-n", "100000000"], tmp_path / "out"
     with running(job, out, "--no-progress", env=cluster.env) as (driver, _):
         cluster.order("add", "stale", **other_version)

@@ -70,7 +70,7 @@ SETTINGS = {
 
 
 def start_mocked(tmp_path, when="clean", address=""):
-    """In a process with an empty environment, but for a home and a very long temporary folder."""
+    """Runs the script in a process whose environment has only a home and a very long temporary folder."""
     long_temp = tmp_path / ("t" * 60)
     long_temp.mkdir(exist_ok=True)
     script = f"SETTINGS = {[*SETTINGS, 'RAY_AUTH_TOKEN']}\n{SCRIPT}"
@@ -107,7 +107,7 @@ def test_the_token_is_random(tmp_path):
     assert first != second
 
 
-def test_a_named_cluster_gets_none_of_it(tmp_path):
+def test_the_settings_are_not_applied_to_a_named_cluster(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as listener:
         address = f"127.0.0.1:{listener.getsockname()[1]}"
         seen = start_mocked(tmp_path, address=address)

@@ -1,4 +1,4 @@
-"""With real Ray, real processes and real kills."""
+"""Jobs on an embedded Ray, with real processes that get killed."""
 
 import json
 import signal
@@ -40,12 +40,12 @@ def test_ray_gives_the_inline_rows(job, workers, inline, tmp_path):
     assert rows_in(tmp_path) == inline[job]
 
 
-def test_splits_exclusion_and_proofs_on_ray(tmp_path):
-    barred = gridmill.generate("minesweeper", n=30, difficulty="easy")
-    job = {"n": 200, "split": "a=0.7,b=0.3", "difficulty": "easy=0.5,hard=0.5", "exclude": barred}
+def test_splits_exclusion_and_verify_work_on_ray(tmp_path):
+    excluded = gridmill.generate("minesweeper", n=30, difficulty="easy")
+    job = {"n": 200, "split": "a=0.7,b=0.3", "difficulty": "easy=0.5,hard=0.5", "exclude": excluded}
     with embedded_ray(2):
         made = gridmill.generate("minesweeper", **job, engine="ray", out=tmp_path / "made")
-        assert len(gridmill.overlap("minesweeper", barred, made, engine="ray")) == 0
+        assert len(gridmill.overlap("minesweeper", excluded, made, engine="ray")) == 0
         assert gridmill.verify(made, engine="ray").ok
         assert gridmill.verify(gridmill.enumerate("crossword", "CAB/.#./..."), engine="ray").ok
     assert made.to_arrow() == gridmill.generate("minesweeper", **job).to_arrow()
@@ -61,10 +61,10 @@ def test_the_empty_6x6_spreads_over_both_workers(tmp_path):
 
 
 @pytest.mark.parametrize(("killed_on", "resumed_on"), [("ray", "inline"), ("inline", "ray")])
-def test_kill_9_and_a_rerun(killed_on, resumed_on, inline, tmp_path):
-    with running(JOBS["generate"], tmp_path, "--engine", killed_on) as (driver, helpers):
-        # Ray's two idle agents spend a minute trying to report the death; all else must go at once.
-        workers = [helper for helper in living(helpers) if "Agent" not in "".join(helper.cmdline())]
+def test_a_rerun_after_sigkill_gives_the_same_rows(killed_on, resumed_on, inline, tmp_path):
+    with running(JOBS["generate"], tmp_path, "--engine", killed_on) as (driver, children):
+        # Ray's two idle agents spend a minute trying to report the death; the rest must exit at once.
+        workers = [child for child in living(children) if "Agent" not in "".join(child.cmdline())]
         driver.kill()
         wait_until(lambda: not living(workers), 30)
     assert not (tmp_path / "manifest.json").exists()
@@ -83,9 +83,19 @@ def test_damage_that_a_worker_finds_is_redone(inline, tmp_path, caplog):
     assert caplog.text.count("was damaged") == 1
 
 
-def test_a_killed_worker_costs_no_row(inline, tmp_path):
-    with running(JOBS["generate"], tmp_path, "--engine", "ray", "--workers", "2") as (driver, helpers):
-        next(helper for helper in helpers if "".join(helper.cmdline()).startswith("ray::perform")).kill()
+def test_no_row_is_lost_when_a_worker_is_killed(inline, tmp_path):
+    with running(JOBS["generate"], tmp_path, "--engine", "ray", "--workers", "2") as (driver, children):
+
+        def kill_a_busy_worker():
+            """False if there is none just now: between two tasks, a worker has another process title."""
+            busy = [
+                child for child in living(children) if "".join(child.cmdline()).startswith("ray::perform")
+            ]
+            for worker in busy[:1]:
+                worker.kill()
+            return bool(busy)
+
+        wait_until(kill_a_busy_worker)
         assert driver.wait(120) == 0
     assert rows_in(tmp_path) == inline["generate"]
 
@@ -96,21 +106,24 @@ def test_a_killed_worker_costs_no_row(inline, tmp_path):
 def test_an_interrupt_says_how_to_resume_and_leaves_no_process(engine, number, tmp_path):
     with running(["generate", "sudoku", "-n", "100000000"], tmp_path, "--engine", engine) as (
         driver,
-        helpers,
+        children,
     ):
-        time.sleep(0.2)  # from its commit, the driver goes back to waiting inside Ray's compiled core
+        time.sleep(0.2)  # by then the driver has committed, and is waiting inside Ray's compiled core
         driver.send_signal(number)
         assert driver.wait(60) == 128 + number
         assert driver.stderr.read().endswith("gridmill: interrupted; run the same command to resume\n")
-        wait_until(lambda: not living(helpers), 10)
+        wait_until(lambda: not living(children), 10)
 
 
 def test_embedded_ray_has_no_dashboard_and_stays_on_loopback(tmp_path):
-    with running(["generate", "sudoku", "-n", "100000000"], tmp_path, "--engine", "ray") as (driver, helpers):
-        lines = [" ".join(helper.cmdline()) for helper in living(helpers)]
+    with running(["generate", "sudoku", "-n", "100000000"], tmp_path, "--engine", "ray") as (
+        driver,
+        children,
+    ):
+        lines = [" ".join(child.cmdline()) for child in living(children)]
         assert any("gcs_server" in line for line in lines)
         assert not any("dashboard/dashboard.py" in line for line in lines)
-        sockets = [s for p in [psutil.Process(driver.pid), *living(helpers)] for s in p.net_connections()]
+        sockets = [s for p in [psutil.Process(driver.pid), *living(children)] for s in p.net_connections()]
         assert sockets
         hosts = {address.ip for s in sockets for address in (s.laddr, s.raddr) if address}
         assert hosts <= {"127.0.0.1", "::1", "::ffff:127.0.0.1"}

@@ -105,7 +105,7 @@ def test_damaged_work_is_redone_by_the_same_command(name, share, tiny_units, cra
     assert harmed > 10
 
 
-def test_a_damaged_recipe_is_not_guessed_at(tiny_units, crash_at, tmp_path):
+def test_a_damaged_recipe_is_refused(tiny_units, crash_at, tmp_path):
     (out,) = crashed_runs("generate", crash_at, tiny_units, tmp_path, [20])
     (out / ".run/recipe.json").write_text("{")
     with pytest.raises(gridmill.UsageError, match=r"recipe\.json is damaged"):
@@ -113,7 +113,7 @@ def test_a_damaged_recipe_is_not_guessed_at(tiny_units, crash_at, tmp_path):
     assert len(run("generate", out=out, overwrite=True)) == 120
 
 
-def test_a_full_disk_is_reported_and_costs_little(tiny_units, tmp_path, monkeypatch):
+def test_a_full_disk_is_reported_and_little_work_is_lost(tiny_units, tmp_path, monkeypatch):
     expected, room = run("generate").to_arrow(), 0
 
     def fsync(_):
@@ -124,11 +124,11 @@ def test_a_full_disk_is_reported_and_costs_little(tiny_units, tmp_path, monkeypa
     monkeypatch.setattr("os.fsync", fsync)
     for room in (100, 5_000, 20_000):  # noqa: B007
         with pytest.raises(
-            gridmill.JobError, match="No space left on device; mend that, and the same command"
+            gridmill.JobError, match="No space left on device; fix that, and the same command"
         ):
             run("generate", out=tmp_path)
         assert not list(tmp_path.glob(".run/*.tmp"))
-    with pytest.raises(gridmill.JobError, match="the same command without --overwrite resumes"):
+    with pytest.raises(gridmill.JobError, match="the same command without overwrite=True resumes"):
         run("generate", out=tmp_path, overwrite=True)
     room = 10**9
     assert run("generate", out=tmp_path).manifest["run"]["units_resumed"] > 0
@@ -147,14 +147,14 @@ def test_a_long_journal_is_read_from_its_digests(tiny_units, crash_at, tmp_path,
     assert run("enumerate", out=out).manifest["run"]["units_resumed"] >= done / 2 > 5
 
 
-def test_each_command_under_a_time_limit_gains_something(tiny_units, tmp_path):
+def test_each_run_under_a_time_limit_makes_progress(tiny_units, tmp_path):
     expected, done = run("generate").to_arrow(), [0]
     tiny_units()
     while not (tmp_path / "manifest.json").exists():
         try:
             run("generate", out=tmp_path, time_limit=1e-9)
         except gridmill.TimeLimitError as stop:
-            done.append(len(journal.Journal(DiskFolder(tmp_path))._recalled))
+            done.append(len(journal.Journal(DiskFolder(tmp_path))._earlier_lines))
             assert done[-1] > done[-2]
             assert gridmill.info(tmp_path)["done"] == stop.standing["done"]  # noqa: PT017
     assert len(done) > 5
@@ -176,7 +176,7 @@ def test_a_time_limit_says_how_to_resume_and_info_how_far_it_got(tmp_path):
 @pytest.mark.parametrize(
     ("text", "seconds"), [("90", 90), ("1.5m", 90), ("1h 30min", 5400), ("2:00:05", 7205)]
 )
-def test_times(text, seconds):
+def test_ways_to_write_a_time_limit(text, seconds):
     assert gridmill.base.options.RunOptions.pick({"time_limit": text, "out": "x"}).time_limit == seconds
 
 

@@ -15,7 +15,7 @@ import pytest
 import gridmill
 from gridmill.runtime.ray_executor import embedded_ray
 
-JOBS = {  # between them, every type of column, and nulls
+JOBS = {  # together they cover every column type, and nulls
     "split": ("generate", "tenner", {"n": 20, "rows": 2, "split": "train=0.5,validation=0.2,test=0.3"}),
     "words": ("generate", "crossword", {"n": 3}),
     "odds": (
@@ -50,7 +50,7 @@ def test_pandas_polars_and_duckdb(datasets):
 
 
 def test_hugging_face_finds_the_splits(datasets, tmp_path):
-    """In a process of its own, as the library reads these variables when it is imported."""
+    """It runs in its own process, because the library reads these variables when it is imported."""
     offline = dict.fromkeys(["HF_HUB_OFFLINE", "HF_DATASETS_OFFLINE", "HF_HUB_DISABLE_TELEMETRY"], "1")
     done = subprocess.run(
         [sys.executable, "-c", HUGGING_FACE, *(dataset.path for dataset in datasets)],
@@ -69,7 +69,7 @@ def test_hugging_face_finds_the_splits(datasets, tmp_path):
 @pytest.mark.filterwarnings("ignore::DeprecationWarning:ray")
 def test_ray_data(datasets, monkeypatch):
     monkeypatch.setenv("RAY_DATA_PARQUET_FOOTER_NUM_ACTORS", "1")  # each read would start eight processes
-    dataset = datasets[0]  # one is all that time allows, as each read takes some seconds
+    dataset = datasets[0]  # only one, because each read takes several seconds
     with embedded_ray(1):
         import ray.data
 

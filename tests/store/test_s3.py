@@ -1,4 +1,4 @@
-"""With the real S3 client, against moto's server on loopback."""
+"""Datasets on S3, with the real client and moto's mock server on loopback."""
 
 import itertools
 import json
@@ -24,7 +24,7 @@ ENDLESS = ["generate", "sudoku", "-n", "100000000", "--engine", "inline"]
 
 
 class Server:
-    """It keeps its buckets while it is away. `refuses` may give a request an error in place of its answer."""
+    """A mock S3 that keeps its buckets when stopped. `refuses` can return an error to answer with."""
 
     def __init__(self):
         self.moto, self.port, self.refuses = DomainDispatcherApplication(create_backend_app), 0, lambda: None
@@ -86,13 +86,13 @@ def expected():
 
 
 def objects(boto, out):
-    """As another client sees them."""
+    """The bucket's objects, read with boto3 instead of gridmill."""
     bucket = out.split("/")[2]
     keys = [entry["Key"] for entry in boto.list_objects_v2(Bucket=bucket).get("Contents", [])]
     return {key: boto.get_object(Bucket=bucket, Key=key)["Body"].read() for key in keys if key[-1] != "/"}
 
 
-def test_a_dataset_is_filtered_and_exported_where_it_lies(out, expected, tmp_path):
+def test_a_dataset_is_filtered_and_exported_straight_from_s3(out, expected, tmp_path):
     part = gridmill.generate(**JOB, out=out).filter(clues=4)
     wanted = [row["puzzle"] for row in expected.to_pylist() if row["clues"] == 4]
     assert gridmill.export(part, tmp_path / "d.txt") == gridmill.info(out)["histograms"]["clues"]["4"] > 0
@@ -119,7 +119,7 @@ def test_a_dataset_is_written_read_and_left_alone(out, boto, expected, tiny_unit
     assert len(gridmill.generate("sudoku", n=3, out=out, overwrite=True)) == 3
 
 
-def test_a_split_dataset_is_verified_and_compared_where_it_is(out, boto):
+def test_a_split_dataset_is_verified_and_compared_on_s3(out, boto):
     made = gridmill.generate("crossword", n=6, pattern=".../.../...", split="train=0.5,test=0.5", out=out)
     assert gridmill.verify(out).checked == len(gridmill.overlap("crossword", out, made)) == 6
     boto.put_object(Bucket=out.split("/")[2], Key="some sets/one/data/test-00000.parquet", Body=b"PAR1")
@@ -154,7 +154,7 @@ def test_a_crash_at_any_step_is_resumed(out, crash_at, monkeypatch):
     assert step > 10
 
 
-def test_passing_errors_are_retried(server, out, expected):
+def test_temporary_errors_are_retried(server, out, expected):
     turns = itertools.count()
     server.refuses = lambda: next(turns) % 11 == 0 and ("503 Slow Down", "SlowDown")
     assert gridmill.generate(**JOB, out=out).to_arrow() == expected
@@ -163,7 +163,7 @@ def test_passing_errors_are_retried(server, out, expected):
 def test_a_server_that_goes_away_stops_the_run_and_the_rerun_waits_out_its_lease(
     server, out, expected, tiny_units, monkeypatch
 ):
-    monkeypatch.setattr(s3, "PATIENCE_SECONDS", 0.3)
+    monkeypatch.setattr(s3, "RETRY_SECONDS", 0.3)
     monkeypatch.setattr(lease, "LEASE_SECONDS", 1.0)
     tiny_units()
     turns = itertools.count()
@@ -178,7 +178,7 @@ def test_a_server_that_goes_away_stops_the_run_and_the_rerun_waits_out_its_lease
     assert resumed.to_arrow() == expected
 
 
-def test_a_living_driver_keeps_out_a_second_and_ctrl_c_does_not_wait_for_the_server(server, out):
+def test_a_running_driver_locks_out_a_second_and_ctrl_c_does_not_wait_for_the_server(server, out):
     with started(*ENDLESS, "-o", out) as driver:
         wait_until(lambda: folder_at(out).names(".run/journal"))
         with pytest.raises(gridmill.UsageError, match="another gridmill is writing"):
@@ -193,9 +193,9 @@ def test_a_living_driver_keeps_out_a_second_and_ctrl_c_does_not_wait_for_the_ser
 
 def test_a_driver_that_has_lost_its_lease_stops_writing(out, monkeypatch):
     monkeypatch.setattr(lease, "LEASE_SECONDS", 0.2)
-    folder, rival = folder_at(out), folder_at(out)
+    folder, other = folder_at(out), folder_at(out)
     with folder.locked():
-        rival.write(".run/lock-of-a-rival", b"0")
+        other.write(".run/lock-of-another-driver", b"0")
         wait_until(lambda: folder._lease.is_lost)
         for change, *arguments in [
             (folder.write, "a", b""),
@@ -206,13 +206,13 @@ def test_a_driver_that_has_lost_its_lease_stops_writing(out, monkeypatch):
                 change(*arguments)
 
 
-def test_ray_workers_write_there_too(out):
+def test_ray_workers_write_to_s3(out):
     done = command("generate", "sudoku", "-n", 30_000, "--engine", "ray", "-o", out, "--json")
     assert json.loads(done.stdout)["rows"] == 30_000
     assert gridmill.open(out).to_arrow() == gridmill.generate("sudoku", n=30_000).to_arrow()
 
 
-def test_faults_are_named_and_credentials_are_not(server, out):
+def test_errors_give_the_cause_and_hide_credentials(server, out):
     with pytest.raises(gridmill.GridmillError, match="NO_SUCH_BUCKET"):
         gridmill.generate(**JOB, out="s3://no-such-bucket/x")
     with pytest.raises(gridmill.UsageError, match="there is no folder"):

@@ -1,1 +1,1 @@
-"""`export`: a dataset in the formats that trainers, apps and printers take."""
+"""The `export` command: writes a dataset in formats for training, for puzzle apps and for printing."""

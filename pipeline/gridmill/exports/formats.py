@@ -1,27 +1,29 @@
-"""Which writer a format has, and which options."""
+"""The table of export formats, with each one's writer and options."""
 
 import os
 import re
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from gridmill.base.errors import UsageError
 from gridmill.base.extras import require
 from gridmill.base.wording import flag_of
-from gridmill.exports import hrm, npz, puzzle_files, text, verl
+from gridmill.exports import hrm, npz, text, verl
 from gridmill.exports.options import ExportOptions
+from gridmill.exports.puzzle_files import CROSSWORD_FILES, as_ipuz, as_puz, write_files
 from gridmill.exports.source import Source
 from gridmill.store.dataset import Dataset
-from gridmill.store.output import whole_file, whole_folder
+from gridmill.store.output import atomic_file, atomic_folder
 
 
 class Format(NamedTuple):
     write: Callable[[Source, Any], int]
-    """To a file or into a folder. It returns how many of the dataset's rows it wrote."""
+    """Writes to a file or into a folder, and returns how many of the dataset's rows it wrote."""
     options: tuple[str, ...] = ()
-    own_file: re.Pattern[str] | None = None
-    """For a format that is a folder: the names in it."""
+    file_names: re.Pattern[str] | None = None
+    """Set for a format that is a folder: matches the names of the files in it."""
 
 
 def _write_pdf(source: Source, file: IO[bytes]) -> int:
@@ -37,10 +39,10 @@ FORMATS = {
     "jsonl": Format(text.write_jsonl),
     "npz": Format(npz.write_npz),
     "verl": Format(verl.write_verl),
-    "hrm": Format(hrm.write_hrm, ("augment", "seed"), hrm.OWN_FILE),
+    "hrm": Format(hrm.write_hrm, ("augment", "seed"), hrm.FILE_NAMES),
     "pdf": Format(_write_pdf, ("per_page", "paper", "title", "clues")),
-    "ipuz": Format(puzzle_files.write_ipuz, ("title", "clues"), puzzle_files.OWN_FILE),
-    "puz": Format(puzzle_files.write_puz, ("title", "clues"), puzzle_files.OWN_FILE),
+    "ipuz": Format(partial(write_files, as_ipuz), ("title", "clues"), CROSSWORD_FILES),
+    "puz": Format(partial(write_files, as_puz), ("title", "clues"), CROSSWORD_FILES),
 }
 
 
@@ -48,23 +50,21 @@ def write_export(dataset: Dataset, options: ExportOptions) -> int:
     name = options.format or Path(options.out).suffix.lower().removeprefix(".")
     if name not in FORMATS:
         raise UsageError(f"--format is required: one of {', '.join(FORMATS)}")
-    _require_fit(name, options)
-    write, _, own_file = FORMATS[name]
-    source = Source(
-        dataset if options.split is None else dataset.split(options.split),
-        options.model_copy(update={"format": name}),
-    )
-    if own_file:
-        with whole_folder(options.out, dataset, own_file.fullmatch, options.overwrite) as folder:
+    _check_options(name, options)
+    write, _, file_names = FORMATS[name]
+    rows = dataset if options.split is None else dataset.split(options.split)
+    source = Source(rows, options.model_copy(update={"format": name}))
+    if file_names:
+        with atomic_folder(options.out, dataset, file_names.fullmatch, options.overwrite) as folder:
             return write(source, folder)
-    with whole_file(options.out, dataset) as file:
+    with atomic_file(options.out, dataset) as file:
         return write(source, file)
 
 
-def _require_fit(name: str, options: ExportOptions) -> None:
+def _check_options(name: str, options: ExportOptions) -> None:
     for option in options.model_dump(exclude_defaults=True):
-        takers = [other for other, format in FORMATS.items() if option in format.options]
-        if takers and name not in takers:
-            raise UsageError(f"{flag_of(option)} is for {', '.join(takers)}, and not for {name}; drop it")
+        formats = [other for other, format in FORMATS.items() if option in format.options]
+        if formats and name not in formats:
+            raise UsageError(f"{flag_of(option)} is for {', '.join(formats)}, and not for {name}; drop it")
     if options.clues and os.path.realpath(options.clues) == os.path.realpath(options.out):
         raise UsageError(f"-o would replace the clue file, {options.clues}; choose another")

@@ -1,4 +1,4 @@
-"""`npz`: an array for each column. A zip file's members come one after another, so each takes a pass."""
+"""The `npz` format: an array for each column. A zip file is written in order, so each takes its own pass."""
 
 import math
 import zipfile
@@ -14,12 +14,12 @@ from gridmill.base import columns
 from gridmill.base.errors import log
 from gridmill.exports.source import Source
 from gridmill.puzzle.family import Suffix
-from gridmill.store.encoding import boards_in, is_plain, numbers_in
+from gridmill.store.encoding import is_numeric
 from gridmill.store.manifest import kept_columns
 
-LONGEST_TEXT = 10_000  # NumPy gives every string the room of the longest
-CHARACTERS_AT_ONCE = 1 << 22
-UNSTATED = -1
+MAX_TEXT_LENGTH = 10_000  # NumPy pads every string to the length of the longest
+CHARACTERS_PER_CHUNK = 1 << 22
+NO_SUFFIX = -1
 
 
 class Array(NamedTuple):
@@ -36,83 +36,64 @@ def start_npy(file: IO[bytes], dtype: DTypeLike, shape: tuple[int, ...]) -> None
 def write_npz(source: Source, file: IO[bytes]) -> int:
     with zipfile.ZipFile(file, "w") as archive:
         for name, array in _arrays(source):
-            with archive.open(
-                zipfile.ZipInfo(f"{name.replace('/', '_')}.npy"), "w", force_zip64=True
-            ) as member:
+            entry = zipfile.ZipInfo(f"{name.replace('/', '_')}.npy")
+            with archive.open(entry, "w", force_zip64=True) as member:
                 start_npy(member, array.dtype, (len(source), *array.row_shape))
                 for part in array.parts:
                     member.write(np.ascontiguousarray(part, array.dtype).tobytes())
     return len(source)
 
 
-def board_batches(source: Source, name: str) -> Iterator[pa.Array]:
-    names = [column for column in (name, "status") if column in source.dataset.columns]
-    return (boards_in(batch, name) for batch in source.batches(names))
-
-
 def _arrays(source: Source) -> Iterator[tuple[str, Array]]:
     encoding, suffix = source.family.encoding, source.family.suffix
     names, left_out = source.dataset.columns, []
-    boards = [name for name, column in source.family.glossary.items() if column.role == "board"]
-    for field in source.dataset.schema:
-        if field.name in boards and field.name not in kept_columns(source.dataset.manifest):
-            shape = encoding.first_shape(board_batches(source, field.name))
-            grids = (encoding.decode(batch, shape) for batch in board_batches(source, field.name))
-            yield field.name, Array(np.uint8, shape, grids)
-        elif array := _array_of(source, field):
-            yield field.name, array
-            if (
-                is_plain(field.type)
-                and not pa.types.is_floating(field.type)
-                and _has_nulls(source, field.name)
-            ):
-                nulls = (columns.to_numbers(part.is_null()) for part in _column(source, field.name))
-                yield f"{field.name}_is_null", Array(np.bool_, (), nulls)
+    boards = {name for name, column in source.family.glossary.items() if column.role == "board"}
+    for name, kind in zip(names, source.dataset.schema.types, strict=True):
+        if name in boards and name not in kept_columns(source.dataset.manifest):
+            shape = encoding.first_shape(source.boards(name))
+            yield name, Array(np.uint8, shape, (encoding.decode(part, shape) for part in source.boards(name)))
+        elif array := _array_of(source, name, kind):
+            yield name, array
+            null_is_zero = pa.types.is_integer(kind) or pa.types.is_boolean(kind)
+            if null_is_zero and any(part.null_count for part in source.column(name)):
+                nulls = (columns.to_numbers(part.is_null()) for part in source.column(name))
+                yield f"{name}_is_null", Array(np.bool_, (), nulls)
         else:
-            left_out.append(field.name)
+            left_out.append(name)
     if suffix and "puzzle" in names and suffix.name not in names:
-        numbers = (_suffix_numbers(puzzles, suffix) for puzzles in board_batches(source, "puzzle"))
+        numbers = (_suffix_numbers(puzzles, suffix) for puzzles in source.boards("puzzle"))
         yield suffix.name, Array(np.int32, (suffix.numbers,) * (suffix.numbers > 1), numbers)
     if left_out:
         log.warning("leaving out what fits no array: %s; jsonl has every column", ", ".join(left_out))
 
 
-def _column(source: Source, name: str) -> Iterator[pa.Array]:
-    return (batch[0] for batch in source.batches([name]))
-
-
-def _has_nulls(source: Source, name: str) -> bool:
-    return any(part.null_count for part in _column(source, name))
-
-
-def _array_of(source: Source, field: pa.Field) -> Array | None:
-    parts = _column(source, field.name)
-    if is_plain(field.type):
-        return Array(_dtype_of(field.type), (), map(numbers_in, parts))
-    if field.type == pa.string():
-        longest = max(
-            (pc.max(pc.utf8_length(p)).as_py() or 0 for p in _column(source, field.name)), default=0
-        )
-        return (
-            Array(f"<U{longest or 1}", (), _strings(parts, longest or 1)) if longest <= LONGEST_TEXT else None
-        )
-    if pa.types.is_list(field.type) and is_plain(field.type.value_type):
-        lists = _column(source, field.name)
-        lengths = {
-            length for part in lists for length in part.value_lengths().drop_null().unique().to_pylist()
-        }
-        if len(lengths) == 1:
-            shape = (lengths.pop(),)
-            return Array(_dtype_of(field.type.value_type), shape, (_rows(part, *shape) for part in parts))
+def _array_of(source: Source, name: str, kind: pa.DataType) -> Array | None:
+    """None for a column that does not fit an array. Strings and lists take an extra pass, to be measured."""
+    if is_numeric(kind):
+        return Array(_numbers(pa.nulls(0, kind)).dtype, (), map(_numbers, source.column(name)))
+    if kind == pa.string():
+        longest = max((pc.max(pc.utf8_length(part)).as_py() or 1 for part in source.column(name)), default=1)
+        if longest <= MAX_TEXT_LENGTH:
+            return Array(f"<U{longest}", (), _strings(source.column(name), longest))
+    if pa.types.is_list(kind) and is_numeric(kind.value_type):
+        lengths = {n for part in source.column(name) for n in part.value_lengths().unique().to_pylist()}
+        if len(shape := tuple(lengths - {None})) == 1:
+            rows = (_rows(part, shape[0]) for part in source.column(name))
+            return Array(_numbers(pa.nulls(0, kind.value_type)).dtype, shape, rows)
     return None
 
 
-def _dtype_of(kind: pa.DataType) -> np.dtype[Any]:
-    return columns.to_numbers(pa.nulls(0, kind)).dtype
+def _numbers(column: pa.Array) -> NDArray[Any]:
+    """A column of numbers or booleans. Null becomes NaN in floats, and 0 otherwise."""
+    values = columns.to_numbers(column)
+    if column.null_count:
+        values = values.copy()
+        values[columns.to_numbers(column.is_null())] = np.nan if values.dtype.kind == "f" else 0
+    return values
 
 
 def _strings(parts: Iterable[pa.Array], longest: int) -> Iterator[NDArray[np.str_]]:
-    step = math.ceil(CHARACTERS_AT_ONCE / longest)
+    step = math.ceil(CHARACTERS_PER_CHUNK / longest)
     for part in parts:
         for start in range(0, len(part), step):
             coded = part[start : start + step].fill_null(columns.scalar("")).dictionary_encode()
@@ -120,8 +101,8 @@ def _strings(parts: Iterable[pa.Array], longest: int) -> Iterator[NDArray[np.str
 
 
 def _rows(lists: pa.Array, length: int, missing: float | None = None) -> NDArray[Any]:
-    """Of lists that all have this length, or are null."""
-    values = numbers_in(lists.flatten())
+    """A 2-D array from lists that all have this length. A null list becomes a row of `missing`."""
+    values = _numbers(lists.flatten())
     if missing is None:
         missing = np.nan if values.dtype.kind == "f" else 0
     rows = np.full((len(lists), length), missing, values.dtype)
@@ -131,4 +112,4 @@ def _rows(lists: pa.Array, length: int, missing: float | None = None) -> NDArray
 
 def _suffix_numbers(puzzles: pa.Array, suffix: Suffix) -> NDArray[np.int32]:
     stated = pc.struct_field(pc.extract_regex(puzzles, ":(?P<numbers>.*)"), "numbers")
-    return _rows(pc.split_pattern(stated, ",").cast(pa.list_(pa.int32())), suffix.numbers, UNSTATED)
+    return _rows(pc.split_pattern(stated, ",").cast(pa.list_(pa.int32())), suffix.numbers, NO_SUFFIX)

@@ -1,4 +1,4 @@
-"""What `export` takes, as flags and as keyword arguments."""
+"""The options of `export`."""
 
 from typing import Annotated, Literal
 

@@ -1,4 +1,4 @@
-"""The rows that an export is made from."""
+"""Selects the rows that an export is made from."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -14,15 +14,16 @@ from gridmill.families import family_of
 from gridmill.puzzle.family import Family
 from gridmill.reports.survey import column_with_role
 from gridmill.store.dataset import Dataset
+from gridmill.store.encoding import boards_in
 
-PYTHON_ROWS = 4096  # at a time, where each becomes Python objects
+PYTHON_ROWS = 4096  # the batch size where rows become Python objects
 
 
-class Posed(NamedTuple):
-    """A puzzle to put to someone."""
+class PuzzleRow(NamedTuple):
+    """A puzzle for a person or a model to solve, with its solution."""
 
     id: int
-    """The row's, or else its position."""
+    """The row's `id`, or its position if it has none."""
     puzzle: str
     solution: str
     difficulty: str | None
@@ -31,6 +32,8 @@ class Posed(NamedTuple):
 
 @dataclass(frozen=True)
 class Source:
+    """A dataset and the export's options. Its length and its batches respect `--limit`."""
+
     dataset: Dataset
     options: ExportOptions
 
@@ -41,20 +44,28 @@ class Source:
     def family(self) -> Family[Any]:
         return family_of(self.dataset)
 
-    def unsuited(self, need: str) -> UsageError:
+    def unsuitable(self, need: str) -> UsageError:
         recipe = self.dataset.manifest["recipe"]
         kind = f"{recipe['job']} {recipe['family']}"
         return UsageError(f"{self.options.format} does not suit this {kind} dataset: it needs {need}")
 
     def batches(self, columns: Sequence[str] | None = None, size: int = 1 << 16) -> Iterator[pa.RecordBatch]:
-        left = len(self)
-        for batch in self.dataset.iter_batches(size, columns) if left else ():
-            yield batch.slice(0, left)
-            if (left := left - len(batch)) <= 0:
+        remaining = len(self)
+        for batch in self.dataset.iter_batches(size, columns) if remaining else ():
+            yield batch.slice(0, remaining)
+            if (remaining := remaining - len(batch)) <= 0:
                 return
 
-    def having(self, column: str, statuses: Sequence[str] | None = None) -> Self:
-        """Without the rows that have no board in the column, or else those that have another status."""
+    def column(self, name: str) -> Iterator[pa.Array]:
+        return (batch[0] for batch in self.batches([name]))
+
+    def boards(self, name: str) -> Iterator[pa.Array]:
+        """A column of boards, with null for each invalid row."""
+        names = [column for column in (name, "status") if column in self.dataset.columns]
+        return (boards_in(batch, name) for batch in self.batches(names))
+
+    def with_boards(self, column: str, statuses: Sequence[str] | None = None) -> Self:
+        """The rows that have a board in the column; or, if `statuses` is given, that have one of those."""
         counted = set(self.dataset.manifest["totals"]["status"])
         if "status" not in self.dataset.manifest["columns"] or counted <= {"unique"}:
             return self
@@ -63,31 +74,33 @@ class Source:
         else:
             condition = pc.field(column).is_valid() & (pc.field("status") != "invalid")
         kept = self.dataset.filter(condition)
-        lack = "a proved single solution" if statuses else f"a {column}"
+        required = "a proved single solution" if statuses else f"a {column}"
         if len(kept) == 0 < len(self.dataset):
-            raise self.unsuited(f"rows with {lack}")
+            raise self.unsuitable(f"rows with {required}")
         if left_out := len(self.dataset) - len(kept):
-            log.warning("leaving out %s without %s", plural(left_out, "row"), lack)
+            log.warning("leaving out %s without %s", plural(left_out, "row"), required)
         return replace(self, dataset=kept)
 
     def solved(self, *, uniquely: bool) -> Self:
-        """The rows that can be posed. A fill is the one answer to its own clues."""
-        is_clued = self.family.fills is not None
+        """The rows with a puzzle and its solution. A crossword counts as unique, as its clues make it so."""
+        has_clues = self.family.fills is not None
         if need := self.family.why_not_posed(self.dataset.manifest["recipe"]["options"]):
-            raise self.unsuited(need)
-        wanted = {"solution"} if is_clued else {"puzzle", "solution"}
+            raise self.unsuitable(need)
+        wanted = {"solution"} if has_clues else {"puzzle", "solution"}
         if not wanted <= set(self.dataset.columns) or column_with_role(self.dataset, "contender"):
-            raise self.unsuited("a row for each puzzle with its solution, as generate and solve make")
-        source = self.having("solution", ["unique"] if uniquely and not is_clued else None)
+            raise self.unsuitable("a row for each puzzle with its solution, as generate and solve make")
+        source = self.with_boards("solution", ["unique"] if uniquely and not has_clues else None)
         if not len(source):
-            raise self.unsuited("at least one row")
+            raise self.unsuitable("at least one row")
         return source
 
-    def posed(self) -> Iterator[Posed]:
-        """Of a source that `solved` gave."""
-        names, position = [name for name in Posed._fields if name in self.dataset.columns], 0
+    def puzzle_rows(self) -> Iterator[PuzzleRow]:
+        """The rows one by one. Call it on the result of `solved`."""
+        names, position = [name for name in PuzzleRow._fields if name in self.dataset.columns], 0
         for batch in self.batches(names, PYTHON_ROWS):
             fields = {"id": range(position, position := position + len(batch))} | batch.to_pydict()
             if "puzzle" not in fields and (fills := self.family.fills):
                 fields["puzzle"] = [fills.blank(fill, False) for fill in fields["solution"]]
-            yield from map(Posed, *(fields.get(name) or [None] * len(batch) for name in Posed._fields))
+            yield from map(
+                PuzzleRow, *(fields.get(name) or [None] * len(batch) for name in PuzzleRow._fields)
+            )

@@ -1,4 +1,4 @@
-"""`txt`, `csv` and `jsonl`, made a column at a time."""
+"""The `txt`, `csv` and `jsonl` formats. For speed, text is built a column at a time."""
 
 import json
 from typing import IO
@@ -12,7 +12,7 @@ from gridmill.base import columns
 from gridmill.base.columns import as_text, joined, scalar
 from gridmill.exports.source import Source
 
-FORMULA = r"^\s*[=+@-]|^[\t\r]"  # how a cell starts that a spreadsheet would evaluate
+FORMULA = r"^\s*[=+@-]|^[\t\r]"  # a spreadsheet would evaluate a cell that starts like this
 FORMULA_BYTES = b"=+@-\t\r"
 ESCAPED_BYTES = bytes(range(32)) + b'"\\'
 
@@ -21,8 +21,8 @@ def write_txt(source: Source, file: IO[bytes]) -> int:
     choices = (source.family.main_board, "puzzle", "solution")
     column = next((name for name in choices if name in source.dataset.columns), None)
     if column is None:
-        raise source.unsuited("a column of boards")
-    source = source.having(column)
+        raise source.unsuitable("a column of boards")
+    source = source.with_boards(column)
     for batch in source.batches([column]):
         file.write(columns.bytes_of(joined(batch[0], "\n")))
     return len(source)
@@ -30,36 +30,33 @@ def write_txt(source: Source, file: IO[bytes]) -> int:
 
 def write_jsonl(source: Source, file: IO[bytes]) -> int:
     for batch in source.batches():
-        file.write(columns.bytes_of(joined(_objects(batch.schema.names, batch.columns), "\n")))
+        file.write(columns.bytes_of(joined(_json_objects(batch.schema.names, batch.columns), "\n")))
     return len(source)
 
 
 def write_csv(source: Source, file: IO[bytes]) -> int:
-    names = _defused(columns.from_strings(source.dataset.columns))
-    file.write(",".join(_csv_name(name) for name in names.to_pylist()).encode() + b"\n")
-    headless = pyarrow.csv.WriteOptions(include_header=False)
+    names = _without_formulas(columns.from_strings(source.dataset.columns)).to_pylist()
+    header = (name if name.isidentifier() else '"' + name.replace('"', '""') + '"' for name in names)
+    file.write(",".join(header).encode() + b"\n")
+    no_header = pyarrow.csv.WriteOptions(include_header=False)
     for batch in source.batches():
         cells = pa.record_batch(list(map(_csv_cells, batch.columns)), batch.schema.names)
-        pyarrow.csv.write_csv(cells, sink := pa.BufferOutputStream(), headless)
+        pyarrow.csv.write_csv(cells, sink := pa.BufferOutputStream(), no_header)
         file.write(sink.getvalue())
     return len(source)
-
-
-def _csv_name(name: str) -> str:
-    return name if name.isidentifier() else '"' + name.replace('"', '""') + '"'
 
 
 def _csv_cells(column: pa.Array) -> pa.Array:
     if pa.types.is_primitive(column.type) or pa.types.is_decimal(column.type):
         return column
-    texts = _as_json(column) if pa.types.is_nested(column.type) else _defused(as_text(column))
+    texts = _as_json(column) if pa.types.is_nested(column.type) else _without_formulas(as_text(column))
     if not column.null_count:
         return texts
     return pc.if_else(column.is_valid(), texts, pa.nulls(len(column), pa.string()))
 
 
-def _defused(texts: pa.Array) -> pa.Array:
-    """With an apostrophe before whatever could pass for a formula."""
+def _without_formulas(texts: pa.Array) -> pa.Array:
+    """The texts, with an apostrophe before any that a spreadsheet could take for a formula."""
     if not _holds_any(texts, FORMULA_BYTES):
         return texts
     return pc.if_else(pc.match_substring_regex(texts, FORMULA), joined("'", texts), texts)
@@ -75,12 +72,11 @@ def _as_json(column: pa.Array) -> pa.Array:
         column = column.cast(pa.list_(column.type.value_type))
     kind = column.type
     if pa.types.is_struct(kind):
-        texts = _objects(kind.names, column.flatten())
+        texts = _json_objects(kind.names, column.flatten())
     elif pa.types.is_list(kind):
         lengths = np.diff(columns.to_numbers(column.offsets)) * columns.to_numbers(column.is_valid())
-        texts = joined(
-            "[", pc.binary_join(columns.lists_of(_as_json(column.flatten()), lengths), scalar(",")), "]"
-        )
+        items = columns.lists_of(_as_json(column.flatten()), lengths)
+        texts = joined("[", pc.binary_join(items, scalar(",")), "]")
     elif pa.types.is_floating(kind):
         texts = as_text(column)
         texts = pc.if_else(pc.ascii_is_decimal(pc.ascii_ltrim(texts, "-")), joined(texts, ".0"), texts)
@@ -94,7 +90,7 @@ def _as_json(column: pa.Array) -> pa.Array:
     return pc.if_else(column.is_valid(), texts, scalar("null")) if column.null_count else texts
 
 
-def _objects(names: list[str], fields: list[pa.Array]) -> pa.Array:
+def _json_objects(names: list[str], fields: list[pa.Array]) -> pa.Array:
     parts: list[pa.Array | str] = []
     for name, field in zip(names, fields, strict=True):
         parts += [f"{',' if parts else '{'}{json.dumps(name)}:", _as_json(field)]

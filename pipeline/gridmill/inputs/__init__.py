@@ -1,1 +1,1 @@
-"""From whatever the user gave as INPUT to checked puzzles in standard form. Knows no family."""
+"""Reads whatever the user gave as INPUT, and returns checked puzzles in standard form. Knows no family."""

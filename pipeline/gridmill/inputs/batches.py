@@ -1,4 +1,4 @@
-"""Would-be puzzles, checked and put in standard form a batch at a time."""
+"""Checks candidate puzzles and converts them to standard form, a batch at a time."""
 
 import re
 import unicodedata
@@ -18,10 +18,10 @@ from gridmill.puzzle.text import Board, TextForm
 from gridmill_kernels.core.texts import Texts
 
 BATCH_ROWS = 1 << 14
-LONGEST_LINE = 1 << 20
+MAX_LINE_LENGTH = 1 << 20
 PADDING = " \t\r\n\f\u00a0\ufeff"
 CODE_FENCE = "```"
-WRAPPING = re.compile(rf"\s*{CODE_FENCE}|sep=.$")  # the second is how Excel is told a separator
+IGNORED_LINE = re.compile(rf"\s*{CODE_FENCE}|sep=.$")  # `sep=;` tells Excel a file's separator
 INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x1a\u200b-\u200d\u2060\u20e3\ufe0e\ufe0f\ufeff]")
 TYPOGRAPHY = str.maketrans("\u2010\u2012\u2013\u2014\u2212\u2018\u2019\u201c\u201d", "-----''\"\"")
 
@@ -36,16 +36,16 @@ class Batch(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """One file or table, and how to read it."""
+    """The context for reading one file or table: its name in messages, the family's reader, the options."""
 
     name: str
     reader: TextForm
     options: ReadingOptions
     unit: str = "line"
-    """What the numbers in a message count."""
+    """What a message calls a position in it: line, row, item or puzzle."""
 
-    def checked(self, texts: Texts, numbers: Numbers, faults: Mapping[int, str]) -> Batch:
-        """`faults` says why some of the texts, by index, are already known to be no puzzles."""
+    def _checked(self, texts: Texts, numbers: Numbers, faults: Mapping[int, str]) -> Batch:
+        """`numbers` are the texts' positions, for messages. `faults` has errors found earlier, by index."""
         puzzles, valid = self.reader.read(texts)
         valid[list(faults)] = False
         if not self.options.skip_invalid and not valid.all():
@@ -57,14 +57,14 @@ class Reading(NamedTuple):
             )
         return Batch(puzzles, valid)
 
-    def boards(self, boards: Sequence[Board]) -> Batch:
+    def check_boards(self, boards: Sequence[Board]) -> Batch:
         faults = {index: board.fault for index, board in enumerate(boards) if board.fault}
-        return self.checked(Texts.of(board.text for board in boards), [b.line for b in boards], faults)
+        return self._checked(Texts.of(board.text for board in boards), [b.line for b in boards], faults)
 
-    def values(self, column: pa.Array, numbers: Numbers, faults: Mapping[int, str] = {}) -> Batch:
-        """Strings that are each meant as one puzzle, in any layout. An empty one counts, as a faulty one."""
+    def check_values(self, column: pa.Array, numbers: Numbers, faults: Mapping[int, str] = {}) -> Batch:
+        """Checks strings that should each hold one puzzle, in any layout. An empty or null one is invalid."""
         if column.null_count:
-            column = column.fill_null(columns.from_strings([""])[0])
+            column = column.fill_null(columns.scalar(""))
         puzzles, valid = self.reader.read(columns.to_texts(column))
         if valid.all() and not faults:
             return Batch(puzzles, valid)
@@ -72,41 +72,41 @@ class Reading(NamedTuple):
         refused = ~self.reader.read(columns.to_texts(lines))[1]
         indices, values = np.flatnonzero(refused).tolist(), columns.to_texts(column)
         boards = [self.board_in(values[index]) for index in indices]
-        mended = columns.from_strings(board.text for board in boards)
-        lines = pc.replace_with_mask(lines, columns.from_numpy(refused), mended)
+        repaired = columns.from_strings(board.text for board in boards)
+        lines = pc.replace_with_mask(lines, columns.from_numpy(refused), repaired)
         found = {index: board.fault for index, board in zip(indices, boards, strict=True) if board.fault}
-        return self.checked(columns.to_texts(lines), numbers, found | dict(faults))
+        return self._checked(columns.to_texts(lines), numbers, found | dict(faults))
 
     def board_in(self, value: str) -> Board:
-        """The one board that a value holds. If it holds none, the value, for `read` to refuse."""
+        """The one board in a value. If there is none, it returns the value itself, which `read` refuses."""
         whole = Board(0, value.strip(PADDING))
-        if len(value) > LONGEST_LINE:
-            return Board(0, value[:LONGEST_LINE], f"has over {LONGEST_LINE:,} characters")
-        lines = [tidied(line) for line in value.splitlines()]
+        if len(value) > MAX_LINE_LENGTH:
+            return Board(0, value[:MAX_LINE_LENGTH], f"has over {MAX_LINE_LENGTH:,} characters")
+        lines = [clean_line(line) for line in value.splitlines()]
         boards = [item for item in self.reader.boards_in(enumerate(lines, 1)) if isinstance(item, Board)]
         if len(boards) > 1 and not any(board.fault for board in boards):
             return whole._replace(fault=f"holds {len(boards)} puzzles, where one belongs")
         board = next((board for board in boards if board.fault), boards[0] if boards else whole)
         if len(lines) > 1:
             return whole._replace(fault=f"{board.fault} (line {board.line} of it)") if board.fault else board
-        return board if not (board.is_grid or board.fault) and self._is_board(board.text) else whole
+        return board if not (board.is_grid or board.fault) and self.is_board(board.text) else whole
 
-    def _is_board(self, text: str) -> bool:
+    def is_board(self, text: str) -> bool:
         return bool(self.reader.read(Texts.of([text]))[1][0])
 
     def whole_boards(self, lines: Texts) -> tuple[Texts, Mask]:
-        """As `read`, but without the lines that could be a row of a grid."""
+        """Like the reader's `read`, but a line that could be one row of a grid does not count as valid."""
         puzzles, valid = self.reader.read(lines)
-        if self.rows_are_like_boards:
+        if self.rows_look_like_boards:
             valid &= columns.containing(lines, self.reader.whole_board_marks)
         return puzzles, valid
 
     @property
-    def rows_are_like_boards(self) -> bool:
+    def rows_look_like_boards(self) -> bool:
         return bool(self.reader.whole_board_marks)
 
     def puzzles_among(self, values: Iterable[str]) -> list[str]:
-        """In standard form, those of a few values that are whole boards."""
+        """Those of the values that are whole boards, in standard form. It is slow, so pass only a sample."""
         boards = [self.board_in(value) for value in values if len(value) > 2]
         if not boards:
             return []
@@ -121,16 +121,16 @@ class Reading(NamedTuple):
             flag = "--keep" if self.options.keep else "--column"
             raise UsageError(f"{flag} needs a table with columns, and {self.name} is none")
 
-    def tell_of_titles(self, count: int, number: int, text: str) -> None:
-        """Say that so many lines were skipped, of which this is the first."""
+    def warn_of_skipped(self, count: int, number: int, text: str) -> None:
+        """Warns that `count` lines were skipped as titles. `number` and `text` describe the first."""
         what = f"line {number} as a title or comment"
         if count > 1:
             what = f"{count:,} lines as titles or comments, from line {number}"
         log.warning("%s: skipped %s: %s", self.name, what, text.strip()[:60])
 
 
-def tidied(line: str) -> str:
-    """A line without what terminals, word processors and chat windows add to it."""
+def clean_line(line: str) -> str:
+    """The line without the codes and typography that terminals, word processors and chat windows add."""
     if not (line.isascii() and line.isprintable()):
         line = unicodedata.normalize("NFKC", INVISIBLE.sub("", line)).translate(TYPOGRAPHY)
-    return "" if WRAPPING.match(line) else line
+    return "" if IGNORED_LINE.match(line) else line

@@ -1,7 +1,7 @@
-"""Inputs that are only compared by key: those of `--exclude` and of `overlap`.
+"""Reads inputs that are only compared by key: those of `--exclude` and of `overlap`.
 
-Most puzzles are known by their own text. A crossword, though, is its fill, and a Minesweeper game its mines.
-So two sides are compared by solution if both stand for solutions, and otherwise by puzzle.
+Most puzzles are identified by their own text, but a crossword is identified by its fill, and a Minesweeper
+game by its mines. Two inputs are compared by solution if both hold such solutions, and otherwise by puzzle.
 """
 
 import contextlib
@@ -13,10 +13,10 @@ import numpy as np
 
 from gridmill.base.errors import UsageError
 from gridmill.inputs.options import ReadingOptions
+from gridmill.inputs.sources import column_names_of
 from gridmill.inputs.spool import Spool, spooled
 from gridmill.puzzle.family import Family
 from gridmill.puzzle.text import TextForm
-from gridmill.store.dataset import Dataset
 from gridmill.store.location import is_uri
 
 SAMPLED_BOARDS = 1000
@@ -45,7 +45,7 @@ def read_keyed(
     *,
     by_solution: bool,
 ) -> KeyedInput:
-    """With `by_solution`, the source's solutions if it has any. Otherwise its puzzles."""
+    """Reads the source's solutions if `by_solution` is set and it has any, and otherwise its puzzles."""
     if not (by_solution and family.solution_keys):
         return KeyedInput(stack.enter_context(spooled(source, reader, options)), False)
     if options.column is None and _may_be_a_table(source):
@@ -61,8 +61,8 @@ def read_keyed(
 
 
 def _may_be_a_table(source: object) -> bool:
-    """True for a table that can be read twice, which a pipe cannot."""
+    """True if it may have columns and can be read twice. A pipe cannot."""
     if isinstance(source, str | os.PathLike):
         path = os.path.expanduser(source)
         return is_uri(source) or os.path.isfile(path) or (os.path.exists(path) and Path(path).is_dir())
-    return isinstance(source, Dataset) or hasattr(source, "columns")
+    return column_names_of(source) is not None

@@ -1,4 +1,4 @@
-"""How to read an INPUT, in any family."""
+"""The options for reading an INPUT, which all families share."""
 
 from typing import Literal
 
@@ -8,7 +8,7 @@ from gridmill.base.options import Options, Several, option
 
 
 class ReadingOptions(Options):
-    """Those that only say where the puzzles stand are in no recipe, which hashes the puzzles themselves."""
+    """`format` and `column` are left out of the recipe, which has a hash of the puzzles themselves."""
 
     format: Literal["auto", "lines", "grid", "csv", "json"] = option(
         "auto", "What a text file holds; csv covers any separator.", exclude=True
@@ -25,5 +25,5 @@ class ReadingOptions(Options):
 
     @field_validator("keep")
     @classmethod
-    def _each_once(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+    def _drop_repeats(cls, names: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(dict.fromkeys(names))

@@ -1,4 +1,4 @@
-"""The charts, as SVG to put straight into a page. Only this module imports matplotlib."""
+"""Draws the report's charts, as SVG to embed in the page. Only this module imports matplotlib."""
 
 import functools
 import io
@@ -12,21 +12,21 @@ import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
+from matplotlib.ticker import Formatter, FuncFormatter, MaxNLocator, PercentFormatter
 
 from gridmill.base.quantities import SPANS, wilson_interval
-from gridmill.reports.figures import MOST_LEVELS, Frequencies, Load, Record
-from gridmill.reports.histograms import Amounts, Histogram, figure
+from gridmill.reports.figures import MAX_LEVELS, Floats, Frequencies, Load, WinCounts
+from gridmill.reports.histograms import Amounts, Histogram, number_text
 
 INK, BLUE, PALE, RULE = "#30363d", "#2f6fb0", "#bcd5ee", "#e3e7ec"
 HALF, FULL = 5.2, 10.8  # inches
-MOST_TICKS = 9
+MAX_TICKS = 9
 MAPS_IN_A_ROW = 9
-MOST_LABELLED_CELLS = 150
+MAX_LABELLED_CELLS = 150
 STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
     "svg.hashsalt": "gridmill",
-    "text.parse_math": False,  # a $ in a label is a dollar
+    "text.parse_math": False,  # a $ in a label must not start a formula
     "font.size": 9,
     "figure.constrained_layout.use": True,
     "axes.spines.top": False,
@@ -38,7 +38,13 @@ STYLE: dict[Any, Any] = {
     "image.interpolation": "none",
     **dict.fromkeys(["text.color", "axes.labelcolor", "xtick.color", "ytick.color"], INK),
 }
-FIGURES = FuncFormatter(lambda value, _: figure(value))
+BOX_STYLE: dict[str, Any] = {
+    "boxprops": {"facecolor": PALE, "edgecolor": BLUE},
+    "medianprops": {"color": BLUE, "linewidth": 2.5},
+    "whiskerprops": {"color": BLUE},
+    "capprops": {"color": BLUE},
+}
+NUMBERS = FuncFormatter(lambda value, _: number_text(value))
 
 P = ParamSpec("P")
 
@@ -52,7 +58,7 @@ def _as_svg(draw: Callable[P, Figure]) -> Callable[P, str]:
             warnings.filterwarnings("ignore", "Glyph")  # the browser's fonts draw the text
             blank = dict.fromkeys(["Creator", "Date", "Format", "Type"])
             draw(*arguments, **options).savefig(text := io.StringIO(), format="svg", metadata=blank)
-        # A page needs no namespaces, and its charts must not share the ids of their groups.
+        # Inline SVG needs no namespaces, and group ids must go, or they would repeat from chart to chart.
         view = re.search(r'viewBox="[^"]*"', text.getvalue())
         body = text.getvalue().partition("<svg")[2].partition(">")[2]
         assert view
@@ -61,15 +67,20 @@ def _as_svg(draw: Callable[P, Figure]) -> Callable[P, str]:
     return chart
 
 
-def _axes(width: float, height: float) -> tuple[Figure, Axes]:
-    page = Figure((width, height))
-    return page, page.add_subplot()
+def _axes(height: float, y_format: Formatter | None = None) -> tuple[Figure, Axes]:
+    """A half-width chart. With `y_format`, it has a labelled y axis and grid lines."""
+    page = Figure((HALF, height))
+    axes = page.add_subplot()
+    if y_format:
+        axes.yaxis.set_major_formatter(y_format)
+        axes.grid(axis="y")
+    return page, axes
 
 
 @_as_svg
 def categories(histogram: Histogram) -> Figure:
     labels, counts = zip(*histogram.bars, strict=True)
-    page, axes = _axes(HALF, 2.3)
+    page, axes = _axes(2.3)
     bars = axes.barh(range(len(labels)), counts, height=0.7, color=BLUE, tick_label=labels)
     axes.bar_label(bars, [f"{count:,} ({count / sum(counts):.1%})" for count in counts], padding=4)
     spare = max(4 - len(labels), 0) / 2
@@ -81,13 +92,12 @@ def categories(histogram: Histogram) -> Figure:
 @_as_svg
 def amounts(histogram: Histogram) -> Figure:
     labels, counts = zip(*histogram.bars, strict=True)
-    page, axes = _axes(HALF, 2.3)
+    page, axes = _axes(2.3, NUMBERS)
     starts = [label.partition(" to ")[0] for label in labels]
     axes.bar(range(len(labels)), counts, 0.92, color=BLUE, align="center" if starts == [*labels] else "edge")
-    step = math.ceil(len(labels) * (2 + max(map(len, starts))) / (7 * MOST_TICKS))
+    step = math.ceil(len(labels) * (2 + max(map(len, starts))) / (7 * MAX_TICKS))
     axes.set_xticks(range(0, len(labels), step), starts[::step])
-    axes.yaxis.set(major_locator=MaxNLocator(4, integer=True), major_formatter=FIGURES)
-    axes.grid(axis="y")
+    axes.yaxis.set_major_locator(MaxNLocator(4, integer=True))
     return page
 
 
@@ -105,7 +115,7 @@ def heat_maps(frequencies: Frequencies) -> Figure:
         image = axes.imshow(share, vmin=0, vmax=greatest)
         axes.set(xticks=[], yticks=[], title=symbol if len(shares) > 1 else "")
         axes.spines[:].set_visible(True)
-        for (y, x), value in np.ndenumerate(share) if len(shares) * share.size <= MOST_LABELLED_CELLS else ():
+        for (y, x), value in np.ndenumerate(share) if len(shares) * share.size <= MAX_LABELLED_CELLS else ():
             if value:
                 shade = "white" if value > 0.6 * greatest else INK
                 axes.text(x, y, f"{value:.0%}", ha="center", va="center", color=shade, size=8)
@@ -115,61 +125,49 @@ def heat_maps(frequencies: Frequencies) -> Figure:
     return page
 
 
-def _rates(record: Record) -> tuple[list[float], list[float], list[float]]:
-    pairs = list(zip(record.wins, record.games, strict=True))
-    low, high = zip(*(wilson_interval(*pair) for pair in pairs), strict=True)
-    return [wins / games for wins, games in pairs], list(low), list(high)
+def _rates(counts: WinCounts) -> tuple[Floats, Floats, Floats]:
+    """The win rates, and the lower and upper ends of their 95% intervals."""
+    low, high = np.transpose(list(map(wilson_interval, counts.wins, counts.games)))
+    return np.divide(counts.wins, counts.games), low, high
 
 
 @_as_svg
-def settling_rate(record: Record) -> Figure:
-    page, axes = _axes(HALF, 2.6)
-    rates, low, high = _rates(record)
-    axes.fill_between(record.places, low, high, color=PALE, linewidth=0)
-    axes.plot(record.places, rates, color=BLUE, marker="o", markevery=[-1])
+def running_rate(counts: WinCounts) -> Figure:
+    page, axes = _axes(2.6, PercentFormatter(1))
+    rates, low, high = _rates(counts)
+    axes.fill_between(counts.points, low, high, color=PALE, linewidth=0)
+    axes.plot(counts.points, rates, color=BLUE, marker="o", markevery=[-1])
     axes.set_xscale("log", subs=[])
     axes.set_xlabel("games played")
-    axes.xaxis.set_major_formatter(FIGURES)
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
-    axes.grid(axis="y")
+    axes.xaxis.set_major_formatter(NUMBERS)
     return page
 
 
 @_as_svg
-def rates_by(name: str, record: Record) -> Figure:
-    page, axes = _axes(HALF, 2.6)
-    rates, low, high = map(np.array, _rates(record))
-    axes.errorbar(record.places, rates, np.abs([rates - low, high - rates]), fmt="o", color=BLUE, capsize=3)
-    axes.set_xticks(record.places, [f"{place}{'+' * (place == MOST_LEVELS - 1)}" for place in record.places])
+def rates_by(name: str, counts: WinCounts) -> Figure:
+    page, axes = _axes(2.6, PercentFormatter(1, 0))
+    rates, low, high = _rates(counts)
+    axes.errorbar(counts.points, rates, np.abs([rates - low, high - rates]), fmt="o", color=BLUE, capsize=3)
+    axes.set_xticks(counts.points, [f"{place}{'+' * (place == MAX_LEVELS - 1)}" for place in counts.points])
     axes.set(xlabel=name, ylim=(-0.04, 1.04))
-    axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
-    axes.grid(axis="y")
     return page
 
 
 @_as_svg
-def side_by_side(contest: Mapping[str, Amounts]) -> Figure:
-    """A log scale has no zero, which is drawn as 1."""
-    page, axes = _axes(HALF, 2.6)
+def side_by_side(tallies: Mapping[str, Amounts]) -> Figure:
+    """A box plot for each algorithm. Zero is drawn as 1, because the scale is logarithmic."""
+    page, axes = _axes(2.6)
     parts = {"whislo": 0, "q1": 0.25, "med": 0.5, "q3": 0.75, "whishi": 1}
     boxes = [
-        {"label": f"{name}\n{figure(tally.quantile(0.5))}"}
+        {"label": f"{name}\n{number_text(tally.quantile(0.5))}"}
         | {part: max(tally.quantile(share), 1) for part, share in parts.items()}
-        for name, tally in contest.items()
+        for name, tally in tallies.items()
     ]
-    axes.bxp(
-        boxes,
-        showfliers=False,
-        patch_artist=True,
-        boxprops={"facecolor": PALE, "edgecolor": BLUE},
-        medianprops={"color": BLUE, "linewidth": 2.5},
-        whiskerprops={"color": BLUE},
-        capprops={"color": BLUE},
-    )
+    axes.bxp(boxes, showfliers=False, patch_artist=True, **BOX_STYLE)
     axes.set_yscale("log", subs=[])
     low, high = axes.get_ylim()
     axes.set_ylim(10 ** math.floor(math.log10(max(low, 1))) / 1.2, 10 ** math.ceil(math.log10(high)))
-    axes.yaxis.set_major_formatter(FIGURES)
+    axes.yaxis.set_major_formatter(NUMBERS)
     axes.grid(axis="y")
     return page
 
@@ -180,18 +178,15 @@ def worker_load(load: Load) -> Figure:
     unit, span = next((pair for pair in SPANS if load.seconds > 5 * pair[1]), ("seconds", 1))
     strips = min(0.25 * workers + 0.1, 3) if workers > 1 else 0
     page = Figure((FULL, 2 + strips))
-    panels = page.subplots(
-        1 + bool(strips), sharex=True, squeeze=False, height_ratios=[1.6, strips][: 1 + bool(strips)]
-    )
+    heights, end = [1.6, strips] if strips else [1.6], load.seconds / span
+    panels = page.subplots(len(heights), sharex=True, squeeze=False, height_ratios=heights)
     total, last = panels[0, 0], panels[-1, 0]
-    total.stairs(load.busy.sum(axis=0), np.linspace(0, load.seconds / span, steps + 1), fill=True, color=BLUE)
-    total.set(ylabel="busy workers", xlim=(0, load.seconds / span), ylim=(0, None))
+    total.stairs(load.busy.sum(axis=0), np.linspace(0, end, steps + 1), fill=True, color=BLUE)
+    total.set(ylabel="busy workers", xlim=(0, end), ylim=(0, None))
     total.yaxis.set_major_locator(MaxNLocator(4, integer=True))
     total.grid(axis="y")
     if strips:
-        last.imshow(
-            load.busy, aspect="auto", vmin=0, vmax=1.3, extent=(0, load.seconds / span, workers + 0.5, 0.5)
-        )
+        last.imshow(load.busy, aspect="auto", vmin=0, vmax=1.3, extent=(0, end, workers + 0.5, 0.5))
         last.set_ylabel("worker")
         last.yaxis.set_major_locator(MaxNLocator(8, integer=True))
     last.set_xlabel(unit)

@@ -1,7 +1,7 @@
-"""What a report measures beyond the survey: where symbols fall, how often games are won, and the load."""
+"""The data for a report's other charts: symbol frequencies by cell, win rates, and the workers' load."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -10,63 +10,57 @@ from numpy.typing import NDArray
 
 from gridmill.base import columns
 from gridmill.families import family_of
-from gridmill.reports.survey import OWNER
+from gridmill.reports.survey import PUZZLE_ID
 from gridmill.store.dataset import Dataset
 from gridmill.store.encoding import Grids
 
-MOST_MAPS = 4
-ROWS_AT_ONCE = 255  # so that a byte holds their count
+MAX_MAPS = 4
+ROWS_PER_SUM = 255  # so that a partial sum fits in a byte
 CHECKPOINTS = 80
-MOST_LEVELS = 12
+MAX_LEVELS = 12
 TIME_STEPS = 240
-PAUSE_SECONDS = 30  # with nothing running for longer, the run had been stopped
+PAUSE_SECONDS = 30  # a longer gap between units means that the run was stopped and resumed
 
 Floats = NDArray[np.float64]
 
 
 class Frequencies(NamedTuple):
     of: str
-    """Whose solutions they are."""
+    """What these are solutions of, such as "puzzle 3"."""
     solutions: int
     shares: dict[str, Floats]
     """For each symbol that occurs, the share of the solutions that have it in each cell."""
 
 
 def frequencies_in(dataset: Dataset) -> list[Frequencies]:
-    """For each puzzle of an enumeration, if they are few; else for each of the commonest board sizes."""
+    """Frequencies for each puzzle of an enumeration, or for the commonest board sizes if there are many."""
     family = family_of(dataset)
     mapped = family.mapped or {symbol: symbol for symbol in family.encoding.symbols if symbol.isalnum()}
-    apart = dataset.manifest["totals"].get("puzzles", 0) <= MOST_MAPS
+    per_puzzle = dataset.manifest["totals"].get("puzzles", 0) <= MAX_MAPS
     totals: dict[str, NDArray[np.int64]] = {}
     boards: Counter[str] = Counter()
-    for batch in dataset.iter_batches(columns=[OWNER, "solution"]):
+    for batch in dataset.iter_batches(columns=[PUZZLE_ID, "solution"]):
         for rows, cells in family.encoding.by_shape(batch["solution"]):
-            if apart:
-                owners, starts = np.unique(columns.to_int64(batch[OWNER])[rows], return_index=True)
-                groups = dict(zip(map("puzzle {}".format, owners), np.split(cells, starts[1:]), strict=True))
+            if per_puzzle:
+                ids, starts = np.unique(columns.to_int64(batch[PUZZLE_ID])[rows], return_index=True)
+                groups = dict(zip(map("puzzle {}".format, ids), np.split(cells, starts[1:]), strict=True))
             else:
                 groups = {"the {}x{} puzzles".format(*cells.shape[1:]): cells}
             for name, grids in groups.items():
                 totals[name] = totals.get(name, 0) + _occurrences(grids, mapped)
                 boards[name] += len(grids)
-    return [
-        Frequencies(
-            name,
-            boards[name],
-            {
-                label: counts / boards[name]
-                for label, counts in zip(mapped.values(), totals[name], strict=True)
-                if counts.any() or len(mapped) == 1
-            },
-        )
-        for name in (totals if apart else dict(boards.most_common(MOST_MAPS)))
-    ]
+    found = []
+    for name in totals if per_puzzle else dict(boards.most_common(MAX_MAPS)):
+        pairs = zip(mapped.values(), totals[name] / boards[name], strict=True)
+        shares = {label: share for label, share in pairs if share.any() or len(mapped) == 1}
+        found.append(Frequencies(name, boards[name], shares))
+    return found
 
 
 def _occurrences(grids: Grids, symbols: Iterable[str]) -> NDArray[np.int64]:
-    """Symbols x height x width. Sums of bytes vectorise, which makes this ten times as fast as `bincount`."""
-    whole = len(grids) - len(grids) % ROWS_AT_ONCE
-    parts = [grids[:whole].reshape(-1, ROWS_AT_ONCE, *grids.shape[1:]), grids[None, whole:]]
+    """Counts, symbols x height x width. Sums of bytes vectorise, and are ten times as fast as bincount."""
+    whole = len(grids) - len(grids) % ROWS_PER_SUM
+    parts = [grids[:whole].reshape(-1, ROWS_PER_SUM, *grids.shape[1:]), grids[None, whole:]]
     codes, greatest = list(map(ord, symbols)), grids.max()
     counts = np.zeros((len(codes), *grids.shape[1:]), np.int64)
     for total, code in zip(counts, codes, strict=True):
@@ -75,42 +69,39 @@ def _occurrences(grids: Grids, symbols: Iterable[str]) -> NDArray[np.int64]:
     return counts
 
 
-class Record(NamedTuple):
-    """Wins and games, at each of some places."""
+class WinCounts(NamedTuple):
+    """The wins and the games at each point of a chart's x axis."""
 
-    places: list[int]
+    points: list[int]
     wins: list[int]
     games: list[int]
 
 
-def records_in(dataset: Dataset, outcome: str, amount: str | None) -> tuple[Record, Record]:
-    """After ever more games; and for each value of an amount, of which the last stands for all the rest."""
-    places = np.unique(
-        np.geomspace(min(10, len(dataset)), len(dataset), CHECKPOINTS).round().astype(np.int64)
-    )
+def win_rates_in(dataset: Dataset, outcome: str, amount: str | None) -> tuple[WinCounts, WinCounts]:
+    """Wins as the number of games grows, and wins by the value of `amount`, capped at MAX_LEVELS - 1."""
+    spaced = np.geomspace(min(10, len(dataset)), len(dataset), CHECKPOINTS)
+    points = np.unique(spaced.round().astype(np.int64))
     so_far, seen, won = [], 0, 0
-    levels = np.zeros((MOST_LEVELS, 2), np.int64)
+    levels = np.zeros((MAX_LEVELS, 2), np.int64)
     for batch in dataset.iter_batches(columns=[outcome, amount] if amount else [outcome]):
         wins = columns.to_numbers(batch[outcome])
         running = won + wins.cumsum()
-        so_far += running[places[(places > seen) & (places <= seen + len(wins))] - seen - 1].tolist()
+        so_far += running[points[(points > seen) & (points <= seen + len(wins))] - seen - 1].tolist()
         seen, won = seen + len(wins), running[-1]
         if amount:
-            level = np.minimum(columns.to_numbers(batch[amount]), MOST_LEVELS - 1)
+            level = np.minimum(columns.to_numbers(batch[amount]), MAX_LEVELS - 1)
             levels += np.bincount(2 * level + wins, minlength=levels.size).reshape(levels.shape)
-    met = np.flatnonzero(levels.any(axis=1))
-    return (
-        Record(places.tolist(), so_far, places.tolist()),
-        Record(met.tolist(), levels[met, 1].tolist(), levels[met].sum(axis=1).tolist()),
-    )
+    used = np.flatnonzero(levels.any(axis=1))
+    by_amount = WinCounts(used.tolist(), levels[used, 1].tolist(), levels[used].sum(axis=1).tolist())
+    return WinCounts(points.tolist(), so_far, points.tolist()), by_amount
 
 
 class Load(NamedTuple):
     seconds: float
-    """Without the pauses."""
+    """The length of the run, without its pauses."""
     pauses: int
     busy: Floats
-    """Workers x time steps: the share of each step that each was working, in the order that they began."""
+    """Workers x time steps: the share of each step that a worker was busy. Workers are in starting order."""
 
 
 def load_of(units: pa.Table) -> Load | None:
@@ -123,19 +114,13 @@ def load_of(units: pa.Table) -> Load | None:
     starts[1:] -= np.where(idle > PAUSE_SECONDS, idle, 0).cumsum()
     times = np.linspace(0, max((starts + seconds).max(), 1e-6), TIME_STEPS + 1)
     workers = columns.to_numbers(batch["worker"].dictionary_encode().indices)
-    worked = [
-        _elapsed(starts[own], times) - _elapsed((starts + seconds)[own], times) for own in _each(workers)
-    ]
+    by_worker = np.split(np.argsort(workers, kind="stable"), np.bincount(workers).cumsum()[:-1])
+    worked = [_elapsed(starts[own], times) - _elapsed(starts[own] + seconds[own], times) for own in by_worker]
     return Load(times[-1], int((idle > PAUSE_SECONDS).sum()), np.clip(np.diff(worked) / times[1], 0, 1))
 
 
-def _each(codes: NDArray[np.int32]) -> Iterator[NDArray[np.intp]]:
-    """The positions of each code."""
-    yield from np.split(np.argsort(codes, kind="stable"), np.bincount(codes).cumsum()[:-1])
-
-
 def _elapsed(events: Floats, times: Floats) -> Floats:
-    """At each time, the seconds since each earlier event, added up."""
+    """For each time, the total of the seconds that have passed since each earlier event."""
     events = np.sort(events)
     earlier = np.searchsorted(events, times)
     return np.asarray(earlier * times - np.concatenate([[0], events.cumsum()])[earlier])

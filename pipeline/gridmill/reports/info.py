@@ -1,4 +1,4 @@
-"""`info`: what a dataset holds and how it was made."""
+"""The `info` command for a finished dataset: what it holds and how it was made."""
 
 import json
 import sys
@@ -19,23 +19,15 @@ EIGHTHS = " ▏▎▍▌▋▊▉█"
 
 
 def facts_of(dataset: Dataset) -> dict[str, Any]:
-    """The manifest, with the figures that people want most at the top level, and the histograms."""
-    manifest = dataset.manifest
-    return {
-        "finished": True,
-        "rows": len(dataset),
-        "seconds": manifest["run"]["seconds"],
-        "path": dataset.path and str(dataset.path),
-        **manifest,
-        "histograms": {
-            histogram.name: {bar.label: bar.rows for bar in histogram.bars}
-            for histogram in Survey.of(dataset).histograms(TERMINAL_BARS)
-        },
-    }
+    """What `info --json` prints: the main figures, the whole manifest, and the histograms."""
+    manifest, path = dataset.manifest, dataset.path and str(dataset.path)
+    main = {"finished": True, "rows": len(dataset), "seconds": manifest["run"]["seconds"], "path": path}
+    histograms = {found.name: dict(found.bars) for found in Survey(dataset).histograms(TERMINAL_BARS)}
+    return main | manifest | {"histograms": histograms}
 
 
 def load_line(shown_path: str) -> str:
-    """The Python that loads the dataset at this path."""
+    """A line of Python that loads the dataset at this path."""
     data = json.dumps(f"{shown_path.rstrip('/')}/{DATA}", ensure_ascii=False)
     return f"import pandas; pandas.read_parquet({data})"
 
@@ -45,23 +37,22 @@ def status_line(dataset: Dataset) -> str:
 
 
 def headline_of(dataset: Dataset) -> str:
-    """What the job makes of its totals, if anything."""
+    """The job's one-line summary of its totals; empty if the job has none."""
     headline = JOBS[dataset.manifest["recipe"]["job"]].headline
     return headline(dataset.manifest["totals"]) if headline else ""
 
 
-def recipe_lines(recipe: Recipe) -> dict[str, str]:
+def recipe_facts(recipe: Recipe) -> dict[str, str]:
     options = {name: value for name, value in recipe["options"].items() if value not in (None, [])}
     if "memory" in options:
         options["memory"] = size_of(options["memory"])
     supply = recipe.get("supply")
+    uses = f"a {supply['name']} of {supply['entries']:,} entries, {supply['sha256'][:12]}" if supply else ""
     return {
         "job": f"{recipe['job']} {recipe['family']}",
         "options": ", ".join(f"{name}={json.dumps(value).strip(chr(34))}" for name, value in options.items()),
         "input": plural(recipe["input"]["rows"], "puzzle") if "input" in recipe else "",
-        "uses": f"a {supply['name']} of {supply['entries']:,} entries, {supply['sha256'][:12]}"
-        if supply
-        else "",
+        "uses": uses,
     }
 
 
@@ -69,12 +60,12 @@ def aligned(lines: Mapping[str, str]) -> str:
     return "\n".join(f"{name:8} {text}" for name, text in lines.items() if text)
 
 
-def summary_lines(dataset: Dataset) -> dict[str, str]:
+def summary_facts(dataset: Dataset) -> dict[str, str]:
     manifest = dataset.manifest
     run, totals = manifest["run"], manifest["totals"]
     engine = "inline" if run["engine"] == "inline" else f"on Ray with {plural(run['workers'], 'worker')}"
     rows = f"{totals['rows']:,} in {plural(len(manifest['files']), 'file')}, {size_of(totals['bytes'])}"
-    return recipe_lines(manifest["recipe"]) | {
+    return recipe_facts(manifest["recipe"]) | {
         "rows": rows if dataset.is_whole else f"{len(dataset):,} chosen from {rows}",
         "columns": ", ".join(f"{name} ({kind})" for name, kind in manifest["columns"].items()),
         "status": status_line(dataset) if dataset.is_whole else "",
@@ -85,17 +76,17 @@ def summary_lines(dataset: Dataset) -> dict[str, str]:
 
 def describe(dataset: Dataset, shown_path: str) -> str:
     blocks = EIGHTHS if "utf" in (sys.stdout.encoding or "utf").lower() else " ########"
-    varied = (found for found in Survey.of(dataset).histograms(TERMINAL_BARS) if len(found.bars) > 1)
-    histograms = [_drawn(histogram, blocks) for histogram in varied]
-    return "\n\n".join([aligned(summary_lines(dataset) | {"load": load_line(shown_path)}), *histograms])
+    varied = (found for found in Survey(dataset).histograms(TERMINAL_BARS) if len(found.bars) > 1)
+    histograms = [_text_chart(histogram, blocks) for histogram in varied]
+    return "\n\n".join([aligned(summary_facts(dataset) | {"load": load_line(shown_path)}), *histograms])
 
 
-def _drawn(histogram: Histogram, blocks: str) -> str:
+def _text_chart(histogram: Histogram, blocks: str) -> str:
     counts = [bar.rows for bar in histogram.bars]
     label_width, count_width = max(len(bar.label) for bar in histogram.bars), len(f"{max(counts):,}")
     lines = [f"{histogram.name}: {histogram.summary}" if histogram.summary else histogram.name]
     for label, count in histogram.bars:
-        whole, part = divmod(-(-8 * BAR_WIDTH * count // max(counts)), 8)  # up, so that the rare ones show
+        whole, part = divmod(-(-8 * BAR_WIDTH * count // max(counts)), 8)  # rounded up, so rare values show
         figures = f"{label:>{label_width}}  {count:>{count_width},} {count / sum(counts):6.1%}"
         lines.append(f"  {figures} {blocks[-1] * whole}{blocks[part]}".rstrip())
     return "\n".join(lines)

@@ -1,4 +1,4 @@
-"""The page. Text is escaped where it goes into markup, in `_tag`; all else that is joined here is markup."""
+"""Builds the report's HTML. `_tag` escapes all text; every other string joined here is markup."""
 
 from collections.abc import Iterable, Iterator
 from html import escape
@@ -8,16 +8,16 @@ import numpy as np
 from gridmill.base.quantities import duration, plural, wilson_interval
 from gridmill.families import family_of
 from gridmill.reports import charts
-from gridmill.reports.figures import frequencies_in, load_of, records_in
-from gridmill.reports.info import summary_lines
+from gridmill.reports.figures import frequencies_in, load_of, win_rates_in
+from gridmill.reports.info import summary_facts
 from gridmill.reports.show import BOARD_COLUMNS, heading_of, rows_at
-from gridmill.reports.survey import OWNER, PER_OWNER, Survey, column_with_role
+from gridmill.reports.survey import PER_PUZZLE, PUZZLE_ID, Survey, column_with_role
 from gridmill.reports.svg import svg_of
 from gridmill.store.dataset import Dataset
 
 CHART_BARS, CHART_CATEGORIES = 30, 10
-MOST_SAMPLES = 4
-SAMPLED_CELLS = 4_000  # no further sample is drawn after so many
+MAX_SAMPLES = 4
+MAX_SAMPLE_CELLS = 4_000  # once the samples have so many cells, no more are drawn
 POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 STYLE = """
 body { font: 15px/1.45 system-ui, sans-serif; color: #30363d; background: #f5f7f9; margin: 0 }
@@ -47,12 +47,12 @@ figure:has(.board) p { contain: inline-size }
 
 
 def page_for(dataset: Dataset, title: str | None) -> str:
-    recipe, survey = dataset.manifest["recipe"], Survey.of(dataset)
+    recipe, survey = dataset.manifest["recipe"], Survey(dataset)
     title = title or f"{family_of(dataset).title}: {recipe['job']}"
-    facts = {"dataset": str(dataset.path or "in memory")} | summary_lines(dataset)
+    facts = {"dataset": str(dataset.path or "in memory")} | summary_facts(dataset)
     sections = {
         "Win rate": _win_rates(dataset),
-        "Side by side": _contests(dataset, survey),
+        "Side by side": _comparisons(dataset, survey),
         "Heat map": _heat_maps(dataset),
         "Distributions": _distributions(dataset, survey),
         "Sample boards": _samples(dataset),
@@ -85,13 +85,9 @@ def _card(heading: str, remark: str, drawing: str, *, wide: bool = False) -> str
     return f"{opening}<figcaption>{_tag('h3', heading)}{_tag('p', remark)}</figcaption>{drawing}</figure>"
 
 
-def _meanings(dataset: Dataset) -> dict[str, str]:
-    return dict(dataset.manifest.get("meanings", {}))
-
-
 def _distributions(dataset: Dataset, survey: Survey) -> Iterator[str]:
-    """A column with a single value is no distribution."""
-    meanings = _meanings(dataset) | {PER_OWNER: "Of the puzzles that have any."}
+    """A chart for each column that has more than one value."""
+    meanings = dataset.manifest.get("meanings", {}) | {PER_PUZZLE: "Of the puzzles that have any."}
     for histogram in survey.histograms(CHART_BARS, CHART_CATEGORIES):
         if histogram.name in survey.tallies and len(histogram.bars) > 1:
             chart = charts.amounts(histogram) if histogram.summary else charts.categories(histogram)
@@ -103,44 +99,44 @@ def _win_rates(dataset: Dataset) -> Iterator[str]:
     if not (outcome := column_with_role(dataset, "outcome")) or not len(dataset):
         return
     amount = column_with_role(dataset, "amount")
-    running, by_amount = records_in(dataset, outcome, amount)
+    running, by_amount = win_rates_in(dataset, outcome, amount)
     wins, games = running.wins[-1], running.games[-1]
     low, high = wilson_interval(wins, games)
     remark = f"The 95% interval is {low:.2%} to {high:.2%}. The band shows how it narrowed."
-    yield _card(f"{wins / games:.2%} of {plural(games, 'game')}", remark, charts.settling_rate(running))
+    yield _card(f"{wins / games:.2%} of {plural(games, 'game')}", remark, charts.running_rate(running))
     if amount:
         remark = f"The win rate of the games with so many {amount}, and its 95% interval."
         yield _card(f"By {amount}", remark, charts.rates_by(amount, by_amount))
 
 
-def _contests(dataset: Dataset, survey: Survey) -> Iterator[str]:
-    for name, contest in survey.contests.items():
-        if ran := {contender: amounts for contender, amounts in contest.items() if amounts}:
-            remark = f"{_meanings(dataset).get(name, '')} Range, quartiles and median, on a log scale."
+def _comparisons(dataset: Dataset, survey: Survey) -> Iterator[str]:
+    for name, tallies in survey.by_contender.items():
+        if ran := {contender: amounts for contender, amounts in tallies.items() if amounts}:
+            meaning = dataset.manifest.get("meanings", {}).get(name, "")
+            remark = f"{meaning} Range, quartiles and median, on a log scale."
             yield _card(name, remark, charts.side_by_side(ran))
 
 
 def _heat_maps(dataset: Dataset) -> Iterator[str]:
     is_partial = {"limited", "gave_up"} & set(dataset.manifest["totals"]["status"])
     caveat = " Where the search stopped early, its first solutions are no fair sample." * bool(is_partial)
-    for frequencies in frequencies_in(dataset) if {OWNER, "solution"} <= set(dataset.columns) else ():
+    for frequencies in frequencies_in(dataset) if {PUZZLE_ID, "solution"} <= set(dataset.columns) else ():
         what = "each symbol" if len(frequencies.shares) > 1 else "".join(frequencies.shares)
         heading = f"{plural(frequencies.solutions, 'solution')} of {frequencies.of}"
-        yield _card(
-            heading, f"How often each cell holds {what}.{caveat}", charts.heat_maps(frequencies), wide=True
-        )
+        remark = f"How often each cell holds {what}.{caveat}"
+        yield _card(heading, remark, charts.heat_maps(frequencies), wide=True)
 
 
 def _samples(dataset: Dataset) -> Iterator[str]:
-    """Spread evenly, so that the same dataset gives the same page."""
+    """Rows at even intervals instead of random ones, so that a dataset always gives the same page."""
     family, cells = family_of(dataset), 0
-    positions = np.linspace(0, len(dataset) - 1, min(MOST_SAMPLES, len(dataset))).astype(int).tolist()
+    positions = np.linspace(0, len(dataset) - 1, min(MAX_SAMPLES, len(dataset))).astype(int).tolist()
     for row in rows_at(dataset, positions):
         puzzle = str(row["puzzle"]) if "puzzle" in row else None
         boards = [str(row[name]) for name in BOARD_COLUMNS if row.get(name)]
         if row.get("status") == "invalid":
             yield _card("", heading_of(row), _tag("code", puzzle or ""))
-        elif boards and cells < SAMPLED_CELLS:
+        elif boards and cells < MAX_SAMPLE_CELLS:
             pictures = [family.picture(board, puzzle) for board in boards]
             cells += len(boards[0])
             yield _card("", heading_of(row), "".join(map(svg_of, pictures)))

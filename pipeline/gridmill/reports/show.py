@@ -1,4 +1,4 @@
-"""`show`: rows drawn as boards."""
+"""The `show` command: rows drawn as boards, in text."""
 
 import random
 from collections.abc import Collection, Iterable, Mapping
@@ -10,21 +10,26 @@ from gridmill.base.errors import UsageError
 from gridmill.base.options import LARGEST
 from gridmill.families import family_of
 from gridmill.puzzle.family import Family
+from gridmill.reports.histograms import as_text
 from gridmill.store.dataset import Dataset
 from gridmill.store.manifest import kept_columns
 
 BOARD_COLUMNS = ("puzzle", "solution")
 GAP = 4
-WIDEST_PAIR = 100  # columns; wider boards go one under the other
+MAX_PAIR_WIDTH = 100  # characters; wider boards are drawn one under the other
 
 
 def heading_of(row: Mapping[str, object]) -> str:
-    """The columns that fit on a line."""
-    return ", ".join(
-        f"{name} {as_text(value)}"
-        for name, value in row.items()
-        if name not in BOARD_COLUMNS and value is not None and not _is_bulky(value)
-    )
+    """The row's short values, with their column names, on one line."""
+    shown = (name for name, value in row.items() if name not in BOARD_COLUMNS and _is_short(value))
+    return ", ".join(f"{name} {as_text(row[name])}" for name in shown)
+
+
+def _is_short(value: object) -> bool:
+    """False for null, a board, or a list of more than two items. Drawing those is up to the family."""
+    if isinstance(value, list):
+        return len(value) <= 2
+    return value is not None and not (isinstance(value, str) and "/" in value)
 
 
 def draw_row(family: Family[Any], row: Mapping[str, object], kept: Collection[str] = ()) -> str:
@@ -41,52 +46,38 @@ def draw_row(family: Family[Any], row: Mapping[str, object], kept: Collection[st
         return heading
     lines = [board.splitlines() for board in boards]
     width = max(len(line) for board in lines for line in board)
-    if 2 * width + GAP > WIDEST_PAIR:
+    if 2 * width + GAP > MAX_PAIR_WIDTH:
         return heading + "\n" + "\n\n".join(boards)
-    pairs = zip_longest(*lines, fillvalue="")
-    return "\n".join(
-        [heading, *("".join(line.ljust(width + GAP) for line in pair).rstrip() for pair in pairs)]
-    )
-
-
-def _is_bulky(value: object) -> bool:
-    """Whether it is a further board or a list of more than a pair, which is the family's to draw."""
-    return len(value) > 2 if isinstance(value, list) else isinstance(value, str) and "/" in value
-
-
-def as_text(value: object) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return "-" if value is None else f"{value:.3f}" if isinstance(value, float) else str(value)
+    padded = ("".join(line.ljust(width + GAP) for line in pair) for pair in zip_longest(*lines, fillvalue=""))
+    return "\n".join([heading, *map(str.rstrip, padded)])
 
 
 def draw_rows(dataset: Dataset, first: int | None, count: int) -> str:
-    """The rows of `count` ids from `first` on; with no `first`, that many random rows."""
+    """Draws the rows with `count` ids starting at `first`, or `count` random rows if `first` is None."""
     if count < 1:
         raise UsageError(f"-n cannot be {count}: it must be at least 1")
     if first is None:
         rows = rows_at(dataset, sorted(random.sample(range(len(dataset)), min(count, len(dataset)))))
-    elif not (rows := _rows_from(dataset, first, count)):
-        raise UsageError(
-            f"--id cannot be {first}: the dataset has {len(dataset):,} rows, and none has that id"
-        )
+    elif not (rows := _rows_by_id(dataset, first, count)):
+        reason = f"the dataset has {len(dataset):,} rows, and none has that id"
+        raise UsageError(f"--id cannot be {first}: {reason}")
     family, kept = family_of(dataset), kept_columns(dataset.manifest)
     return "\n\n".join(draw_row(family, row, kept) for row in rows) or "the dataset has no rows"
 
 
 def rows_at(dataset: Dataset, positions: Iterable[int]) -> list[dict[str, object]]:
-    """Rows that have no `id` get their position, as `row`, and an enumeration's get their puzzle."""
+    """These rows, with their position as `row` if they have no `id`, and their puzzle in an enumeration."""
     rows = []
     for position in positions:
         row = dataset[position]
-        if "puzzles" in dataset.manifest and isinstance(owner := row.get("puzzle_id"), int):
-            row["puzzle"] = dataset.puzzle_of(owner)
+        if "puzzles" in dataset.manifest and isinstance(puzzle_id := row.get("puzzle_id"), int):
+            row["puzzle"] = dataset.puzzle_of(puzzle_id)
         rows.append(row if "id" in row else {"row": position, **row})
     return rows
 
 
-def _rows_from(dataset: Dataset, first: int, count: int) -> list[dict[str, object]]:
-    """An id is not a position where there are splits, or several rows for a puzzle."""
+def _rows_by_id(dataset: Dataset, first: int, count: int) -> list[dict[str, object]]:
+    """It has to search: with splits, or several rows for a puzzle, an id is not a position."""
     if not 0 <= first < dataset.manifest["totals"]["rows"]:
         return []
     if "id" not in dataset.columns:

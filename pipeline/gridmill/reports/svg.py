@@ -4,7 +4,7 @@ from html import escape
 
 from gridmill.puzzle.pictures import HEAVY, Picture, extent_of, paint
 
-UNIT = 100  # to a cell; browsers draw text badly at sizes below 1
+UNIT = 100  # SVG units in a cell; it is not 1, because browsers draw tiny font sizes badly
 CELL_PIXELS = 23
 
 
@@ -33,8 +33,7 @@ class _SvgPen:
 def svg_of(picture: Picture) -> str:
     paint(picture, pen := _SvgPen())
     height, width = extent_of(picture)
-    view = " ".join(
-        f"{length * UNIT:.0f}" for length in (-HEAVY, -HEAVY, width + 2 * HEAVY, height + 2 * HEAVY)
-    )
+    box = (-HEAVY, -HEAVY, width + 2 * HEAVY, height + 2 * HEAVY)
+    view = " ".join(f"{length * UNIT:.0f}" for length in box)
     pixels = max(width * CELL_PIXELS, min(width * 2 * CELL_PIXELS, 170))
     return f'<svg class="board" role="img" width="{pixels:.0f}" viewBox="{view}">{"".join(pen.parts)}</svg>'

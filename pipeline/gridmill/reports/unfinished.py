@@ -1,4 +1,4 @@
-"""`info` of an unfinished run: how far it had got at its last commit."""
+"""The `info` command for an unfinished run: how far it had got at its last commit."""
 
 import os
 import time
@@ -6,57 +6,44 @@ from typing import Any
 
 from gridmill.base.quantities import amount, duration, plural, rate
 from gridmill.families import as_dataset
-from gridmill.reports.info import aligned, facts_of, recipe_lines
+from gridmill.reports.info import aligned, facts_of, recipe_facts
 from gridmill.store.dataset import Dataset
 from gridmill.store.folder import MANIFEST
-from gridmill.store.journal import last_standing
+from gridmill.store.journal import last_progress
 from gridmill.store.location import folder_at
-from gridmill.store.run import begun_in
+from gridmill.store.run import unfinished_run_in
 
-NOTHING_YET = {
-    "done": 0,
-    "pending": 1,
-    "share": 0.0,
-    "made": 0,
-    "rate": None,
-    "seconds_left": None,
-    "seconds": 0,
-}
+NO_PROGRESS = {"done": 0, "pending": 1, "share": 0.0, "made": 0}
+NO_TIMES = {"rate": None, "seconds_left": None, "seconds": 0}
 
 
 def standing_at(location: str | os.PathLike[str]) -> dict[str, Any] | None:
-    """None unless the folder holds an unfinished run. It only reads, so the run may be going on."""
+    """The progress of the folder's unfinished run, or None. It only reads, so the run may be active."""
     folder = folder_at(location)
-    begun = begun_in(folder) if folder.size(MANIFEST) is None else None
-    if not begun or "recipe" not in begun:
+    run = unfinished_run_in(folder) if folder.size(MANIFEST) is None else None
+    if not run or "recipe" not in run:
         return None
-    standing: dict[str, Any] = NOTHING_YET | last_standing(folder)
-    return {
-        "finished": False,
-        "path": str(folder),
-        "rows": standing["made"],
-        **standing,
-        "recipe": begun["recipe"],
-    }
+    last: dict[str, Any] = {**NO_PROGRESS, **NO_TIMES, **last_progress(folder)}
+    return {"finished": False, "path": str(folder), "rows": last["made"], **last, "recipe": run["recipe"]}
 
 
 def describe_standing(standing: dict[str, Any]) -> str:
     lines = {"state": "unfinished, with nothing committed yet"}
     if standing["done"]:
-        lately, left, age = standing["rate"], standing["seconds_left"], max(time.time() - standing["time"], 0)
+        speed, left, age = standing["rate"], standing["seconds_left"], max(time.time() - standing["time"], 0)
         made = f"{amount(standing['made'], exact=True)} {standing['noun']}"
-        ahead = f", with about {duration(left)} left" if left else ""
+        time_left = f", with about {duration(left)} left" if left else ""
         lines = {
             "state": f"unfinished; the last commit was {duration(age)} ago",
             "done": f"about {standing['share']:.0%}: {made}, in {plural(standing['done'], 'unit')}",
             "pending": f"{plural(standing['pending'], 'unit')}, and those that follow from them",
-            "rate": "" if lately is None else rate(lately) + ahead,
+            "rate": "" if speed is None else rate(speed) + time_left,
         }
     resume = {"resume": "if it is not running, with the same command"}
-    return aligned(recipe_lines(standing["recipe"]) | lines | resume)
+    return aligned(recipe_facts(standing["recipe"]) | lines | resume)
 
 
 def facts_at(dataset: str | os.PathLike[str] | Dataset) -> dict[str, Any]:
-    """What `info --json` prints, of a finished dataset or an unfinished run."""
+    """What `info --json` prints, for a finished dataset or an unfinished run."""
     standing = None if isinstance(dataset, Dataset) else standing_at(dataset)
     return standing or facts_of(as_dataset(dataset))

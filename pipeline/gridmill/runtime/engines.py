@@ -11,7 +11,7 @@ from gridmill.runtime.ray_executor import RayExecutor, pinned_cpus
 from gridmill.runtime.worker import Done, Site, Task
 from gridmill.store.journal import Report
 
-# Starting and stopping Ray takes about three seconds, which two workers win back on seven of work.
+# Starting and stopping Ray takes about three seconds. Two workers save that much on seven seconds of work.
 INLINE_SECONDS = 2.0
 WORTH_RAY_SECONDS = 7.0
 
@@ -28,18 +28,15 @@ def executor_for(options: RunOptions, site: Site, progress: Progress) -> Executo
         return start_ray()
     if options.engine == "inline" or (options.workers or pinned_cpus() or os.cpu_count()) == 1:
         return InlineExecutor(site)
-    return AutoExecutor(InlineExecutor(site), start_ray, progress.seconds_left)
+    return AutoExecutor(site, start_ray, progress)
 
 
 class AutoExecutor:
-    """Runs inline at first, and moves to Ray between two tasks once the job has proved long."""
+    """Runs tasks in this process at first, and switches to Ray once the job turns out to be long."""
 
-    def __init__(
-        self, inline: Executor, start_ray: Callable[[], Executor], seconds_left: Callable[[], float]
-    ) -> None:
-        self._current = inline
-        self._start_ray = start_ray
-        self._seconds_left = seconds_left
+    def __init__(self, site: Site, start_ray: Callable[[], Executor], progress: Progress) -> None:
+        self._current: Executor = InlineExecutor(site)
+        self._start_ray, self._progress = start_ray, progress
         self._began = time.monotonic()
 
     @property
@@ -50,13 +47,13 @@ class AutoExecutor:
         return self._current.slots()
 
     def submit(self, key: str, task: Task[Report]) -> None:
-        if self.engine == "inline" and self._has_proved_long():
+        if self.engine == "inline" and self._is_worth_ray():
             self._current = self._start_ray()  # inline has one slot, so nothing is in flight
         self._current.submit(key, task)
 
-    def _has_proved_long(self) -> bool:
-        elapsed, left = time.monotonic() - self._began, self._seconds_left()
-        # A lopsided tree can look nearly done for hours, so the time it has taken counts too.
+    def _is_worth_ray(self) -> bool:
+        elapsed, left = time.monotonic() - self._began, self._progress.seconds_left()
+        # A lopsided tree can look nearly done for hours, so the elapsed time counts too.
         return elapsed > INLINE_SECONDS and left > 0 and max(left, elapsed / 2) > WORTH_RAY_SECONDS
 
     def collect(self) -> list[tuple[str, Done | None]]:

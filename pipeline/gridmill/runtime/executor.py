@@ -1,4 +1,4 @@
-"""Where tasks run: the contract, and the executor that needs nothing but this process."""
+"""The interface for running tasks, and its simplest implementation, which runs them in this process."""
 
 from typing import Protocol
 
@@ -12,18 +12,18 @@ class Executor(Protocol):
         """`inline` or `ray`."""
 
     def slots(self) -> int:
-        """How many tasks to keep in flight just now."""
+        """How many tasks should be in flight at the moment."""
 
     def submit(self, key: str, task: Task[Report]) -> None: ...
 
     def collect(self) -> list[tuple[str, Done | None]]:
-        """Tasks that have finished, by key; with None, one that a node turned down.
+        """The key and result of each finished task. The result is None if a node refused the task.
 
-        It waits for one, but may give up and return none.
+        It waits for a task to finish, but may time out and return an empty list.
         """
 
     def close(self) -> None:
-        """Drop whatever is in flight, and end what this executor started."""
+        """Drop the tasks in flight, and stop anything that this executor started."""
 
 
 class InlineExecutor:

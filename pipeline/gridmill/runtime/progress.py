@@ -1,4 +1,4 @@
-"""How far a job has got, at what rate, and how long it has left: a bar on a terminal, else log lines."""
+"""Shows a job's progress, rate and time left: as a bar on a terminal, and otherwise as log lines."""
 
 import math
 import sys
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 RATE_WINDOW_SECONDS = 30.0
 SAMPLE_SECONDS = 0.05
-BAR_AFTER_SECONDS = 0.3  # a quick job shows nothing
+BAR_AFTER_SECONDS = 0.3  # so that a quick job shows nothing
 LOG_SECONDS = 15.0
 
 
@@ -36,9 +36,9 @@ class Progress:
         self._bar: rich.progress.Progress | None = None
 
     def update(self, share: float, made: int, work: float | None = None) -> None:
-        """Record that `share` of the job, from 0 to 1, is done, and has made so many things.
+        """Record that `share` of the job, from 0 to 1, is done, and that it has made `made` things.
 
-        Where the share is a guess that wavers, `work` is what it has taken so far, in any steady measure.
+        If the share is an unsteady estimate, pass the effort so far as `work`, in any unit that only grows.
         """
         share = min(max(share, 0.0), 1.0)
         self._latest = Sample(time.monotonic(), share, made, share if work is None else work)
@@ -48,17 +48,17 @@ class Progress:
             self._window.popleft()
 
     def wind_up(self, note: str) -> None:
-        """Say what is going on now that the main work is over."""
+        """Mark the main work as done, and show a note about the final step in place of the rate."""
         self.update(1.0, self._latest.made)
         self._note = note
         self.show()
 
     def forget_rate(self) -> None:
-        """Measure the rate from here on, as what went before says nothing about it."""
+        """Restart the measurement of the rate, because the speed so far does not predict what follows."""
         self._window = deque([self._latest._replace(time=time.monotonic())])
 
     def seconds_left(self) -> float:
-        """At the recent rate; infinite while there is none."""
+        """The time left at the recent rate; infinite until there is a rate."""
         first, last = self._window[0], self._latest
         if last.share >= 1:
             return 0.0
@@ -68,7 +68,7 @@ class Progress:
         return work_left * (last.time - first.time) / (last.work - first.work)
 
     def rate(self) -> float | None:
-        """Of things made in a second, lately."""
+        """Things made per second, over the recent window; None until some time has passed."""
         first, last = self._window[0], self._latest
         return max(last.made - first.made, 0) / (last.time - first.time) if last.time > first.time else None
 
@@ -89,21 +89,23 @@ class Progress:
             return
         if sys.stderr.isatty():
             self._bar = self._bar or _start_bar(self._title)
-            self._bar.update(self._bar.task_ids[0], completed=self._latest.share, figures=self._figures())
+            self._bar.update(self._bar.task_ids[0], completed=self._latest.share, figures=self._status_text())
         elif now - self._logged > LOG_SECONDS:
             self._logged = now
-            print(f"{self._title}: {self._latest.share:.0%}, {self._figures()}", file=sys.stderr, flush=True)
+            print(
+                f"{self._title}: {self._latest.share:.0%}, {self._status_text()}", file=sys.stderr, flush=True
+            )
 
     def close(self) -> None:
         if self._bar:
             self._bar.stop()
 
-    def _figures(self) -> str:
+    def _status_text(self) -> str:
         figures = [f"{self._latest.made:,} {self.noun}"]
         if self._note:
             figures.append(self._note)
-        elif (lately := self.rate()) is not None:
-            figures.append(rate(lately))
+        elif (recent := self.rate()) is not None:
+            figures.append(rate(recent))
             if math.isfinite(left := self.seconds_left()):
                 figures.append(f"{duration(left)} left")
         return ", ".join(figures)
@@ -111,18 +113,11 @@ class Progress:
 
 def _start_bar(title: str) -> "rich.progress.Progress":
     from rich.console import Console
-    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+    from rich.progress import BarColumn, Progress, TaskProgressColumn
 
-    bar = Progress(
-        TextColumn("{task.description}"),
-        BarColumn(bar_width=20),
-        TaskProgressColumn(),
-        TextColumn("{task.fields[figures]}"),
-        console=Console(stderr=True),
-        transient=True,
-        redirect_stdout=False,
-        refresh_per_second=4,
-    )
+    layout = ("{task.description}", BarColumn(bar_width=20), TaskProgressColumn(), "{task.fields[figures]}")
+    console = Console(stderr=True)
+    bar = Progress(*layout, console=console, transient=True, redirect_stdout=False, refresh_per_second=4)
     bar.add_task(title, total=1.0, figures="")
     bar.start()
     return bar

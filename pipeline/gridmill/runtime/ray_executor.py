@@ -1,8 +1,8 @@
-"""Runs tasks on Ray. The only module that imports it, and only once a job needs it.
+"""Runs tasks on Ray. This is the only module that imports Ray, and it does so only when a job needs it.
 
-Left alone, a local Ray calls outside hosts: it probes cloud metadata addresses, asks a public DNS server's
-route for its own address, and reports usage. `embedded_ray` switches each of these off. A cluster that
-the user named, or a Ray that the caller initialised, is used as it is.
+By default a local Ray contacts outside hosts: it probes cloud metadata addresses, finds its own address by
+connecting to a public DNS server, and reports usage. `embedded_ray` switches each of these off. A cluster
+that the user named, or a Ray that the caller initialised, is used as it is.
 """
 
 import contextlib
@@ -14,48 +14,86 @@ import os
 import re
 import secrets
 import shutil
+import signal
 import socket
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Iterator
 from typing import Any
 
 from gridmill.base.errors import DamagedWorkError, GridmillError, JobError, log
 from gridmill.base.version import fingerprint
-from gridmill.runtime.nodes import RemoteTask, entry_point, light_beacon
-from gridmill.runtime.shipping import Shipper
-from gridmill.runtime.signals import interrupts_held, keeping_sigterm
+from gridmill.runtime.shipping import RemoteTask, Shipper, entry_point, write_marker
 from gridmill.runtime.worker import Done, Site, Task
 from gridmill.store.journal import Report
 
-LONGEST_TEMP_DIR = 43  # bytes; Ray puts sockets under it, and their paths are limited to 107
+INTERRUPTS = (signal.SIGINT, signal.SIGTERM)
+MAX_TEMP_DIR_BYTES = 43  # Ray puts sockets under it, and their paths are limited to 107 bytes
 OBJECT_STORE_BYTES_PER_WORKER = 128 << 20  # it only ever holds the input of the tasks in flight
 TASKS_PER_CPU = 2  # one running and one waiting, so that no worker idles while the driver commits
 RECOUNT_SECONDS = 2.0
 WAIT_SECONDS = 0.5
 CONNECT_SECONDS = 5.0
-RETRIES = 20  # of a task whose worker dies: enough for machines that vanish, and an end to one that crashes
-MOST_NAMED = 3
+RETRIES = 20  # when a task's worker dies: enough for lost machines, yet finite if the task itself crashes
+MAX_NODES_NAMED = 3
+
+
+@contextlib.contextmanager
+def interrupts_held() -> Iterator[None]:
+    """Delays Ctrl-C and SIGTERM until the block ends, so the block must be short.
+
+    Ray's compiled core runs signal handlers while it waits, and turns what they raise into a SystemError.
+    """
+    if threading.current_thread() is not threading.main_thread():  # handlers only run on the main thread
+        yield
+        return
+    received: list[int] = []
+    handlers = {number: handler for number in INTERRUPTS if callable(handler := signal.getsignal(number))}
+    try:
+        for number in handlers:
+            signal.signal(number, lambda number, _: received.append(number))
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        if received:
+            signal.raise_signal(received[0])
+
+
+@contextlib.contextmanager
+def _preserving_sigterm() -> Iterator[None]:
+    """Restores our SIGTERM handler. `ray.init` installs its own, which exits without committing the run."""
+    handler = signal.getsignal(signal.SIGTERM)
+    try:
+        yield
+    except SystemExit:  # a SIGTERM arrived while Ray's handler was installed
+        if callable(handler):
+            handler(signal.SIGTERM, None)
+        raise
+    finally:
+        if handler is not None and threading.current_thread() is threading.main_thread():
+            signal.signal(signal.SIGTERM, handler)
 
 
 class RayExecutor:
-    """A node that is unfit at the start stops the job. One that joins later is reported, and gets no work."""
+    """An unusable node stops the job at the start. One that joins later is reported, and gets no work."""
 
     engine = "ray"
 
     def __init__(self, site: Site, address: str | None, workers: int | None) -> None:
         self._site = site
         self._in_flight: dict[Any, str] = {}
-        self._cpus, self._counted = 1, -math.inf
+        self._cpus, self._counted_at = 1, -math.inf
         self._limit = workers
-        self._shunned: set[str] = set()
+        self._excluded: set[str] = set()
         self._owns_session = not _is_initialised()
         is_embedded = self._owns_session and not address
         self._version = None if is_embedded else fingerprint()
-        self._beacon = light_beacon(site.folder) if site.shared and not is_embedded else None
+        self._marker = write_marker(site.folder) if site.shared and not is_embedded else None
         with contextlib.ExitStack() as stack:
-            with keeping_sigterm():
+            with _preserving_sigterm():
                 if is_embedded:
                     stack.enter_context(embedded_ray(workers or pinned_cpus()))
                     self._limit = None  # this Ray has just that many CPUs
@@ -63,19 +101,19 @@ class RayExecutor:
                     stack.enter_context(_connected_ray(address))
             import ray
 
-            self._remote = self._anywhere = ray.remote(num_cpus=1, max_retries=RETRIES)(entry_point())
+            self._remote = self._on_any_node = ray.remote(num_cpus=1, max_retries=RETRIES)(entry_point())
             self._shipper = Shipper(ray.put)
             if not is_embedded:
-                self._inspect_nodes()
+                self._check_nodes()
             self._session = stack.pop_all()
 
     @interrupts_held()
     def slots(self) -> int:
-        if time.monotonic() - self._counted >= RECOUNT_SECONDS:  # nodes come and go
-            cpus = int(sum(node["Resources"]["CPU"] for node in self._nodes().values()))
+        if time.monotonic() - self._counted_at >= RECOUNT_SECONDS:  # nodes come and go
+            cpus = int(sum(node["Resources"]["CPU"] for node in self._usable_nodes().values()))
             if self._cpus and not cpus:
                 log.warning("the cluster has no CPUs to work on; waiting for a node to join")
-            self._cpus, self._counted = cpus, time.monotonic()
+            self._cpus, self._counted_at = cpus, time.monotonic()
         return max(1, min(self._cpus * TASKS_PER_CPU, self._limit or sys.maxsize))
 
     def submit(self, key: str, task: Task[Report]) -> None:
@@ -84,19 +122,19 @@ class RayExecutor:
     def collect(self) -> list[tuple[str, Done | None]]:
         finished: list[tuple[str, Done | None]] = []
         try:
-            outcomes = _finished(list(self._in_flight))
-        except DamagedWorkError:  # the job starts again, and must not meet this failure or its like anew
+            outcomes = _wait_for_results(list(self._in_flight))
+        except DamagedWorkError:  # the job restarts, and must not receive errors from this attempt's tasks
             self._cancel_all()
             raise
         for reference, outcome in outcomes:
             if not isinstance(outcome, Done):
-                self._shun(*outcome)
+                self._exclude_node(*outcome)
             finished.append((self._in_flight.pop(reference), outcome if isinstance(outcome, Done) else None))
         return finished
 
     @interrupts_held()
     def close(self) -> None:
-        with self._session:  # whose end also ends its tasks
+        with self._session:  # ending a session of our own also ends its tasks
             if not self._owns_session:
                 self._cancel_all()
 
@@ -109,44 +147,42 @@ class RayExecutor:
 
     @interrupts_held()
     def _send(self, remote: Any, task: Task[Report] | None) -> Any:
-        return remote.remote(self._version, *self._shipper.pack(RemoteTask(self._site, self._beacon, task)))
+        return remote.remote(self._version, *self._shipper.pack(RemoteTask(self._site, self._marker, task)))
 
     @interrupts_held()
-    def _nodes(self) -> dict[str, dict[str, Any]]:
-        """Those that may be given work, by id."""
+    def _usable_nodes(self) -> dict[str, dict[str, Any]]:
+        """The nodes that may be given work, by id."""
         import ray
 
         nodes = ray.nodes()  # type: ignore[no-untyped-call]
         usable = (node for node in nodes if node["Alive"] and node["Resources"].get("CPU"))
-        return {node["NodeID"]: node for node in usable if node["NodeID"] not in self._shunned}
+        return {node["NodeID"]: node for node in usable if node["NodeID"] not in self._excluded}
 
-    def _inspect_nodes(self) -> None:
+    def _check_nodes(self) -> None:
         from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy as Pinned
 
-        nodes = self._nodes()
-        # With no CPU, so as not to wait for other jobs; and soft, so that a node may die meanwhile.
-        waiting = [
-            self._send(self._remote.options(num_cpus=0, scheduling_strategy=Pinned(node, soft=True)), None)
-            for node in nodes
-        ]
-        faults: dict[str, str] = {}
+        nodes = self._usable_nodes()
+        # num_cpus=0 avoids waiting for other jobs, and soft=True tolerates a node that dies meanwhile.
+        on_each = (self._remote.options(num_cpus=0, scheduling_strategy=Pinned(n, soft=True)) for n in nodes)
+        waiting = [self._send(remote, None) for remote in on_each]
+        problems: dict[str, str] = {}
         while waiting:
-            for reference, outcome in _finished(waiting):
+            for reference, outcome in _wait_for_results(waiting):
                 waiting.remove(reference)
-                faults.update([outcome] if outcome else [])
-        if unfit := [node for node in nodes if node in faults]:
-            others = ", ".join(_name_of(nodes[node]) for node in unfit[1 : 1 + MOST_NAMED])
+                problems.update([outcome] if outcome else [])
+        if unfit := [node for node in nodes if node in problems]:
+            others = ", ".join(_name_of(nodes[node]) for node in unfit[1 : 1 + MAX_NODES_NAMED])
             rest = f"\n{len(unfit)} nodes are unfit; the next: {others}" if others else ""
-            raise JobError(f"node {_name_of(nodes[unfit[0]])} {faults[unfit[0]]}{rest}")
+            raise JobError(f"node {_name_of(nodes[unfit[0]])} {problems[unfit[0]]}{rest}")
 
-    def _shun(self, node_id: str, fault: str) -> None:
-        if node := self._nodes().get(node_id):
-            self._shunned.add(node_id)
-            if not self._nodes():
-                raise JobError(f"node {_name_of(node)} {fault}")
-            log.warning("node %s gets no work, as it %s", _name_of(node), fault)
-            selector = {"ray.io/node-id": f"!in({','.join(self._shunned)})"}
-            self._remote, self._counted = self._anywhere.options(label_selector=selector), -math.inf
+    def _exclude_node(self, node_id: str, problem: str) -> None:
+        if node := self._usable_nodes().get(node_id):
+            self._excluded.add(node_id)
+            if not self._usable_nodes():
+                raise JobError(f"node {_name_of(node)} {problem}")
+            log.warning("node %s gets no work, as it %s", _name_of(node), problem)
+            selector = {"ray.io/node-id": f"!in({','.join(self._excluded)})"}
+            self._remote, self._counted_at = self._on_any_node.options(label_selector=selector), -math.inf
 
 
 def _name_of(node: dict[str, Any]) -> str:
@@ -155,8 +191,8 @@ def _name_of(node: dict[str, Any]) -> str:
 
 
 @interrupts_held()
-def _finished(references: list[Any]) -> list[tuple[Any, Any]]:
-    """Those tasks that have finished, with their results. It waits a moment for the first."""
+def _wait_for_results(references: list[Any]) -> list[tuple[Any, Any]]:
+    """The references and results of the tasks that have finished. Waits briefly if none has."""
     import ray
 
     try:
@@ -173,7 +209,7 @@ def _finished(references: list[Any]) -> list[tuple[Any, Any]]:
 
 
 def pinned_cpus() -> int | None:
-    """How many CPUs this process is confined to, as under Slurm or taskset; Ray counts all the machine's."""
+    """How many CPUs Slurm or taskset has confined this process to, if any. Ray would count them all."""
     allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else None
     return allowed if allowed != os.cpu_count() else None
 
@@ -201,7 +237,7 @@ def _connected_ray(address: str) -> Iterator[None]:
 
 @functools.cache
 def _auth_token() -> str:
-    """One for the whole process, because Ray keeps the first that it sees."""
+    """One token for the whole process, because Ray caches the first one that it sees."""
     return secrets.token_hex(32)
 
 
@@ -247,12 +283,12 @@ def embedded_ray(workers: int | None) -> Iterator[None]:
 
 
 def _reread_settings() -> None:
-    """Ray reads some variables once, at an import that the caller may have made before us."""
+    """Ray reads some variables only when it is imported, which the caller may have done already."""
     if constants := sys.modules.get("ray._private.ray_constants"):
         importlib.reload(constants)
 
 
 def _short_temp_dir() -> str:
     prefix, random_part = "gridmill-", 8
-    fits = len(os.fsencode(f"{tempfile.gettempdir()}/{prefix}")) + random_part <= LONGEST_TEMP_DIR
+    fits = len(os.fsencode(f"{tempfile.gettempdir()}/{prefix}")) + random_part <= MAX_TEMP_DIR_BYTES
     return tempfile.mkdtemp(prefix=prefix, dir=None if fits else "/tmp")

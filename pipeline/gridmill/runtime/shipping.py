@@ -1,32 +1,101 @@
-"""Sends tasks to other processes without the supplies in them, which each worker fetches only once."""
+"""How a task reaches another process, and how a cluster's node shows that it can run it.
 
+A node needs the same gridmill as the driver, and must be able to see and write the output folder. Supplies,
+such as word lists, are sent apart from the tasks, so that each worker fetches them only once.
+"""
+
+import functools
 import io
 import pickle
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
+from gridmill.base.errors import StoreError
 from gridmill.base.supplies import Supply
-from gridmill.runtime.nodes import RemoteTask
+from gridmill.runtime.worker import Done, Site, Task
+from gridmill.store.folder import Folder, temporary_name
+from gridmill.store.journal import Report
 
-MOST_KEPT = 4  # a cluster's workers outlive a job
+MAX_CACHED_SUPPLIES = 4  # a cluster's workers outlive a job, so the cache needs a limit
 
-_kept: dict[str, Supply] = {}
+_cached: dict[str, Supply] = {}
+_seen_markers: set[str] = set()
 
 
-class Parcel(NamedTuple):
+def write_marker(folder: Folder) -> str:
+    """Write a file with a new name. A node that cannot see it has a different folder at the same path."""
+    name = temporary_name()
+    folder.write(name, b"")
+    return name
+
+
+class RemoteTask(NamedTuple):
+    """What is sent to a node. Without a task, it only checks the node's access to the folder."""
+
+    site: Site
+    marker: str | None
+    task: Task[Report] | None
+
+    def run(self) -> Done | str | None:
+        """The task's result, or a string that says what is wrong with the node."""
+        if self.marker and self.marker not in _seen_markers:
+            if problem := _folder_problem(self.site.folder, self.marker):
+                return problem
+            _seen_markers.add(self.marker)
+        return self.site.perform(self.task) if self.task else None
+
+
+def _folder_problem(folder: Folder, marker: str) -> str | None:
+    try:
+        if folder.size(marker) is None:
+            return f"cannot see {folder}; put -o on storage that every node has at that path, or on S3"
+        folder.delete(write_marker(folder))
+    except StoreError as error:
+        return str(error).partition("\n")[0]
+    except OSError as error:
+        return f"cannot write to {folder}: {error.strerror}"
+    return None
+
+
+@functools.cache
+def entry_point() -> Callable[..., object]:
+    """The function that workers run. Being nested, it is pickled as code, and so runs without gridmill."""
+
+    def perform(wanted: str | None, pickled: bytes, references: dict[str, object]) -> object:
+        import importlib
+        import sys
+
+        ray = sys.modules["ray"]
+        try:
+            found = importlib.import_module("gridmill.base.version").fingerprint() if wanted else None
+            problem = f"has gridmill {found}, and the driver {wanted}" if found != wanted else ""
+        except (ImportError, AttributeError) as error:
+            problem = f"has no working gridmill {wanted}: {error}"
+        if problem:
+            outcome = f"{problem}; install the same one on every node"
+        else:
+            shipping = importlib.import_module("gridmill.runtime.shipping")
+            outcome = shipping.PackedTask(pickled, references).unpack(ray.get).run()
+        return (ray.get_runtime_context().get_node_id(), outcome) if isinstance(outcome, str) else outcome
+
+    return perform
+
+
+class PackedTask(NamedTuple):
     pickled: bytes
-    tickets: Mapping[str, Any]
-    """For each supply that the task names, by its hash: what to fetch it with."""
+    references: Mapping[str, Any]
+    """The reference with which to fetch each of the task's supplies, by the supply's hash."""
 
     def unpack(self, fetch: Callable[[Any], Supply]) -> RemoteTask:
-        tickets = self.tickets
+        references = self.references
 
         class Unpickler(pickle.Unpickler):
             def persistent_load(self, sha256: str) -> Supply:
-                # Taken out and put back, so that the first is the one that was used longest ago.
-                supply = _kept[sha256] = _kept.pop(sha256) if sha256 in _kept else fetch(tickets[sha256])
-                if len(_kept) > MOST_KEPT:
-                    del _kept[next(iter(_kept))]
+                # Reinserting on every use keeps the least recently used supply first.
+                supply = _cached.pop(sha256) if sha256 in _cached else fetch(references[sha256])
+                _cached[sha256] = supply
+                if len(_cached) > MAX_CACHED_SUPPLIES:
+                    del _cached[next(iter(_cached))]
                 return supply
 
         remote_task: RemoteTask = Unpickler(io.BytesIO(self.pickled)).load()
@@ -34,13 +103,13 @@ class Parcel(NamedTuple):
 
 
 class Shipper:
-    """`store` puts a supply where workers can fetch it, and returns the ticket."""
+    """Pickles tasks without their supplies. `store` publishes a supply, and returns a reference to it."""
 
     def __init__(self, store: Callable[[Supply], Any]) -> None:
         self._store = store
-        self._tickets: dict[str, Any] = {}
+        self._references: dict[str, Any] = {}
 
-    def pack(self, remote_task: RemoteTask) -> Parcel:
+    def pack(self, remote_task: RemoteTask) -> PackedTask:
         supplies: dict[str, Supply] = {}
 
         class Pickler(pickle.Pickler):
@@ -52,6 +121,6 @@ class Shipper:
 
         pickled = io.BytesIO()
         Pickler(pickled, pickle.HIGHEST_PROTOCOL).dump(remote_task)
-        for sha256 in supplies.keys() - self._tickets.keys():
-            self._tickets[sha256] = self._store(supplies[sha256])
-        return Parcel(pickled.getvalue(), {sha256: self._tickets[sha256] for sha256 in supplies})
+        for sha256 in supplies.keys() - self._references.keys():
+            self._references[sha256] = self._store(supplies[sha256])
+        return PackedTask(pickled.getvalue(), {sha256: self._references[sha256] for sha256 in supplies})

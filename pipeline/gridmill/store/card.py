@@ -12,39 +12,37 @@ from gridmill.store.manifest import Manifest, Recipe
 def card_for(manifest: Manifest) -> str:
     recipe, totals = manifest["recipe"], manifest["totals"]
     splits = ", ".join(f"{rows:,} in `{name}`" for name, rows in totals.get("splits", {}).items())
-    lines = [
-        "---",
-        f"tags: [gridmill, {recipe['family']}]",
-        "configs:",
-        "- config_name: default",
-        "  data_files:",
-        *_data_files(manifest),
-        "---",
-        "",
-        f"# gridmill {recipe['job']} {recipe['family']}",
-        "",
+    summary = (
         f"{totals['rows']:,} rows{splits and f' ({splits})'}, "
         f"written by gridmill {manifest['versions']['gridmill']}. "
-        f'In this folder, load them with `pandas.read_parquet("{DATA}")` or `gridmill.open(".")`.',
-        "",
-        *_columns(manifest),
-        "",
-        *_reproduction(recipe),
-    ]
-    return "\n".join([*lines, ""])
+        f'In this folder, load them with `pandas.read_parquet("{DATA}")` or `gridmill.open(".")`.'
+    )
+    title = f"# gridmill {recipe['job']} {recipe['family']}"
+    sections = [_yaml_header(manifest), [title], [summary], _column_table(manifest), _recipe_section(recipe)]
+    return "\n\n".join(map("\n".join, sections)) + "\n"
 
 
-def _columns(manifest: Manifest) -> Iterator[str]:
+def _yaml_header(manifest: Manifest) -> Iterator[str]:
+    """Leaves out empty splits, which Hugging Face refuses. Names are quoted, as YAML reads `no` as false."""
+    splits = {name: f"{name}-*" for name, rows in manifest["totals"].get("splits", {}).items() if rows}
+    yield from ("---", f"tags: [gridmill, {manifest['recipe']['family']}]")
+    yield from ("configs:", "- config_name: default", "  data_files:")
+    for name, stem in (splits or {"train": "*"}).items():
+        yield f'  - split: "{name}"\n    path: {DATA}/{stem}.parquet'
+    yield "---"
+
+
+def _column_table(manifest: Manifest) -> Iterator[str]:
     yield from ("## Columns", "", "| Column | Type | Meaning |", "|---|---|---|")
     meanings = manifest.get("meanings", {})
     for name, kind in manifest["columns"].items():
-        shown = f"`{name}`" if name.isidentifier() else _as_text(name)
-        yield f"| {shown} | {_as_text(kind)} | {meanings.get(name, '')} |"
+        shown = f"`{name}`" if name.isidentifier() else _escaped(name)
+        yield f"| {shown} | {_escaped(kind)} | {meanings.get(name, '')} |"
     if "encoding" in manifest:
         yield f"\nIn a board's array, from `to_numpy`, {Encoding(**manifest['encoding']).legend()}."
 
 
-def _reproduction(recipe: Recipe) -> Iterator[str]:
+def _recipe_section(recipe: Recipe) -> Iterator[str]:
     yield from ("## Recipe", "", "To reproduce the rows, save this and run `gridmill run FILE -o DIR`:", "")
     settings = {"job": recipe["job"], "family": recipe["family"], **recipe["options"]}
     yield "```toml"
@@ -63,13 +61,13 @@ def _reproduction(recipe: Recipe) -> Iterator[str]:
         )
 
 
-def _as_text(text: str) -> str:
-    """Whatever Markdown or HTML could read as markup becomes a character reference."""
+def _escaped(text: str) -> str:
+    """The text with character references in place of anything that Markdown or HTML could read as markup."""
     return re.sub(r"[^A-Za-z0-9 ,:]", lambda match: f"&#{ord(match[0])};", text)
 
 
 def _as_toml(value: object) -> str:
-    """On one line, and with nothing that could end a code block or start a tag."""
+    """A value as one line of TOML, with nothing in it that could end a code block or start a tag."""
 
     def escaped(match: re.Match[str]) -> str:
         code = ord(match[0])
@@ -77,12 +75,3 @@ def _as_toml(value: object) -> str:
 
     text = json.dumps(value, ensure_ascii=False).encode(errors="replace").decode()
     return re.sub("[`<>]|[^ -~]", escaped, text)
-
-
-def _data_files(manifest: Manifest) -> list[str]:
-    """Hugging Face refuses a split that has no rows. Names are quoted, as YAML takes `no` for false."""
-    splits = {name: f"{name}-*" for name, rows in manifest["totals"].get("splits", {}).items() if rows}
-    return [
-        f'  - split: "{name}"\n    path: {DATA}/{stem}.parquet'
-        for name, stem in (splits or {"train": "*"}).items()
-    ]

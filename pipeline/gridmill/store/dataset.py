@@ -4,10 +4,9 @@ import contextlib
 import copy
 import functools
 import html
-import itertools
 import operator
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, SupportsIndex, overload
 
@@ -25,7 +24,7 @@ from gridmill.store.encoding import Encoding, boards_in
 from gridmill.store.folder import DATA, MANIFEST, PUZZLES, RUN, UNITS, Folder
 from gridmill.store.glossary import Column, Glossary
 from gridmill.store.location import folder_at
-from gridmill.store.manifest import Manifest, damage_in, kept_columns, read_manifest, to_json
+from gridmill.store.manifest import Manifest, find_damage, kept_columns, read_manifest, to_json
 from gridmill.store.pieces import BATCH_ROWS
 
 if TYPE_CHECKING:
@@ -33,7 +32,7 @@ if TYPE_CHECKING:
     import polars
 
 SHOWN_ROWS, SHOWN_CHARACTERS = 10, 100  # in a notebook
-REMAKE = "make it again, with its command and --overwrite"
+HOW_TO_REMAKE = "make it again, with its command and --overwrite"
 
 
 GlossaryOf = Callable[[Manifest], Glossary]
@@ -42,11 +41,11 @@ GlossaryOf = Callable[[Manifest], Glossary]
 class Dataset:
     """The rows of a finished job, in order. Every job returns one, and so does `gridmill.open`.
 
-    `select`, `split` and `filter` read nothing: each gives a part of the dataset, which is a `Dataset` too.
+    `select`, `split` and `filter` return a part of the dataset as another `Dataset`, without reading rows.
     """
 
     manifest: Manifest
-    """The contents of manifest.json: the recipe, the totals, and how the run went. A part has the whole's."""
+    """The contents of manifest.json: the recipe, the totals and how the run went. Parts share it."""
     path: Path | str | None
     """The dataset's folder, or its s3:// location; None if it lives in memory."""
 
@@ -59,7 +58,6 @@ class Dataset:
         in_memory: bool = False,
     ) -> None:
         self._glossary_of = glossary_of
-        self._input = {PUZZLES: folder.read(PUZZLES)} if in_memory and "puzzles" in manifest else {}
         self.manifest = manifest
         self.path = None if in_memory else folder.root
         self._folder = folder
@@ -67,8 +65,8 @@ class Dataset:
         self._columns: list[str] = list(manifest["columns"])
         self._condition: pc.Expression | None = None
         self._matches: int | None = None
-        names = [*(file["path"] for file in self._files), UNITS]
-        self._held = {name: folder.read(name) for name in names} if in_memory else {}
+        names = [file["path"] for file in self._files] + [UNITS] + [PUZZLES] * ("puzzles" in manifest)
+        self._in_memory = {name: folder.read(name) for name in names if in_memory}
 
     def __len__(self) -> int:
         if self._condition is None:
@@ -90,7 +88,7 @@ class Dataset:
             short = (text[:SHOWN_CHARACTERS] + "..." * (len(text) > SHOWN_CHARACTERS) for text in texts)
             return "<tr>" + "".join(f"<{tag}>{html.escape(text)}</{tag}>" for text in short) + "</tr>"
 
-        body = "".join(cells("td", row.values()) for row in self._rows_between(0, SHOWN_ROWS))
+        body = "".join(cells("td", row.values()) for row in self._rows_at(range(SHOWN_ROWS)))
         table = f"<table><thead>{cells('th', self._columns)}</thead><tbody>{body}</tbody></table>"
         return f"<p>{html.escape(repr(self))}</p>{table}"
 
@@ -105,15 +103,14 @@ class Dataset:
         if isinstance(index, str):
             return list(self.select(index).to_arrow()[0].to_pylist())
         if isinstance(index, slice):
-            if not (wanted := range(len(self))[index]):
-                return []
-            first, last = sorted((wanted[0], wanted[-1]))
-            rows = list(itertools.islice(self._rows_between(first, last + 1), 0, None, abs(wanted.step)))
-            return rows if wanted.step > 0 else rows[::-1]
+            wanted = range(len(self))[index]
+            return self._rows_at(wanted) if wanted.step > 0 else self._rows_at(wanted[::-1])[::-1]
+        if isinstance(index, list | tuple):
+            raise TypeError("index a dataset by one row, slice or column; for several columns, use select")
         if not -len(self) <= (position := operator.index(index)) < len(self):
             raise IndexError(f"the dataset has {len(self):,} rows")
-        (row,) = self._rows_between(position % len(self), position % len(self) + 1)
-        return row
+        position %= len(self)
+        return self._rows_at(range(position, position + 1))[0]
 
     def __iter__(self) -> Iterator[dict[str, object]]:
         """Each row as a dict. For many rows, `iter_batches` is far quicker."""
@@ -130,25 +127,25 @@ class Dataset:
 
     @property
     def is_whole(self) -> bool:
-        """Whether it has all the rows that the manifest's totals are about."""
+        """False if `split` or `filter` was applied, so that the manifest's totals may not describe it."""
         return self._condition is None and len(self._files) == len(self.manifest["files"])
 
     @property
     def splits(self) -> list[str]:
-        """The names that `--split` gave; none without it."""
+        """The names of the splits; empty if the dataset was made without `split`."""
         present = {file.get("split") for file in self._files}
         return [name for name in self.manifest["totals"].get("splits", ()) if name in present]
 
     def select(self, *columns: str | Sequence[str]) -> Self:
-        """Only these columns, in this order."""
+        """The part that has only these columns, in this order."""
         part = copy.copy(self)
-        part._columns = self._known([n for c in columns for n in ([c] if isinstance(c, str) else c)])
+        part._columns = self._check_columns([n for c in columns for n in ([c] if isinstance(c, str) else c)])
         if not part._columns:
             raise UsageError(f"select needs some of the columns: {', '.join(self._columns)}")
         return part
 
     def split(self, name: str) -> Self:
-        """Only the files of this split."""
+        """The part that has only the rows of this split."""
         if name not in self.splits:
             known = f"only {', '.join(self.splits)}" if self.splits else "as it was made without --split"
             raise UsageError(f"the dataset has no split '{name}', {known}")
@@ -157,31 +154,33 @@ class Dataset:
         return part
 
     def filter(self, condition: pc.Expression | None = None, /, **values: object) -> Self:
-        """Only the rows that meet a `pyarrow.compute` expression, and have these values in these columns.
+        """The rows that meet a `pyarrow.compute` expression and have these values in these columns.
 
-        A list or a range stands for any of its values. A name that the column can never hold, such as a
+        A list, an array or a range matches any of its values. A name that the column cannot hold, such as a
         misspelt grade, is an error. Row groups that cannot match are never read.
         """
         if condition is not None and not isinstance(condition, pc.Expression):
             raise UsageError("filter takes column=value, or an expression such as pc.field('clues') < 25")
-        part = copy.copy(self)
+        part, values = copy.copy(self), {name: _as_list_if_many(value) for name, value in values.items()}
         try:
-            terms = [_has(name, values[name]) for name in self._known(list(values))]
+            terms = [_equals_any(name, values[name]) for name in self._check_columns(list(values))]
             terms += [term for term in (self._condition, condition) if term is not None]
             part._condition, part._matches = functools.reduce(operator.and_, terms) if terms else None, None
             if terms:
-                self._stored_schema().empty_table().filter(part._condition)  # so that a fault shows at once
+                self._stored_schema().empty_table().filter(part._condition)  # fail here, not on reading
         except (pa.ArrowException, OverflowError) as error:
             raise UsageError(f"cannot filter by that: {str(error).partition(chr(10))[0]}") from None
         for name, value in values.items():
-            self._require_possible(name, value)
+            self._check_category(name, value)
         return part
 
     def iter_batches(
         self, batch_size: int = BATCH_ROWS, columns: Sequence[str] | None = None
     ) -> Iterator[pa.RecordBatch]:
         """The rows as Arrow record batches of at most `batch_size`, in bounded memory."""
-        yield from self._batches(batch_size, self._columns if columns is None else self._known(columns))
+        yield from self._batches(
+            batch_size, self._columns if columns is None else self._check_columns(columns)
+        )
 
     def to_arrow(self) -> pa.Table:
         return pa.Table.from_batches(self.iter_batches(), self.schema)
@@ -199,15 +198,15 @@ class Dataset:
     def to_numpy(self, column: str) -> NDArray[Any]:
         """A column of boards as N x height x width uint8, by the manifest's `encoding`; 255 for no board.
 
-        Any other column has a value for each row, or a row of values if its lists are all equally long.
+        Any other column becomes a 1-D array, or a 2-D array if it holds lists of equal length.
         """
-        self._known([column])
-        if self._described(column).role != "board":
+        self._check_columns([column])
+        if self._describe_column(column).role != "board":
             values = self.select(column).to_arrow()[0].to_numpy()
             is_nested = len(values) and all(isinstance(row, np.ndarray) for row in values)
             return np.stack(values) if is_nested and len(set(map(len, values))) == 1 else np.asarray(values)
         if "encoding" not in self.manifest:
-            raise UsageError(f"the manifest has no encoding for boards; {REMAKE}")
+            raise UsageError(f"the manifest has no encoding for boards; {HOW_TO_REMAKE}")
         encoding = Encoding(**self.manifest["encoding"])
         names = [name for name in (column, "status") if name in self.manifest["columns"]]
 
@@ -226,11 +225,11 @@ class Dataset:
             return file.read()
 
     def puzzle_of(self, puzzle_id: int) -> str:
-        """The puzzle that an enumeration's rows with this `puzzle_id` solve."""
+        """The puzzle that an enumeration's rows with this `puzzle_id` are solutions of."""
         if "puzzles" not in self.manifest:
             raise UsageError("only an enumeration keeps its puzzles apart from its rows")
         with self._reading(PUZZLES) as reader:
-            for table in filter(len, _matching(reader, _has("id", puzzle_id), ["puzzle"])):
+            for table in filter(len, _matching_rows(reader, _equals_any("id", puzzle_id), ["puzzle"])):
                 return str(table[0][0].as_py())
         raise UsageError(f"there is no puzzle {puzzle_id}")
 
@@ -238,31 +237,40 @@ class Dataset:
         with self._open(self.manifest["files"][0]["path"]) as file:
             return file.schema_arrow
 
-    def _known(self, columns: Sequence[str]) -> list[str]:
+    def _check_columns(self, columns: Sequence[str]) -> list[str]:
         if unknown := [name for name in columns if name not in self._columns]:
             raise UsageError(f"there is no column '{unknown[0]}', only {', '.join(self._columns)}")
         return list(dict.fromkeys(columns))
 
-    def _described(self, column: str) -> Column:
-        """A column that the user brought along may have any name, and so is never looked up."""
+    def _describe_column(self, column: str) -> Column:
+        """A column kept from the input is never looked up: it may share a name with one of ours."""
         is_own = column not in kept_columns(self.manifest)
         glossary = self._glossary_of(self.manifest) if self._glossary_of and is_own else {}
         return glossary.get(column, Column(""))
 
-    def _require_possible(self, column: str, wanted: object) -> None:
-        """A misspelt name would silently match no row."""
-        known = self._described(column).values
-        for value in wanted if isinstance(wanted, list | tuple | set | frozenset) else [wanted]:
+    def _check_category(self, column: str, wanted: object) -> None:
+        """Refuses a value that the column can never hold, which would silently match no row."""
+        known = self._describe_column(column).values
+        for value in wanted if isinstance(wanted, list) else [wanted]:
             if known and isinstance(value, str):
                 choose(column, value, known)
 
-    def _rows_between(self, start: int, stop: int) -> Iterator[dict[str, object]]:
-        """Without a filter, it reads only the row groups that hold these rows."""
+    def _rows_at(self, positions: range) -> list[dict[str, object]]:
+        """The rows at these ascending positions. Positions past the end are ignored."""
+        start, stop, step = positions.start, positions.stop, positions.step
+        found = []
+        for first, rows in self._chunks_between(start, stop) if positions else ():
+            skipped = max(start - first, (start - first) % step)
+            found += rows[skipped : stop - first : min(step, stop)].to_pylist()
+        return found
+
+    def _chunks_between(self, start: int, stop: int) -> Iterator[tuple[int, pa.Table | pa.RecordBatch]]:
+        """Chunks that cover these rows, each with its first row's position. A filter forces a scan from 0."""
         position = 0
         if self._condition is not None:
             batches = self.iter_batches()
             while position < stop and (batch := next(batches, None)):
-                yield from batch[max(start - position, 0) : stop - position].to_pylist()
+                yield position, batch
                 position += len(batch)
             return
         for entry in self._files:
@@ -273,11 +281,10 @@ class Dataset:
                 for group in range(file.num_row_groups):
                     first, position = position, position + file.metadata.row_group(group).num_rows
                     if position > start and first < stop:
-                        rows = file.read_row_group(group, self._columns)
-                        yield from rows[max(start - first, 0) : stop - first].to_pylist()
+                        yield first, file.read_row_group(group, self._columns)
 
     def _batches(self, batch_size: int, columns: list[str]) -> Iterator[pa.RecordBatch]:
-        """A row group at a time: its size in bytes is bounded, however large the boards are."""
+        """Reads one row group at a time, whose size in bytes is bounded however large the boards are."""
         for entry in self._files:
             with self._reading(entry["path"]) as reader:
                 if self._condition is None:
@@ -285,13 +292,13 @@ class Dataset:
                     for group in range(file.num_row_groups):
                         yield from file.iter_batches(batch_size, [group], columns)
                 else:
-                    for table in _matching(reader, self._condition, columns):
+                    for table in _matching_rows(reader, self._condition, columns):
                         yield from filter(len, table.to_batches(batch_size))
 
     def _spill(self, path: Path) -> Folder:
-        """Write out a dataset that lives in memory, for `verify`."""
+        """Writes an in-memory dataset to a folder, for `verify`."""
         (path / DATA).mkdir(parents=True)
-        for name, data in (self._held | self._input | {MANIFEST: to_json(self.manifest)}).items():
+        for name, data in (self._in_memory | {MANIFEST: to_json(self.manifest)}).items():
             (path / name).write_bytes(data)
         return folder_at(path)
 
@@ -307,25 +314,31 @@ class Dataset:
                 yield reader
         except (OSError, pa.ArrowInvalid) as error:
             reason = str(error).partition("\n")[0]
-            raise GridmillError(f"{name} of {self.path} is damaged: {reason}\n{REMAKE}") from None
+            raise GridmillError(f"{name} of {self.path} is damaged: {reason}\n{HOW_TO_REMAKE}") from None
 
     def _reader_of(self, name: str) -> pa.NativeFile:
-        if self._held:
-            return pa.BufferReader((self._held | self._input)[name])
+        if self._in_memory:
+            return pa.BufferReader(self._in_memory[name])
         return pa.OSFile(str(self.path / name)) if isinstance(self.path, Path) else self._folder.open(name)
 
 
-def _has(name: str, value: object) -> pc.Expression:
+def _as_list_if_many(value: object) -> object:
+    """A range with a step of 1 stays as it is, because it may be huge and needs only two comparisons."""
+    is_kept = isinstance(value, str | bytes | Mapping) or (isinstance(value, range) and value.step == 1)
+    return list(value) if isinstance(value, Iterable) and not is_kept else value
+
+
+def _equals_any(name: str, value: object) -> pc.Expression:
     field = pc.field(name)
-    if isinstance(value, range) and value.step == 1:
+    if isinstance(value, range):
         return (field >= value.start) & (field < value.stop)
-    if isinstance(value, list | tuple | set | frozenset | range):
-        return field.isin(list(value))
+    if isinstance(value, list):
+        return field.isin(value) if value else pc.scalar(False)
     return field.is_null() if value is None else field == value
 
 
-def _matching(reader: pa.NativeFile, condition: pc.Expression, columns: list[str]) -> Iterator[pa.Table]:
-    """The rows of each row group whose statistics allow a match."""
+def _matching_rows(reader: pa.NativeFile, condition: pc.Expression, columns: list[str]) -> Iterator[pa.Table]:
+    """The rows that meet the condition. Row groups whose statistics rule out a match are not read."""
     import pyarrow.dataset as ds  # slow to import
 
     options = ds.ParquetFragmentScanOptions(pre_buffer=False, page_checksum_verification=True)
@@ -345,6 +358,6 @@ def open_dataset(path: str | os.PathLike[str], glossary_of: GlossaryOf | None = 
         raise UsageError(
             f"{os.fspath(path)} is not a gridmill dataset; name the folder that has manifest.json"
         )
-    if damage := damage_in(folder, manifest):
-        raise UsageError(f"the dataset in {os.fspath(path)} is damaged: {damage}\n{REMAKE}")
+    if damage := find_damage(folder, manifest):
+        raise UsageError(f"the dataset in {os.fspath(path)} is damaged: {damage}\n{HOW_TO_REMAKE}")
     return Dataset(folder, manifest, glossary_of)

@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from gridmill.store.folder import LOCK, RUN, Folder, scrap_name
+from gridmill.store.folder import LOCK, RUN, Folder, temporary_name
 
 
 @dataclass
 class DiskFolder(Folder):
-    """One that is not `durable` skips fsync: it dies with its run."""
+    """With `durable=False` it skips fsync, which suits a temporary folder."""
 
     root: Path
     durable: bool = True
@@ -26,7 +26,7 @@ class DiskFolder(Folder):
             os.scandir(self.root / folder) as scan,
         ):
             for entry in scan:
-                with contextlib.suppress(FileNotFoundError):  # a worker has renamed it since
+                with contextlib.suppress(FileNotFoundError):  # a worker has just renamed it
                     found[entry.name] = entry.stat().st_size if entry.is_file() else None
         return dict(sorted(found.items()))
 
@@ -40,7 +40,7 @@ class DiskFolder(Folder):
         return (self.root / name).open("rb")
 
     def write(self, name: str, *chunks: bytes) -> None:
-        temporary = scrap_name()
+        temporary = temporary_name()
         try:
             with (self.root / temporary).open("wb") as file:
                 file.writelines(chunks)
@@ -48,7 +48,7 @@ class DiskFolder(Folder):
                     file.flush()
                     os.fsync(file.fileno())
         except OSError:
-            self.delete(temporary)  # on a full disk, its room may let the journal commit
+            self.delete(temporary)  # on a full disk, the space that this frees may let the journal commit
             raise
         self.move(temporary, name)
 
@@ -63,27 +63,27 @@ class DiskFolder(Folder):
     def delete(self, name: str) -> None:
         path = self.root / name
         if path.is_dir() and not path.is_symlink():
-            # NFS keeps an open file, such as the lock, under another name; and a stray task may add one.
+            # RUN may not become empty: NFS renames the open lock file, and a late task may add a file.
             shutil.rmtree(path, ignore_errors=name == RUN)
         else:
             path.unlink(missing_ok=True)
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
-        """The lock ends with the process."""
+        """Uses flock, so the lock is released when the process dies."""
         path = self.root / RUN / LOCK
         with path.open("ab") as lock:
             try:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                # A driver that has just finished deletes the file, and a lock on that would guard nothing.
-                ours = os.path.samestat(path.stat(), os.fstat(lock.fileno()))
+                # A finishing driver deletes the file, and a lock on a deleted file excludes nobody.
+                is_held = os.path.samestat(path.stat(), os.fstat(lock.fileno()))
             except (BlockingIOError, FileNotFoundError):
-                ours = False
-            if not ours:
-                raise self.taken()
+                is_held = False
+            if not is_held:
+                raise self.locked_error()
             yield
         with contextlib.suppress(OSError):
-            path.parent.rmdir()  # if it stayed only for the lock's sake
+            path.parent.rmdir()  # in case only the open lock file kept it from being deleted
 
     def free_bytes(self) -> int:
         return shutil.disk_usage(next(path for path in (self.root, *self.root.parents) if path.exists())).free

@@ -15,14 +15,15 @@ UNITS = "units.parquet"
 PUZZLES = "puzzles.parquet"
 DATA = "data"
 RUN = ".run"
-LOCK = "lock"  # how the names in RUN start that say who the driver is
+LOCK = "lock"  # the prefix of the lock files in RUN
+OWN_NAMES = (MANIFEST, CARD, UNITS, PUZZLES, DATA, RUN)
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 
 class Folder(ABC):
-    """Files by their names under `root`. It is pickled to the workers."""
+    """Access to files by their paths relative to `root`. It is pickled and sent to the workers."""
 
     root: Path | str
 
@@ -31,19 +32,19 @@ class Folder(ABC):
 
     @abstractmethod
     def listing(self, folder: str = "") -> dict[str, int | None]:
-        """What a subfolder holds, in order: each file's size, and None for a folder. It need not exist."""
+        """A subfolder's entries, sorted, with each file's size and None for a folder. Empty if missing."""
 
     @abstractmethod
     def size(self, name: str) -> int | None:
-        """None if there is no such file."""
+        """A file's size in bytes; None if there is no such file."""
 
     @abstractmethod
     def open(self, name: str) -> IO[bytes]:
-        """For reading."""
+        """Open a file for reading."""
 
     @abstractmethod
     def write(self, name: str, *chunks: bytes) -> None:
-        """Write a file that appears whole or not at all, even if the power fails."""
+        """Write a file atomically: it appears complete or not at all, even if the power fails."""
 
     @abstractmethod
     def move(self, source: str, target: str) -> None: ...
@@ -53,11 +54,11 @@ class Folder(ABC):
 
     @abstractmethod
     def delete(self, name: str) -> None:
-        """Remove a file, or a folder with all that is in it, if it is there."""
+        """Remove a file, or a folder and its contents. A missing one is ignored."""
 
     @abstractmethod
     def locked(self) -> AbstractContextManager[None]:
-        """Be the folder's only driver, until RUN is deleted at the latest. A dead one blocks nobody."""
+        """Keep other drivers out, at most until RUN is deleted. A dead driver's lock blocks nobody."""
 
     @abstractmethod
     def free_bytes(self) -> int: ...
@@ -71,16 +72,16 @@ class Folder(ABC):
             return file.read(size)
 
     def map(self, work: Callable[[T], R], items: Iterable[T]) -> list[R]:
-        """Do something to many files; at once, where each takes a round trip."""
+        """Apply `work` to each item. A remote store does so in parallel, to overlap the round trips."""
         return list(map(work, items))
 
-    def hurry(self) -> None:  # noqa: B027
-        """From now on, give up soon on a store that does not answer: the run is ending."""
+    def fail_fast(self) -> None:  # noqa: B027
+        """Stop retrying and use short timeouts from here on, because the run is ending."""
 
-    def taken(self) -> UsageError:
+    def locked_error(self) -> UsageError:
         return UsageError(f"another gridmill is writing {self}; wait for it, or choose another -o")
 
 
-def scrap_name() -> str:
-    """For a file that means nothing to a later run, which deletes it."""
+def temporary_name() -> str:
+    """A new name for a temporary file. The next run deletes any that are left behind."""
     return f"{RUN}/{uuid.uuid4().hex}.tmp"

@@ -7,10 +7,10 @@ from typing import Literal, NamedTuple
 class Column(NamedTuple):
     meaning: str
     role: Literal["board", "category", "amount", "outcome", "contender"] | None = None
-    """How `info` and `report` show it. An outcome is won or lost, and gets a win rate. A contender names
-    one of several algorithms whose amounts are compared."""
+    """How `info` and `report` show it. An outcome is a boolean, won or lost, and gets a win rate. A contender
+    column names the algorithm that a row is about, and the amounts are then compared by algorithm."""
     values: tuple[str, ...] = ()
-    """Every value that a column of names can have. `filter` refuses any other."""
+    """Every value that a category can have. `filter` refuses any other."""
     is_ordered: bool = False
     """Whether charts keep the order of `values`, instead of putting the commonest first."""
 

@@ -1,13 +1,13 @@
-"""The record of finished units, which is the only thing that commits work.
+"""The record of finished units. Work is committed only by being written here.
 
-A unit is a pure function, so the journal is a memo table: a unit that it holds is not run again, and one
-that it has lost simply is. It is a series of immutable segments:
+A unit is a pure function, so the journal is a memo table: a unit that it holds is not run again, and a unit
+that it has lost runs again. It is a series of immutable files, called segments:
 
     rows of small units, one Parquet file after another | index | index size | SHA-256 of the index
 
-The index is a line of JSON that says how the run stood, then a line for each unit: its key, the file that
-has its rows, and its record. Now and then a *digest* repeats the lines of many segments, so that resuming a
-long run reads few files.
+The index is a line of JSON with the run's progress, then a line for each unit: its key, the file that has its
+rows, and its record. Every so often a digest file repeats the lines of the latest segments, so that resuming
+a long run reads few files.
 """
 
 import hashlib
@@ -24,15 +24,15 @@ SEGMENTS = f"{RUN}/journal"
 DIGEST = ".digest"
 SEGMENTS_PER_DIGEST = 256
 TRAILER = struct.Struct("<Q32s")
-TAIL_BYTES = 16 << 10  # which most often holds the whole index
+TAIL_BYTES = 16 << 10  # read first from the end of a segment; it usually holds the whole index
 
 Report = Mapping[str, object]
-"""What a unit tells the driver. Each stage declares its own as a TypedDict, whose values must suit JSON."""
+"""What a unit tells the driver. Each stage declares its own as a TypedDict, of values that JSON can hold."""
 R_co = TypeVar("R_co", bound=Report, covariant=True)
 
 
 class Usage(NamedTuple):
-    """What running a unit took."""
+    """Where and when a unit ran, how long it took, and its peak use of the arena in bytes."""
 
     worker: str
     started: float
@@ -52,7 +52,7 @@ class Record(NamedTuple, Generic[R_co]):
 
 
 class Index(NamedTuple):
-    heading: dict[str, Any]
+    header: dict[str, Any]
     lines: list[str]
 
 
@@ -60,80 +60,75 @@ class Journal:
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
         segments = _sizes_in(folder, SEGMENTS)
-        self._inherited = segments | _sizes_in(folder, PARTS)
+        self._earlier_files = segments | _sizes_in(folder, PARTS)
         self._number = max(map(_number_of, segments), default=0)
         indexes = _read_indexes(folder, segments, [name for name in segments if name.endswith(DIGEST)])
-        covered = {name for index in indexes.values() for name in index.heading.get("covers", ())}
+        covered = {name for index in indexes.values() for name in index.header.get("covers", ())}
         self._undigested = _read_indexes(folder, segments, segments.keys() - covered - indexes.keys())
         indexes |= self._undigested
-        self._recalled = {
+        self._earlier_lines = {
             line.partition("\t")[0]: line for name in sorted(indexes) for line in indexes[name].lines
         }
         self._start_segment()
 
-    @property
-    def pending_bytes(self) -> int:
-        return self._pending_bytes
-
     def recall(self, key: str) -> Record[Any] | None:
         """What an earlier run recorded for this unit, if its rows are still there."""
-        line = self._recalled.pop(key, None)
+        line = self._earlier_lines.pop(key, None)
         record = Record.of(line) if line else None
         return record if record and (record.rows is None or self.inherits(record.rows)) else None
 
     def inherits(self, piece: Piece) -> bool:
-        """Whether an earlier run left the piece."""
-        return self._inherited.get(piece.file, -1) >= piece.offset + piece.size
+        """True if the piece was written by an earlier run, and its file is still long enough."""
+        return self._earlier_files.get(piece.file, -1) >= piece.offset + piece.size
 
     def inherited_pieces(self) -> Iterator[Piece]:
-        """Those of the units that are not yet recalled."""
-        pieces = (Record.of(line).rows for line in self._recalled.values())
+        """The pieces of an earlier run's units, except for units that `recall` has returned already."""
+        pieces = (Record.of(line).rows for line in self._earlier_lines.values())
         return (piece for piece in pieces if piece and self.inherits(piece))
 
     def drop_orphans(self) -> None:
         """Delete the parts of units that were never committed. Call it before any `recall`."""
-        named = {line.split("\t", 2)[1] for line in self._recalled.values()}
-        self._folder.map(
-            self._folder.delete, [n for n in self._inherited.keys() - named if n.startswith(PARTS)]
-        )
+        named = {line.split("\t", 2)[1] for line in self._earlier_lines.values()}
+        orphans = [name for name in self._earlier_files.keys() - named if name.startswith(PARTS)]
+        self._folder.map(self._folder.delete, orphans)
 
     def add(self, key: str, report: Report, rows: Piece | Encoded | None, usage: Usage) -> Record[Any]:
-        """Note a finished unit. It is safe, and its rows can be read, after the next `commit`."""
+        """Record a finished unit. It is durable, and its rows can be read, only after the next `commit`."""
         if isinstance(rows, Encoded):
-            encoded, rows = rows, Piece.of(rows, self._segment, self._pending_bytes)
-            self._inline.append(encoded.data)
-            self._pending_bytes += rows.size
+            encoded, rows = rows, Piece.of(rows, self._segment, self.pending_bytes)
+            self._inline_rows.append(encoded.data)
+            self.pending_bytes += rows.size
         self._lines.append(f"{key}\t{rows.file if rows else ''}\t{json.dumps([report, rows, usage])}")
-        return Record.of(self._lines[-1])  # through JSON, so that a job sees what it would on a resume
+        return Record.of(self._lines[-1])  # via JSON, so that a first run and a resumed one see equal values
 
-    def commit(self, standing: Mapping[str, object]) -> None:
+    def commit(self, progress: Mapping[str, object]) -> None:
         if self._lines:
-            index = Index(dict(standing), self._lines)
-            _write(self._folder, self._segment, self._inline, index)
+            index = Index(dict(progress), self._lines)
+            _write(self._folder, self._segment, self._inline_rows, index)
             self._undigested[self._segment] = index
             if len(self._undigested) >= SEGMENTS_PER_DIGEST:
-                self._write_digest(standing)
+                self._write_digest(progress)
             self._start_segment()
 
-    def _write_digest(self, standing: Mapping[str, object]) -> None:
+    def _write_digest(self, progress: Mapping[str, object]) -> None:
         covered = sorted(self._undigested)
         lines = [line for name in covered for line in self._undigested[name].lines]
-        _write(self._folder, self._segment + DIGEST, [], Index({**standing, "covers": covered}, lines))
+        _write(self._folder, self._segment + DIGEST, [], Index({**progress, "covers": covered}, lines))
         self._undigested = {}
 
     def _start_segment(self) -> None:
         self._number += 1
         self._segment = f"{SEGMENTS}/{self._number:09}-{uuid.uuid4().hex[:12]}"
         self._lines: list[str] = []
-        self._inline: list[bytes] = []
-        self._pending_bytes = 0
+        self._inline_rows: list[bytes] = []
+        self.pending_bytes = 0
 
 
-def last_standing(folder: Folder) -> dict[str, Any]:
-    """How the run stood at its last commit; empty if there was none."""
+def last_progress(folder: Folder) -> dict[str, Any]:
+    """The run's progress at its last commit; empty if there was none."""
     for name, size in reversed(_sizes_in(folder, SEGMENTS).items()):
-        if not name.endswith(DIGEST) and (heading := _read_index(folder, name, size).heading):
-            return heading
+        if not name.endswith(DIGEST) and (header := _read_index(folder, name, size).header):
+            return header
     return {}
 
 
@@ -147,19 +142,18 @@ def _number_of(segment: str) -> int:
 
 
 def _write(folder: Folder, name: str, rows: list[bytes], index: Index) -> None:
-    text = "\n".join([json.dumps(index.heading), *index.lines]).encode()
+    text = "\n".join([json.dumps(index.header), *index.lines]).encode()
     folder.write(name, *rows, text, TRAILER.pack(len(text), hashlib.sha256(text).digest()))
 
 
 def _read_indexes(folder: Folder, sizes: Mapping[str, int], names: Iterable[str]) -> dict[str, Index]:
     names = list(names)
-    return dict(
-        zip(names, folder.map(lambda name: _read_index(folder, name, sizes[name]), names), strict=True)
-    )
+    indexes = folder.map(lambda name: _read_index(folder, name, sizes[name]), names)
+    return dict(zip(names, indexes, strict=True))
 
 
 def _read_index(folder: Folder, name: str, file_size: int) -> Index:
-    """An empty one if the segment is damaged, or gone."""
+    """A segment's index; an empty one if the segment is damaged or missing."""
     try:
         tail = folder.read(name, max(file_size - TAIL_BYTES, 0))
         size, checksum = TRAILER.unpack(tail[-TRAILER.size :])
@@ -170,5 +164,5 @@ def _read_index(folder: Folder, name: str, file_size: int) -> Index:
     text = tail[: -TRAILER.size][-size:]
     if hashlib.sha256(text).digest() != checksum:
         return Index({}, [])
-    heading, *lines = text.decode().split("\n")
-    return Index(json.loads(heading), lines)
+    header, *lines = text.decode().split("\n")
+    return Index(json.loads(header), lines)

@@ -1,7 +1,7 @@
-"""A lock for a store that has none, nor a way to create a file only if it is absent.
+"""A lock for a store that has no locks, and no way to create a file only if it is absent.
 
-Each driver writes a file of its own and then looks for others, so of two that start together at least one
-backs off. A living driver keeps rewriting its file. One that stays the same for a whole lease is dead.
+Each driver writes its own lock file and then looks for others, so if two start together at least one backs
+off. A running driver keeps rewriting its file. A file that is unchanged for a whole lease is a dead driver's.
 """
 
 import contextlib
@@ -27,57 +27,57 @@ class Lease:
         self.is_lost = False
 
     def __enter__(self) -> Self:
-        self._wait_out(self._rivals())
+        self._wait_for_expiry(self._other_locks())
         self._folder.write(self._name, b"0")
-        if self._rivals():
+        if self._other_locks():
             self._folder.delete(self._name)
-            raise self._folder.taken()
+            raise self._folder.locked_error()
         self._renewer.start()
         return self
 
     def __exit__(self, *_: object) -> None:
         self._stopped.set()
-        self._folder.hurry()
-        with contextlib.suppress(StoreError):  # then it runs out instead
+        self._folder.fail_fast()
+        with contextlib.suppress(StoreError):  # the lease will expire instead
             self._folder.delete(self._name)
 
     def stop_renewing(self) -> None:
-        """Once this returns, the file is never written again."""
+        """After this returns, the lock file is never written again."""
         self._stopped.set()
         self._renewer.join()
 
-    def _held(self) -> list[str]:
+    def _lock_files(self) -> list[str]:
         return [f"{RUN}/{name}" for name in self._folder.names(RUN) if name.startswith(LOCK)]
 
-    def _rivals(self) -> dict[str, bytes]:
-        rivals = {}
-        for name in set(self._held()) - {self._name}:
+    def _other_locks(self) -> dict[str, bytes]:
+        others = {}
+        for name in set(self._lock_files()) - {self._name}:
             with contextlib.suppress(FileNotFoundError):
-                rivals[name] = self._folder.read(name)
-        return rivals
+                others[name] = self._folder.read(name)
+        return others
 
-    def _wait_out(self, rivals: dict[str, bytes]) -> None:
-        for renewal in range(RENEWALS_PER_LEASE if rivals else 0):
+    def _wait_for_expiry(self, others: dict[str, bytes]) -> None:
+        for renewal in range(RENEWALS_PER_LEASE if others else 0):
             if renewal == 2:
                 message = "waiting %.0f s to be sure that the last gridmill in %s is dead"
                 log.warning(message, LEASE_SECONDS, self._folder)
             time.sleep(LEASE_SECONDS / RENEWALS_PER_LEASE)
-            if not self._rivals().items() <= rivals.items():
-                raise self._folder.taken()
-        for name in rivals:
+            if not self._other_locks().items() <= others.items():
+                raise self._folder.locked_error()
+        for name in others:
             self._folder.delete(name)
 
     def _keep_renewing(self) -> None:
-        rivals: set[str] = set()
+        others: set[str] = set()
         for count in itertools.count(1):
             if self._stopped.wait(LEASE_SECONDS / RENEWALS_PER_LEASE):
                 return
             with contextlib.suppress(StoreError):  # the driver's own writes will report that
-                held = set(self._held())
-                # A rival that backs off is gone by the next look; one that stays has taken over.
-                if self._name not in held or rivals & held:
+                present = set(self._lock_files())
+                # A driver that backs off is gone by the next check. One that stays has taken over.
+                if self._name not in present or others & present:
                     self.is_lost = True
                     return
-                rivals = held - {self._name}
+                others = present - {self._name}
                 if not self._stopped.is_set():
                     self._folder.write(self._name, b"%d" % count)

@@ -1,4 +1,4 @@
-"""From the location that a user names to its folder."""
+"""Turns a path or an s3:// location into a `Folder`."""
 
 import os
 from pathlib import Path
@@ -13,7 +13,7 @@ def is_uri(location: object) -> bool:
 
 
 def folder_at(location: str | os.PathLike[str]) -> Folder:
-    """A path is made absolute, as workers have their own working folders."""
+    """The folder at a location. A path is made absolute, because workers have other working folders."""
     location = os.fspath(location)
     if not is_uri(location):
         return DiskFolder(Path(os.path.expanduser(location)).absolute())

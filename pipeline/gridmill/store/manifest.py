@@ -11,11 +11,12 @@ from gridmill.store.folder import DATA, MANIFEST, Folder
 
 FORMAT = "gridmill"
 FORMAT_VERSION = 1
-KEYS = ("format_version", "recipe", "versions", "columns", "totals", "run", "files")
+HEADER = {"format": FORMAT, "format_version": FORMAT_VERSION}
+REQUIRED_KEYS = ("format_version", "recipe", "versions", "columns", "totals", "run", "files")
 
 Manifest = dict[str, Any]
 Recipe = dict[str, Any]
-"""All that decides a dataset's rows: `job`, `family`, `options`, and any `input`'s and `supply`'s hash."""
+"""What decides a dataset's rows: `job`, `family`, `options`, and hashes of `input` and `supply`."""
 
 
 def to_json(document: Mapping[str, Any]) -> bytes:
@@ -23,7 +24,7 @@ def to_json(document: Mapping[str, Any]) -> bytes:
 
 
 def read_manifest(folder: Folder) -> Manifest | None:
-    """The folder's manifest; None if it has none of gridmill's."""
+    """The folder's manifest; None if it has none, or one that gridmill did not write."""
     try:
         manifest = json.loads(folder.read(MANIFEST))
     except (FileNotFoundError, NotADirectoryError, IsADirectoryError, ValueError):
@@ -35,13 +36,13 @@ def read_manifest(folder: Folder) -> Manifest | None:
             f"{folder} has format version {manifest['format_version']}, and this gridmill reads up to "
             f"{FORMAT_VERSION}; upgrade gridmill"
         )
-    if missing := [key for key in KEYS if key not in manifest]:
+    if missing := [key for key in REQUIRED_KEYS if key not in manifest]:
         raise UsageError(f"{folder}/{MANIFEST} is damaged: it has no {missing[0]}; delete the dataset")
     return manifest
 
 
-def damage_in(folder: Folder, manifest: Manifest) -> str | None:
-    """The first sign that the files are not those the manifest lists, by name and size."""
+def find_damage(folder: Folder, manifest: Manifest) -> str | None:
+    """A message about the first data file that is missing or has the wrong size; None if all are right."""
     sizes = {f"{DATA}/{name}": size for name, size in folder.listing(DATA).items()}
     for file in manifest["files"]:
         size = sizes.get(file["path"])
@@ -51,28 +52,29 @@ def damage_in(folder: Folder, manifest: Manifest) -> str | None:
 
 
 def own_columns(names: Collection[str], recipe: Recipe) -> list[str]:
-    """Of all of a job's columns, those that `--keep` did not add after them."""
+    """The columns that the job made. Those that `--keep` copied from the input come after them."""
     return list(names)[: len(names) - len(recipe["options"].get("keep") or ())]
 
 
 def kept_columns(manifest: Manifest) -> list[str]:
-    """The user's own columns. Whatever their names, they claim nothing and may have any type."""
+    """The columns copied from the input. Whatever their names, gridmill assumes nothing about them."""
     return list(manifest["columns"])[len(own_columns(manifest["columns"], manifest["recipe"])) :]
 
 
 def differences(old: Recipe, new: Recipe, defaults: Mapping[str, object]) -> list[str]:
-    """In words, what a new recipe does differently. An option that the old one lacks had its default."""
+    """Phrases that say how a new recipe differs. An option that the old one lacks counts as its default."""
     old = old | {"options": {**defaults, **old["options"]}}
     for part in ("job", "family"):
         if old[part] != new[part]:
             return [f"the {part} was {old[part]}, not {new[part]}"]
     supply = new.get("supply")
     same_supply = old.get("supply") == supply
-    moot = supply["options"] if supply and same_supply else ()
+    # Options that only say where a supply came from do not matter if its content is the same.
+    ignored = supply["options"] if supply and same_supply else ()
     found = [
         f"{flag_of(name)} was {_show(name, old)}, not {_show(name, new)}"
         for name in {**old["options"], **new["options"]}
-        if old["options"].get(name) != new["options"].get(name) and name not in moot
+        if old["options"].get(name) != new["options"].get(name) and name not in ignored
     ]
     if supply and not same_supply:
         found.append(f"the {supply['name']} had other entries")

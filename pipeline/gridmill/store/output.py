@@ -1,4 +1,4 @@
-"""Files and folders that appear whole or not at all."""
+"""Writes exports and reports atomically: a file or folder appears complete, or not at all."""
 
 import contextlib
 import os
@@ -11,22 +11,22 @@ from typing import IO
 
 from gridmill.base.errors import JobError, UsageError
 from gridmill.store.dataset import Dataset
-from gridmill.store.folder import CARD, DATA, MANIFEST, PUZZLES, RUN, UNITS
+from gridmill.store.folder import OWN_NAMES
 from gridmill.store.location import is_uri
 
 STANDARD_OUTPUT = "-"
-SCRAP = ".gridmill-"  # how the name of unfinished output starts
+TEMPORARY_PREFIX = ".gridmill-"
 
 
 @contextlib.contextmanager
-def whole_file(out: str, dataset: Dataset) -> Iterator[IO[bytes]]:
-    """It replaces an older file, once it is complete. A pipe or a device is written as it is."""
+def atomic_file(out: str, dataset: Dataset) -> Iterator[IO[bytes]]:
+    """A file that replaces any older one once it is complete. A pipe or a device is written directly."""
     if out == STANDARD_OUTPUT:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
         return
     path = Path(os.path.expanduser(out))
-    with _plain_failures(out):
+    with _reporting_errors(out):
         if path.is_dir() or out.endswith("/"):
             raise UsageError(f"{out} is a folder; -o must name a file")
         if path.exists() and not path.is_file():
@@ -34,49 +34,52 @@ def whole_file(out: str, dataset: Dataset) -> Iterator[IO[bytes]]:
                 yield file
             return
         path = _destination(out, dataset)
-        scrap = _scrap_in(path.parent)
+        temporary = _temporary_path_in(path.parent)
         try:
-            with scrap.open("xb") as file:
+            with temporary.open("xb") as file:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-            scrap.replace(path)
+            temporary.replace(path)
         finally:
-            scrap.unlink(missing_ok=True)
+            temporary.unlink(missing_ok=True)
 
 
 @contextlib.contextmanager
-def whole_folder(
-    out: str, dataset: Dataset, is_ours: Callable[[str], object], overwrite: bool
+def atomic_folder(
+    out: str, dataset: Dataset, is_export_file: Callable[[str], object], overwrite: bool
 ) -> Iterator[Path]:
-    """An older folder is replaced only on request, and only if `is_ours` holds for every file in it."""
-    with _plain_failures(out):
+    """A folder to fill. An older one is replaced only on request, and only if it holds just an export."""
+    with _reporting_errors(out):
         path = _destination(out, dataset)
         if out == STANDARD_OUTPUT or (path.exists() and not path.is_dir()):
             raise UsageError(f"this format is a folder, and {out} is not one; choose another -o")
         older = list(path.iterdir()) if path.exists() else []
         if older:
-            _require_replaceable(path, out, is_ours, overwrite)
-        # A folder that exists stays, since it may be the working folder or a mount point.
-        scrap = _scrap_in(path if path.exists() else path.parent)
+            _require_replaceable(path, out, is_export_file, overwrite)
+        # An existing folder is emptied, not replaced, since it may be the working folder or a mount point.
+        temporary = _temporary_path_in(path if path.exists() else path.parent)
         try:
-            scrap.mkdir()
-            yield scrap
-            if scrap.parent != path:
-                scrap.rename(path)
+            temporary.mkdir()
+            yield temporary
+            if temporary.parent != path:
+                temporary.rename(path)
                 return
             for entry in older:
                 shutil.rmtree(entry) if entry.is_dir() and not entry.is_symlink() else entry.unlink()
-            for entry in list(scrap.iterdir()):
+            for entry in list(temporary.iterdir()):
                 entry.rename(path / entry.name)
         finally:
-            shutil.rmtree(scrap, ignore_errors=True)
+            shutil.rmtree(temporary, ignore_errors=True)
 
 
-def _require_replaceable(path: Path, out: str, is_ours: Callable[[str], object], overwrite: bool) -> None:
-    names = (entry.relative_to(path).as_posix() for entry in path.rglob("*") if not entry.is_dir())
-    if other := next((name for name in names if not is_ours(name) and not name.startswith(SCRAP)), None):
-        raise UsageError(f"{out} holds other files, such as {other}; choose a new or an empty folder")
+def _require_replaceable(
+    path: Path, out: str, is_export_file: Callable[[str], object], overwrite: bool
+) -> None:
+    for entry in path.rglob("*"):
+        name = entry.relative_to(path).as_posix()
+        if not (entry.is_dir() or is_export_file(name) or name.startswith(TEMPORARY_PREFIX)):
+            raise UsageError(f"{out} holds other files, such as {name}; choose a new or an empty folder")
     if not overwrite:
         raise UsageError(f"{out} is not empty; add --overwrite to replace the export in it")
 
@@ -87,20 +90,18 @@ def _destination(out: str, dataset: Dataset) -> Path:
     path = Path(os.path.expanduser(out)).resolve()
     if isinstance(dataset.path, Path):
         root = dataset.path.resolve()
-        if path == root or any(
-            path.is_relative_to(root / own) for own in (DATA, MANIFEST, CARD, UNITS, PUZZLES, RUN)
-        ):
+        if path == root or any(path.is_relative_to(root / name) for name in OWN_NAMES):
             raise UsageError(f"{out} is part of the dataset itself; choose another -o")
     return path
 
 
-def _scrap_in(folder: Path) -> Path:
+def _temporary_path_in(folder: Path) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
-    return folder / f"{SCRAP}{uuid.uuid4().hex}.tmp"
+    return folder / f"{TEMPORARY_PREFIX}{uuid.uuid4().hex}.tmp"
 
 
 @contextlib.contextmanager
-def _plain_failures(out: str) -> Iterator[None]:
+def _reporting_errors(out: str) -> Iterator[None]:
     try:
         yield
     except BrokenPipeError:

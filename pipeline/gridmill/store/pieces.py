@@ -1,4 +1,7 @@
-"""Rows on their way to a dataset. A piece is a whole Parquet file: a staged part, or a slice of a segment."""
+"""Rows on their way into a dataset.
+
+A piece is a complete Parquet file. It is stored as a file of its own (a part), or inside a journal segment.
+"""
 
 import contextlib
 import hashlib
@@ -16,8 +19,8 @@ from gridmill.store.folder import RUN, Folder
 PARTS = f"{RUN}/parts"
 ROW_GROUP_BYTES = 16 << 20  # before compression
 BATCH_ROWS = 1 << 16
-SAMPLED_ROWS, MOST_NAMES, LONGEST_NAME = 64, 16, 32  # to recognise a column of a few short names
-# Rising integers, which take a few bits each as differences.
+SAMPLE_ROWS, MAX_CATEGORIES, MAX_CATEGORY_BYTES = 64, 16, 32
+# These hold ascending integers, which take a few bits each when stored as differences.
 DELTA_COLUMNS = frozenset({"id", "puzzle_id"})
 
 T = TypeVar("T")
@@ -43,7 +46,7 @@ class Piece(NamedTuple):
 
     @property
     def is_part(self) -> bool:
-        """Whether it has a file to itself, which can be moved."""
+        """True if it is a file of its own, and so can be moved instead of copied."""
         return self.file.startswith(PARTS)
 
 
@@ -54,17 +57,17 @@ def encode(
     sink = pa.BufferOutputStream()
     groups = grouped(filter(len, batches), lambda batch: batch.nbytes, group_bytes)
     first, rows = list(itertools.islice(groups, 1)), 0
-    named = [name for name in schema.names if first and _holds_names(first[0][0][name])]
+    categorical = [name for name in schema.names if first and _is_categorical(first[0][0][name])]
     with pq.ParquetWriter(
         sink,
         schema,
         compression="zstd",
         compression_level=1,
         write_page_checksum=True,
-        write_page_index=False,  # it would hold offsets that `splice` does not move
-        use_dictionary=named,
+        write_page_index=False,  # `splice` does not adjust the offsets in a page index
+        use_dictionary=categorical,
         column_encoding={name: "DELTA_BINARY_PACKED" for name in schema.names if name in DELTA_COLUMNS},
-        write_statistics=[f.name for f in schema if f.type != pa.string() or f.name in named],
+        write_statistics=[f.name for f in schema if f.type != pa.string() or f.name in categorical],
     ) as writer:
         for group in itertools.chain(first, groups):
             writer.write_table(pa.Table.from_batches(group, schema))
@@ -72,15 +75,15 @@ def encode(
     return Encoded(sink.getvalue().to_pybytes(), rows)
 
 
-def _holds_names(column: pa.Array) -> bool:
-    """Such a column gets a dictionary and statistics. On boards, both would only cost time."""
-    if column.type != pa.string() or column.nbytes > LONGEST_NAME * len(column):
+def _is_categorical(column: pa.Array) -> bool:
+    """True for a few short strings, which get a dictionary and statistics. On boards both only cost time."""
+    if column.type != pa.string() or column.nbytes > MAX_CATEGORY_BYTES * len(column):
         return False
-    return len(column[:SAMPLED_ROWS].unique()) <= MOST_NAMES
+    return len(column[:SAMPLE_ROWS].unique()) <= MAX_CATEGORIES
 
 
 def grouped(items: Iterable[T], size_of: Callable[[T], int], least: int) -> Iterator[list[T]]:
-    """The items in order, in the shortest runs that reach a size of `least`. The last may fall short."""
+    """Consecutive items in lists, each ended once its size reaches `least`. The last may be smaller."""
     group, size = [], 0
     for item in items:
         group.append(item)
@@ -93,7 +96,7 @@ def grouped(items: Iterable[T], size_of: Callable[[T], int], least: int) -> Iter
 
 
 def stage(folder: Folder, encoded: Encoded) -> Piece:
-    """Write a part. It counts once the journal names it, so a task that runs twice does no harm."""
+    """Write rows as a part. It only counts once the journal names it, so a task may safely run twice."""
     piece = Piece.of(encoded, f"{PARTS}/{uuid.uuid4().hex}.parquet")
     folder.write(piece.file, encoded.data)
     return piece
@@ -106,13 +109,9 @@ def read_bytes(folder: Folder, piece: Piece) -> bytes:
     except FileNotFoundError:
         data = b""
     if hashlib.sha256(data).hexdigest() != piece.sha256:
-        raise _discard(folder, piece)
+        folder.delete(piece.file)  # the journal ignores units whose file is gone, so they run again
+        raise DamagedWorkError(f"{folder}/{piece.file} was damaged")
     return data
-
-
-def _discard(folder: Folder, piece: Piece) -> DamagedWorkError:
-    folder.delete(piece.file)  # the journal forgets work whose file is gone
-    return DamagedWorkError(f"{folder}/{piece.file} was damaged")
 
 
 def open_piece(folder: Folder, piece: Piece) -> pq.ParquetFile:
@@ -121,7 +120,7 @@ def open_piece(folder: Folder, piece: Piece) -> pq.ParquetFile:
 
 @contextlib.contextmanager
 def dipping_into(folder: Folder, piece: Piece) -> Iterator[pq.ParquetFile]:
-    """For reading a few row groups of a large piece: only those are fetched, and checked page by page."""
+    """Open a large piece to read a few row groups. Only those are fetched, and checked by page checksums."""
     if not piece.is_part:
         yield open_piece(folder, piece)
         return
@@ -129,7 +128,7 @@ def dipping_into(folder: Folder, piece: Piece) -> Iterator[pq.ParquetFile]:
         with folder.open(piece.file) as file:
             yield pq.ParquetFile(file, page_checksum_verification=True)
     except (OSError, pa.ArrowInvalid):
-        read_bytes(folder, piece)  # which tells damage from other trouble
+        read_bytes(folder, piece)  # raises DamagedWorkError if the piece itself is the cause
         raise
 
 

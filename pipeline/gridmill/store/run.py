@@ -1,10 +1,10 @@
 """The life of an output folder: claim it, work in `.run/`, publish.
 
-Each step leaves the folder in a state that the same command can take up again:
+Each step leaves the folder in a state from which the same command can resume:
 
-    .run/recipe.json     the run is ours; the journal and the parts beside it are its work
-    .run/plan.json       the work is done, and its pieces are moving into data/
-    manifest.json        the dataset is finished; .run/ is only left to delete
+    .run/recipe.json     the run has started; the journal and the parts next to it hold its work
+    .run/plan.json       the work is done, and its pieces are being moved into data/
+    manifest.json        the dataset is finished; all that remains is to delete .run/
 """
 
 import contextlib
@@ -14,30 +14,21 @@ import itertools
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from gridmill.base.errors import DamagedWorkError, UsageError
 from gridmill.store.card import card_for
-from gridmill.store.folder import CARD, DATA, LOCK, MANIFEST, PUZZLES, RUN, UNITS, Folder
+from gridmill.store.folder import CARD, DATA, LOCK, MANIFEST, OWN_NAMES, PUZZLES, RUN, UNITS, Folder
 from gridmill.store.journal import SEGMENTS
-from gridmill.store.manifest import (
-    FORMAT,
-    FORMAT_VERSION,
-    Manifest,
-    Recipe,
-    damage_in,
-    differences,
-    read_manifest,
-    to_json,
-)
+from gridmill.store.manifest import HEADER, Manifest, Recipe, differences, find_damage, read_manifest, to_json
 from gridmill.store.pieces import PARTS, Encoded, Piece, read_bytes, stage
 
 RECIPE = f"{RUN}/recipe.json"
 PLAN = f"{RUN}/plan.json"
-BESIDE_DATA = (CARD, UNITS, PUZZLES, MANIFEST)
-DATA_FILE = re.compile(r"[a-z][a-z0-9_]*-\d{5,}\.parquet")
-SCRAP = re.compile(r"[0-9a-f]{32}\.tmp")
+DATA_FILE = re.compile(DATA + r"/[a-z][a-z0-9_]*-\d{5,}\.parquet")
+TEMPORARY_FILE = re.compile(r"[0-9a-f]{32}\.tmp")
 START_OVER = "pass --overwrite to replace it, or choose another -o"
 
 
@@ -47,15 +38,15 @@ class Identity(NamedTuple):
     recipe: Recipe
     search_version: str
     defaults: Mapping[str, object]
-    """Of all the job's options, including any that are newer than the folder."""
+    """The default of each of the job's options. It applies to options that the folder's recipe lacks."""
 
 
+@dataclass
 class Run:
-    """A folder that this process alone may write. `finished` is its manifest, once it has one."""
+    """An output folder that this process has claimed. `finished` is its manifest, once it has one."""
 
-    def __init__(self, folder: Folder, finished: Manifest | None = None) -> None:
-        self.folder = folder
-        self.finished = finished
+    folder: Folder
+    finished: Manifest | None = None
 
     def publish(
         self,
@@ -67,7 +58,7 @@ class Run:
     ) -> Manifest:
         """Make the pieces the dataset's files, in this order, and write the manifest last.
 
-        With `splits`, each is named for its own; they must come in the order of those names.
+        `splits` gives each piece's split, which names its file. The pieces must be sorted by split.
         """
         places = dict(zip(_data_paths(splits or ["part"] * len(pieces)), pieces, strict=True))
         beside = {UNITS: log, PUZZLES: puzzles} if puzzles else {UNITS: log}
@@ -80,30 +71,24 @@ class Run:
         files = list(entries.values())
         if splits:
             files = [file | {"split": split} for file, split in zip(files, splits, strict=True)]
-        manifest = {
-            "format": FORMAT,
-            "format_version": FORMAT_VERSION,
-            **description,
-            "files": files,
-            **others,
-        }
+        manifest = HEADER | description | {"files": files} | others
         plan = {"manifest": manifest, "places": places}
-        self.folder.write(PLAN, to_json(plan | {"sha256": _hash_of(plan)}))
-        return self._follow(manifest, places)
+        self.folder.write(PLAN, to_json(plan | {"sha256": _checksum(plan)}))
+        return self._carry_out(manifest, places)
 
     def resume_publishing(self) -> None:
-        """Follow an earlier run's plan. If that or a piece is damaged, go back to the journal."""
+        """Carry out an earlier run's plan. If the plan or a piece is damaged, fall back to the journal."""
         plan = _read_json(self.folder, PLAN) or {}
         try:
-            if plan.pop("sha256", None) != _hash_of(plan):
+            if plan.pop("sha256", None) != _checksum(plan):
                 raise DamagedWorkError
             places = {path: Piece(*fields) for path, fields in plan["places"].items()}
-            self.folder.map(lambda path: self._check(places[path], path), places)
-            self._follow(plan["manifest"], places)
+            self.folder.map(lambda path: self._check_piece(places[path], path), places)
+            self._carry_out(plan["manifest"], places)
         except DamagedWorkError:
             self._unpublish()
 
-    def _follow(self, manifest: Manifest, places: Mapping[str, Piece]) -> Manifest:
+    def _carry_out(self, manifest: Manifest, places: Mapping[str, Piece]) -> Manifest:
         self.folder.make(DATA)
         try:
             self.folder.map(lambda path: self._place(places[path], path), places)
@@ -116,7 +101,7 @@ class Run:
         self.finished = manifest
         return manifest
 
-    def _check(self, piece: Piece, name: str) -> None:
+    def _check_piece(self, piece: Piece, name: str) -> None:
         is_placed = self.folder.size(name) is not None
         read_bytes(self.folder, piece._replace(file=name, offset=0) if is_placed else piece)
 
@@ -133,7 +118,7 @@ class Run:
             self.folder.delete(name)
 
     def clear(self) -> None:
-        """Remove everything but the lock. What marks the folder as ours goes last."""
+        """Remove everything but the lock. The recipe goes last, because it marks the folder as ours."""
         self._unpublish()
         for name in self.folder.names(RUN):
             if f"{RUN}/{name}" != RECIPE and not name.startswith(LOCK):
@@ -141,10 +126,9 @@ class Run:
         self.folder.delete(RECIPE)
 
     def abandon(self) -> None:
-        """Leave the folder empty, for a run that no rerun could finish."""
-        self.folder.delete(SEGMENTS)
-        self.folder.delete(PARTS)
-        self.folder.delete(RUN)
+        """Empty the folder, when running the same command again could not finish it either."""
+        for name in (SEGMENTS, PARTS, RUN):
+            self.folder.delete(name)
 
 
 def _data_paths(stems: Sequence[str]) -> Iterator[str]:
@@ -153,13 +137,13 @@ def _data_paths(stems: Sequence[str]) -> Iterator[str]:
         yield from (f"{DATA}/{stem}-{number:0{width}}.parquet" for number, _ in enumerate(same))
 
 
-def begun_in(folder: Folder) -> dict[str, Any] | None:
+def unfinished_run_in(folder: Folder) -> dict[str, Any] | None:
     """The `recipe` and `search_version` of the folder's unfinished run, if it has one."""
     return _read_json(folder, RECIPE)
 
 
 def _read_json(folder: Folder, name: str) -> dict[str, Any] | None:
-    """None if there is no such file, and empty if it is damaged."""
+    """A JSON file's object: None if there is no such file, and an empty dict if it is damaged."""
     try:
         return dict(json.loads(folder.read(name)))
     except (FileNotFoundError, NotADirectoryError):
@@ -168,21 +152,21 @@ def _read_json(folder: Folder, name: str) -> dict[str, Any] | None:
         return {}
 
 
-def _hash_of(plan: Mapping[str, object]) -> str:
+def _checksum(plan: Mapping[str, object]) -> str:
     return hashlib.sha256(to_json(plan)).hexdigest()
 
 
 @contextlib.contextmanager
 def claim(folder: Folder, identity: Identity, *, overwrite: bool) -> Iterator[Run]:
-    """Start or resume the recipe's run in a folder, or find it finished there. Refuses any other folder."""
+    """Lock a folder to start or resume this run, or find the run finished there. Refuses other folders."""
     with contextlib.ExitStack() as stack:
         try:
-            # Look before locking too: the lock is a file, and a refused folder must stay untouched.
-            run = Run(folder, _inspect(folder, identity, overwrite))
+            # Check before locking as well: locking creates a file, and a refused folder must not change.
+            run = Run(folder, _check_folder(folder, identity, overwrite))
             if run.finished is None or RUN in folder.names():
                 folder.make(RUN)
                 stack.enter_context(folder.locked())
-                run.finished = _inspect(folder, identity, overwrite)
+                run.finished = _check_folder(folder, identity, overwrite)
                 _prepare(run, identity, overwrite)
         except OSError as error:
             if error.errno in (errno.ENOSPC, errno.EDQUOT):
@@ -194,30 +178,29 @@ def claim(folder: Folder, identity: Identity, *, overwrite: bool) -> Iterator[Ru
 
 
 def _prepare(run: Run, identity: Identity, overwrite: bool) -> None:
+    folder = run.folder
     if run.finished is not None:
-        run.folder.delete(RUN)
+        folder.delete(RUN)
         return
     if overwrite:
         run.clear()
-    if run.folder.size(RECIPE) is None:
-        run.folder.write(
-            RECIPE, to_json({"recipe": identity.recipe, "search_version": identity.search_version})
-        )
-    for name in filter(SCRAP.fullmatch, run.folder.names(RUN)):
-        run.folder.delete(f"{RUN}/{name}")
-    run.folder.make(SEGMENTS)
-    run.folder.make(PARTS)
+    if folder.size(RECIPE) is None:
+        folder.write(RECIPE, to_json({"recipe": identity.recipe, "search_version": identity.search_version}))
+    for name in filter(TEMPORARY_FILE.fullmatch, folder.names(RUN)):
+        folder.delete(f"{RUN}/{name}")
+    folder.make(SEGMENTS)
+    folder.make(PARTS)
 
 
-def _inspect(folder: Folder, identity: Identity, overwrite: bool) -> Manifest | None:
+def _check_folder(folder: Folder, identity: Identity, overwrite: bool) -> Manifest | None:
     """Refuse a folder that this run may not use. Returns the manifest if the run is finished already."""
     if isinstance(folder.root, Path) and folder.root.exists() and not folder.root.is_dir():
         raise UsageError(f"{folder} is a file; -o names a folder for the dataset")
     manifest = read_manifest(folder)
-    earlier = manifest or begun_in(folder)
-    for name in _strangers(folder, manifest, ours=earlier is not None):
-        # Notes or a log beside a dataset are harmless, unless all is to be replaced.
-        if overwrite or earlier is None or name in BESIDE_DATA or name.startswith(f"{DATA}/"):
+    earlier = manifest or unfinished_run_in(folder)
+    for name in _foreign_files(folder, manifest, is_ours=earlier is not None):
+        # The user's notes or logs may stay next to a dataset, unless it is being overwritten.
+        if overwrite or earlier is None or name.partition("/")[0] in OWN_NAMES:
             raise UsageError(
                 f"{folder} holds files that no gridmill manifest accounts for, such as {name}\n"
                 "move them away, or choose a new or empty folder"
@@ -231,26 +214,25 @@ def _inspect(folder: Folder, identity: Identity, overwrite: bool) -> Manifest | 
         raise UsageError(f"{folder} holds {kind} with another recipe: {'; '.join(changes)}\n{START_OVER}")
     if manifest is None and earlier["search_version"] != identity.search_version:
         raise UsageError(
-            f"{folder} was begun with search version {earlier['search_version']}, which branches unlike "
+            f"{folder} was begun with search version {earlier['search_version']}, which is not "
             f"this one, {identity.search_version}\nfinish it with that gridmill, or {START_OVER}"
         )
-    if manifest is not None and (damage := damage_in(folder, manifest)):
+    if manifest is not None and (damage := find_damage(folder, manifest)):
         raise UsageError(f"the dataset in {folder} is damaged: {damage}\n{START_OVER}")
     return manifest
 
 
-def _strangers(folder: Folder, manifest: Manifest | None, *, ours: bool) -> list[str]:
-    """Whatever in the folder gridmill did not put there."""
-    if not ours:
-        # A run may have died before it wrote its recipe.
-        inside = [f"{RUN}/{n}" for n in folder.names(RUN) if not (SCRAP.fullmatch(n) or n.startswith(LOCK))]
-        return [name for name in folder.names() if name != RUN] + inside
-    published = manifest is not None or folder.size(PLAN) is not None
-    own = {RUN, DATA, *BESIDE_DATA} if published else {RUN, DATA}
-    if manifest is not None and "puzzles" not in manifest:
-        own.remove(PUZZLES)
-    outside = [name for name in folder.names() if name not in own]
+def _foreign_files(folder: Folder, manifest: Manifest | None, *, is_ours: bool) -> list[str]:
+    """The files in the folder that gridmill did not put there."""
+    if not is_ours:
+        # A run that died before writing its recipe leaves only a lock and temporary files.
+        inside = [n for n in folder.names(RUN) if not (TEMPORARY_FILE.fullmatch(n) or n.startswith(LOCK))]
+        return [name for name in folder.names() if name != RUN] + [f"{RUN}/{name}" for name in inside]
+    data = [f"{DATA}/{name}" for name in folder.names(DATA)]
     if manifest is None:
-        return outside + [f"{DATA}/{name}" for name in folder.names(DATA) if not DATA_FILE.fullmatch(name)]
-    listed = {file["path"] for file in manifest["files"]}
-    return outside + [f"{DATA}/{name}" for name in folder.names(DATA) if f"{DATA}/{name}" not in listed]
+        own = {RUN, DATA} if folder.size(PLAN) is None else set(OWN_NAMES)
+        own.update(filter(DATA_FILE.fullmatch, data))
+    else:
+        own = {name for name in OWN_NAMES if name != PUZZLES or "puzzles" in manifest}
+        own.update(file["path"] for file in manifest["files"])
+    return [name for name in folder.names() + data if name not in own]

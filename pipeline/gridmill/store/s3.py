@@ -17,13 +17,13 @@ from gridmill.base.errors import StoreError, UsageError
 from gridmill.store.folder import RUN, Folder
 from gridmill.store.lease import Lease
 
-PATIENCE_SECONDS = 30.0  # for errors that may pass
-HURRIED_SECONDS = 1.0
+RETRY_SECONDS = 30.0  # how long a temporary error is retried
+FAIL_FAST_SECONDS = 1.0
 FIRST_PAUSE_SECONDS = 0.1
-REQUESTS_AT_ONCE = 16
-ROOM = 1 << 50  # a bucket has no limit, but nobody writes a petabyte by accident
-LASTING_ERROR = re.compile("ACCESS_DENIED|NO_SUCH_BUCKET|INVALID_ACCESS_KEY|SIGNATURE_DOES_NOT|ExpiredToken")
-# The client's settings, and the variables that give each. Without keys it looks in the usual other places.
+PARALLEL_REQUESTS = 16
+ASSUMED_FREE_BYTES = 1 << 50  # a bucket has no limit, but nobody writes a petabyte by accident
+FATAL_ERROR = re.compile("ACCESS_DENIED|NO_SUCH_BUCKET|INVALID_ACCESS_KEY|SIGNATURE_DOES_NOT|ExpiredToken")
+# The environment variables for each setting of the client. Without keys, it uses AWS's default lookup.
 VARIABLES = {
     "endpoint_override": ("AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL"),
     "region": ("AWS_REGION", "AWS_DEFAULT_REGION"),
@@ -40,10 +40,9 @@ Settings = tuple[tuple[str, str], ...]
 
 def s3_folder(uri: str) -> "S3Folder":
     bucket, _, prefix = uri.removeprefix("s3://").partition("/")
-    if "@" in uri or "?" in uri or not re.fullmatch(r"[\w.-]+", bucket):  # not echoed: it may hold a secret
-        raise UsageError(
-            "write an S3 location as s3://bucket/prefix, with keys and endpoint in AWS_ variables"
-        )
+    if "@" in uri or "?" in uri or not re.fullmatch(r"[\w.-]+", bucket):
+        form = "s3://bucket/prefix"  # the message must not repeat the location, which may hold a secret
+        raise UsageError(f"write an S3 location as {form}, with keys and endpoint in AWS_ variables")
     found = {name: next(filter(None, map(os.environ.get, names)), "") for name, names in VARIABLES.items()}
     if bool(found["access_key"]) != bool(found["secret_key"]):
         raise UsageError("set both AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or neither")
@@ -61,51 +60,51 @@ def _client(bucket: str, settings: Settings) -> fs.S3FileSystem:
         allow_delayed_open=True,  # a small file is then one request
         background_writes=False,
         connect_timeout=5,
-        request_timeout=PATIENCE_SECONDS,
+        request_timeout=RETRY_SECONDS,
         retry_strategy=fs.AwsStandardS3RetryStrategy(max_attempts=1),  # whole operations are retried instead
     )
 
 
 class S3Folder(Folder):
-    """Workers get the driver's settings with it, so the variables need be set only where the command runs."""
+    """It is pickled with the driver's settings, so the AWS_ variables need not be set on the workers."""
 
     def __init__(self, path: str, settings: Settings) -> None:
         self.root = f"s3://{path}"
         self._path = path
         self._settings = settings
-        self._hurried = False
+        self._fails_fast = False
         self._lease: Lease | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return S3Folder, (self._path, self._settings)
 
     def listing(self, folder: str = "") -> dict[str, int | None]:
-        selector = fs.FileSelector(self._at(folder), allow_not_found=True)
+        selector = fs.FileSelector(self._full_path(folder), allow_not_found=True)
         entries = self._call(lambda client: client.get_file_info(selector))
         return dict(sorted((entry.base_name, entry.size) for entry in entries))
 
     def size(self, name: str) -> int | None:
-        return self._call(lambda client: client.get_file_info(self._at(name)).size)  # type: ignore[no-any-return]
+        return self._call(lambda client: client.get_file_info(self._full_path(name)).size)  # type: ignore[no-any-return]
 
     def open(self, name: str) -> IO[bytes]:
-        return _Reader(self._call(lambda client: client.open_input_file(self._at(name))), self._call)  # type: ignore[return-value]
+        return _Reader(self._call(lambda client: client.open_input_file(self._full_path(name))), self._call)  # type: ignore[return-value]
 
     def write(self, name: str, *chunks: bytes) -> None:
         self._require_lease()
 
         def upload(client: fs.S3FileSystem) -> None:
-            with client.open_output_stream(self._at(name), compression=None) as file:
+            with client.open_output_stream(self._full_path(name), compression=None) as file:
                 file.write(b"".join(chunks))
 
         self._call(upload)
 
     def move(self, source: str, target: str) -> None:
-        """Only a copy: every source lies in RUN, which goes as a whole."""
+        """Only copies. Every source is in RUN, which is deleted as a whole afterwards."""
         self._require_lease()
-        self._call(lambda client: client.copy_file(self._at(source), self._at(target)))
+        self._call(lambda client: client.copy_file(self._full_path(source), self._full_path(target)))
 
     def make(self, folder: str) -> None:
-        """A prefix needs no making, and a marker for it would be a stray file to some readers."""
+        """Does nothing: S3 has no folders, and some readers would take a folder marker for a data file."""
 
     def delete(self, name: str) -> None:
         self._require_lease()
@@ -113,7 +112,7 @@ class S3Folder(Folder):
             self._lease.stop_renewing()
 
         def remove(client: fs.S3FileSystem) -> None:
-            entry = client.get_file_info(self._at(name))
+            entry = client.get_file_info(self._full_path(name))
             if entry.type != fs.FileType.NotFound:
                 (client.delete_file if entry.is_file else client.delete_dir)(entry.path)
 
@@ -127,57 +126,56 @@ class S3Folder(Folder):
         self._lease = None
 
     def free_bytes(self) -> int:
-        return ROOM
+        return ASSUMED_FREE_BYTES
 
     def map(self, work: Callable[[T], R], items: Iterable[T]) -> list[R]:
-        pool = ThreadPoolExecutor(REQUESTS_AT_ONCE)
+        pool = ThreadPoolExecutor(PARALLEL_REQUESTS)
         try:
             return list(pool.map(work, items))
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
 
-    def hurry(self) -> None:
-        self._hurried = True
+    def fail_fast(self) -> None:
+        self._fails_fast = True
 
     def _require_lease(self) -> None:
         if self._lease and self._lease.is_lost:
             raise StoreError(f"another gridmill has taken over {self}, as this one was silent for too long")
 
-    def _at(self, name: str) -> str:
+    def _full_path(self, name: str) -> str:
         return f"{self._path}/{name}".rstrip("/")
 
     def _call(self, operation: Callable[[fs.S3FileSystem], T]) -> T:
-        """In a thread: Ctrl-C must neither wait for a request, nor close an upload that is half written."""
+        """Runs it in a thread, so that Ctrl-C neither waits for a request nor completes a partial upload."""
         outcome: Future[T] = Future()
 
         def run() -> None:
             try:
-                outcome.set_result(self._retried(operation))
+                outcome.set_result(self._with_retries(operation))
             except BaseException as error:
                 outcome.set_exception(error)
 
         threading.Thread(target=run, daemon=True).start()
         try:
-            return outcome.result(HURRIED_SECONDS if self._hurried else None)
+            return outcome.result(FAIL_FAST_SECONDS if self._fails_fast else None)
         except TimeoutError:
             raise StoreError(f"cannot use {self}: it does not answer") from None
 
-    def _retried(self, operation: Callable[[fs.S3FileSystem], T]) -> T:
-        deadline, pause = time.monotonic() + PATIENCE_SECONDS, FIRST_PAUSE_SECONDS
+    def _with_retries(self, operation: Callable[[fs.S3FileSystem], T]) -> T:
+        deadline, pause = time.monotonic() + RETRY_SECONDS, FIRST_PAUSE_SECONDS
         while True:
             try:
                 return operation(_client(self._path.partition("/")[0], self._settings))
             except FileNotFoundError:
                 raise
             except OSError as error:
-                if LASTING_ERROR.search(str(error)):
+                if FATAL_ERROR.search(str(error)):
                     raise self._failure(error, "check the bucket's name and the AWS_ variables") from None
-                if self._hurried or time.monotonic() + pause > deadline:
-                    raise self._failure(
-                        error, "once it answers, the same command resumes, unless it has --overwrite"
-                    ) from None
+                if self._fails_fast or time.monotonic() + pause > deadline:
+                    advice = "once it answers, the same command resumes, unless it has --overwrite"
+                    raise self._failure(error, advice) from None
             time.sleep(pause)
-            pause = min(2 * pause, PATIENCE_SECONDS / 8)
+            pause = min(2 * pause, RETRY_SECONDS / 8)
 
     def _failure(self, error: OSError, advice: str) -> StoreError:
         reason = str(error).rpartition("AWS Error ")[2].partition("\n")[0]
@@ -187,7 +185,7 @@ class S3Folder(Folder):
 
 
 class _Reader(io.RawIOBase):
-    """Its reads are retried, and fail as the store's fault, so they never pass for damage to the file."""
+    """Retries each read. A failure is a StoreError, so that it is never mistaken for a damaged file."""
 
     def __init__(self, file: Any, call: Callable[[Callable[[Any], bytes]], bytes]) -> None:
         self._file, self._call = file, call

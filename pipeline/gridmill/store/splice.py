@@ -2,8 +2,8 @@
 
     PAR1 | row groups | footer | footer's size | PAR1
 
-Row groups can stand anywhere; only the footer knows their offsets. Decoding and encoding again would take
-longer than finding the rows of an enumeration did.
+Only the footer holds the row groups' offsets, so only it is rewritten. Decoding and encoding again would take
+longer than the search that found an enumeration's rows.
 """
 
 import io
@@ -23,14 +23,14 @@ METADATA_OFFSETS = (9, 10, 11, 14)  # of the data, index and dictionary pages, a
 
 
 def splice(files: Iterable[bytes]) -> Encoded:
-    """One or more files from `encode`, of one schema, as one file with all their rows in order."""
+    """Join one or more files from `encode`, with the same schema, into one file with all their rows."""
     chunks: list[bytes | memoryview] = [MAGIC]
     groups, rows, shift = [], 0, 0
     for data in files:
         end = len(data) - TAIL - int.from_bytes(data[-TAIL : -len(MAGIC)], "little")
         footer = read_struct(io.BytesIO(data[end:]))
         for group in footer[FILE_ROW_GROUPS].content:
-            _move_group(group.content, shift)
+            _shift_group(group.content, shift)
             groups.append(group)
         rows += footer[FILE_ROWS].content
         chunks.append(memoryview(data)[len(MAGIC) : end])
@@ -40,15 +40,15 @@ def splice(files: Iterable[bytes]) -> Encoded:
     return Encoded(b"".join([*chunks, joined, len(joined).to_bytes(4, "little"), MAGIC]), rows)
 
 
-def _move_group(group: Struct, shift: int) -> None:
+def _shift_group(group: Struct, shift: int) -> None:
     group.pop(GROUP_ORDINAL, None)  # optional, and only encryption uses it
-    _move(group, GROUP_OFFSETS, shift)
+    _shift_offsets(group, GROUP_OFFSETS, shift)
     for chunk in group[GROUP_COLUMNS].content:
-        _move(chunk.content, CHUNK_OFFSETS, shift)
-        _move(chunk.content[CHUNK_METADATA].content, METADATA_OFFSETS, shift)
+        _shift_offsets(chunk.content, CHUNK_OFFSETS, shift)
+        _shift_offsets(chunk.content[CHUNK_METADATA].content, METADATA_OFFSETS, shift)
 
 
-def _move(struct: Struct, offsets: Iterable[int], shift: int) -> None:
+def _shift_offsets(struct: Struct, offsets: Iterable[int], shift: int) -> None:
     for number in offsets:
-        if number in struct and struct[number].content:  # 0 stands for none
+        if number in struct and struct[number].content:  # 0 means that there is no such page
             struct[number].content += shift

@@ -1,6 +1,6 @@
 """Just enough of Thrift's compact protocol to read a Parquet footer and write it back changed.
 
-Nothing here knows a schema: a struct is its fields by number, so that unknown ones pass through.
+There is no schema here: a struct is a dict of its fields by number, so unknown fields are preserved.
 """
 
 import io
@@ -9,7 +9,7 @@ from typing import Any
 
 TRUE, FALSE, BYTE, I16, I32, I64, DOUBLE, BINARY, LIST, SET, STRUCT = *range(1, 11), 12
 FIXED_SIZES = {TRUE: 1, FALSE: 1, BYTE: 1, DOUBLE: 8}
-SHORT = 15  # the largest step between field numbers that fits in a header, and the mark of a long list
+SHORT = 15  # a header has four bits for a field-number step or a list size; 15 also marks a long list
 
 
 @dataclass
@@ -30,7 +30,7 @@ def read_struct(stream: io.BytesIO) -> Struct:
     while header := stream.read(1)[0]:
         step, kind = divmod(header, 16)
         number = number + step if step else _read_value(stream, I16).content
-        # A boolean field is all in its header.
+        # A boolean field has no content: its header holds the value.
         fields[number] = Value(kind, b"") if kind in (TRUE, FALSE) else _read_value(stream, kind)
     return fields
 

@@ -24,19 +24,19 @@ SCHEMA = pa.schema(
 
 
 class UnitLog:
-    """Keeps its rows compressed, at some 30 bytes each."""
+    """Holds its rows in memory as compressed Parquet, at about 30 bytes each."""
 
     def __init__(self) -> None:
         self._sink = pa.BufferOutputStream()
         self._writer = pq.ParquetWriter(self._sink, SCHEMA, compression="zstd")
-        self._waiting: list[tuple[object, ...]] = []
+        self._buffered: list[tuple[object, ...]] = []
         self._rows = 0
 
     def add(self, kind: str, interval: str, record: Record[Report]) -> None:
         worker, started, seconds, high_water = record.usage
         nodes, rows = record.report.get("nodes", 0), record.rows.rows if record.rows else 0
-        self._waiting.append((kind, interval, nodes, rows, int(started * 1e6), seconds, worker, high_water))
-        if len(self._waiting) == ROWS_PER_GROUP:
+        self._buffered.append((kind, interval, nodes, rows, int(started * 1e6), seconds, worker, high_water))
+        if len(self._buffered) == ROWS_PER_GROUP:
             self._flush()
 
     def finish(self) -> Encoded:
@@ -45,13 +45,13 @@ class UnitLog:
         return Encoded(self._sink.getvalue().to_pybytes(), self._rows)
 
     def _flush(self) -> None:
-        if self._waiting:
+        if self._buffered:
             arrays = [
                 columns.from_strings(values)
                 if field.type == pa.string()
                 else columns.from_numpy(np.array(values)).view(field.type)
-                for field, values in zip(SCHEMA, zip(*self._waiting, strict=True), strict=True)
+                for field, values in zip(SCHEMA, zip(*self._buffered, strict=True), strict=True)
             ]
             self._writer.write_batch(pa.record_batch(arrays, SCHEMA))
-            self._rows += len(self._waiting)
-            self._waiting = []
+            self._rows += len(self._buffered)
+            self._buffered = []
