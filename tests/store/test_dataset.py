@@ -1,6 +1,7 @@
 import hashlib
 import json
 import re
+from xml.etree import ElementTree
 
 import duckdb
 import pandas
@@ -8,6 +9,7 @@ import polars
 import pytest
 
 import gridmill
+from tests.datasets import HOSTILE
 from tests.support import rows_in
 
 JOBS = {
@@ -83,3 +85,58 @@ def test_what_cannot_be_opened(tmp_path):
     refused(tmp_path, "format version 99")
     (tmp_path / "manifest.json").write_text('{"format": "gridmill"}')
     refused(tmp_path, "manifest.json is damaged")
+
+
+@pytest.mark.parametrize("filtered", [False, True])
+def test_a_slice_has_the_rows_that_a_list_would(filtered, tiny_units):
+    tiny_units()
+    dataset = gridmill.enumerate("sudoku", ["." * 16] * 6)
+    assert len(dataset.manifest["files"]) > 1
+    dataset = dataset.filter(puzzle_id=[0, 2, 5]) if filtered else dataset
+    rows = list(dataset)
+    for bounds in [(2,), (0,), (-3, None), (5, 2), (290, -290), (10**30,), (10**6, None), (-(10**6), 1)]:
+        assert dataset[slice(*bounds)] == rows[slice(*bounds)]
+    for step in (2, 7, 500, 10**30, -1, -7, -500):
+        for start, stop in [(None, None), (3, 700), (700, 3)]:
+            assert dataset[start:stop:step] == rows[start:stop:step]
+
+
+def test_a_column_by_name(made):
+    dataset = made("sudoku")
+    assert dataset["puzzle"] == [row["puzzle"] for row in dataset]
+    assert dataset.split("test")["split"] == ["test"] * 10
+    assert made("nothing")["solution"] == made("nothing")[:2] == []
+    with pytest.raises(gridmill.UsageError, match="no column 'puzle', only id, puzzle"):
+        dataset["puzle"]
+    with pytest.raises(TypeError, match="for several columns, use select"):
+        dataset[["id", "puzzle"]]
+
+
+def table_in(dataset):
+    """The text in each cell of the table that a notebook shows. Parsing fails if the markup is broken."""
+    page = ElementTree.fromstring(f"<div>{dataset._repr_html_()}</div>")
+    assert {element.tag for element in page.iter()} <= {
+        "div",
+        "p",
+        "table",
+        "thead",
+        "tbody",
+        "tr",
+        "th",
+        "td",
+    }
+    assert page.find("p").text == repr(dataset)
+    return [[cell.text for cell in row] for row in page.iter("tr")]
+
+
+def test_a_notebook_shows_the_first_rows(any_dataset):
+    header, *rows = table_in(any_dataset)
+    assert header == any_dataset.columns
+    assert [row[0] for row in rows] == [str(row[header[0]]) for row in any_dataset[:10]]
+
+
+def test_a_notebook_shows_a_users_text_as_text(tmp_path):
+    table = pandas.DataFrame({"puzzle": ["." * 16] * 2, "<b>&": [HOSTILE, "<" * 500]})
+    dataset = gridmill.solve("sudoku", table, keep="<b>&", out=tmp_path / "<i>")
+    assert [row[-1] for row in table_in(dataset)] == ["<b>&", HOSTILE, "<" * 100 + "..."]
+    assert table_in(dataset.filter(**{"<b>&": "<script>"})) == [dataset.columns]

@@ -1,6 +1,7 @@
 """Exactly once: resuming, leaving alone, refusing, and overwriting."""
 
 import dataclasses
+import json
 
 import pytest
 
@@ -42,7 +43,7 @@ def test_a_finished_dataset_is_left_alone(tmp_path):
         ({"memory": "1GB"}, "memory was 512 MB, not 1 GB"),
     ],
 )
-def test_another_recipe_is_refused_by_name(unfinished, change, named):
+def test_another_recipe_is_refused_and_the_difference_is_named(unfinished, change, named):
     for state in ("an unfinished run", "a dataset"):
         before = contents(unfinished)
         with pytest.raises(gridmill.UsageError, match=f"{state} with another recipe: {named}"):
@@ -51,6 +52,26 @@ def test_another_recipe_is_refused_by_name(unfinished, change, named):
             )
         assert contents(unfinished) == before
         generate(out=unfinished)
+
+
+@pytest.mark.parametrize("stored", [".run/recipe.json", "manifest.json"])
+def test_an_option_that_a_folder_lacks_counts_as_its_default(unfinished, stored):
+    """As in a folder that was written before these options existed."""
+    if stored == "manifest.json":
+        generate(out=unfinished)
+    document = json.loads((unfinished / stored).read_text())
+    for name in ("seed", "max_nodes", "symmetry"):
+        del document["recipe"]["options"][name]
+    (unfinished / stored).write_text(json.dumps(document))
+    before = contents(unfinished)
+    for change, named in [({"seed": 2}, "seed was 0, not 2"), ({"max_nodes": 9}, "max_nodes was not set")]:
+        with pytest.raises(gridmill.UsageError, match=f"another recipe: {named}"):
+            generate(out=unfinished, **change)
+    assert contents(unfinished) == before
+    dataset = generate(out=unfinished)
+    assert dataset.to_arrow() == generate().to_arrow()
+    assert dataset.manifest["run"]["units_resumed"] > 0
+    assert stored != "manifest.json" or contents(unfinished) == before
 
 
 def test_another_input_or_job_is_refused(tmp_path):
@@ -80,7 +101,7 @@ def test_an_unfinished_run_does_not_open_and_can_be_overwritten(unfinished):
     "name", ["notes.txt", "README.md", "manifest.json", "data/part-00000.parquet", ".run/x"]
 )
 @pytest.mark.parametrize("overwrite", [False, True])
-def test_a_folder_of_somebody_elses_is_never_touched(name, overwrite, tmp_path):
+def test_a_folder_that_gridmill_did_not_make_is_never_touched(name, overwrite, tmp_path):
     (tmp_path / name).parent.mkdir(exist_ok=True)
     (tmp_path / name).write_text("{}")
     before = sorted(tmp_path.rglob("*")), contents(tmp_path)
@@ -109,7 +130,7 @@ def test_a_file_in_the_way_of_an_unfinished_run_is_spared(unfinished, name, over
     assert (unfinished / name).read_text() == "mine"
 
 
-def test_a_stray_part_is_not_called_finished(tmp_path):
+def test_a_dataset_with_an_unlisted_data_file_is_refused(tmp_path):
     gridmill.generate("sudoku", n=1, out=tmp_path)
     (tmp_path / "data" / "part-00001.parquet").write_text("would add rows")
     with pytest.raises(gridmill.UsageError, match="part-00001"):

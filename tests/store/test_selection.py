@@ -11,7 +11,7 @@ import pytest
 
 import gridmill
 
-CODES = {  # as the manual has them
+CODES = {  # copied from the manual
     "sudoku": {".": 0} | {symbol: int(symbol, 36) for symbol in "123456789ABCDEFGHIJKLMNOP"},
     "tenner": {".": 10} | {digit: int(digit) for digit in string.digits},
     "minesweeper": {".": 9, "M": 10, "S": 11} | {digit: int(digit) for digit in "012345678"},
@@ -55,7 +55,7 @@ def test_suffixes_of_any_length_and_other_columns(made):
     assert tenner.to_numpy("clues").tolist() == (tenner.to_numpy("puzzle") != 10).sum(axis=(1, 2)).tolist()
 
 
-def test_parts_have_the_rows_that_python_picks(made):
+def test_split_filter_and_select_agree_with_plain_python(made):
     dataset = made("sudoku")
     rows = list(dataset)
     assert dataset.splits == ["train", "test"]
@@ -80,12 +80,12 @@ def test_parts_have_the_rows_that_python_picks(made):
     assert len(dataset) == 40
 
 
-def test_a_part_reads_only_its_own(tiny_units, tmp_path):
+def test_a_part_reads_only_the_files_and_row_groups_that_it_needs(tiny_units, tmp_path):
     tiny_units()
     dataset = gridmill.generate("sudoku", n=600, split="train=0.5,test=0.5", out=tmp_path)
     first = dataset[0]
     *_, later = sorted(tmp_path.glob("data/test-*"))
-    for path in [later, *tmp_path.glob("data/train-*")]:  # spoil their pages, and leave their statistics
+    for path in [later, *tmp_path.glob("data/train-*")]:  # zero their pages, keep their footers
         data = path.read_bytes()
         footer = len(data) - 8 - int.from_bytes(data[-8:-4], "little")
         path.write_bytes(data[:4] + bytes(footer - 4) + data[footer:])
@@ -109,6 +109,32 @@ def test_what_cannot_be_selected(made):
     }.items():
         with pytest.raises(gridmill.UsageError, match=message):
             fault()
+
+
+def test_a_misspelt_category_is_an_error_but_an_absent_one_is_not(made, tmp_path):
+    gridmill.generate("sudoku", n=3, difficulty="easy", out=tmp_path)
+    for dataset in (gridmill.open(tmp_path), made("sudoku").filter(difficulty="easy")):
+        for misspelt in ("hrad", ["easy", "hrad"], np.array(["hrad"])):
+            with pytest.raises(gridmill.UsageError, match="no difficulty 'hrad'; did you mean hard"):
+                dataset.filter(difficulty=misspelt)
+        assert len(dataset.filter(difficulty="hard")) == len(dataset.filter(status="unsolvable")) == 0
+
+
+def test_every_value_that_a_job_writes_can_be_filtered_by(any_dataset):
+    for column in any_dataset.columns:
+        texts = [value for value in any_dataset[column] if isinstance(value, str)]
+        assert len(any_dataset.filter(**{column: texts})) == len(texts)
+
+
+def test_a_kept_column_may_hold_any_value():
+    dataset = gridmill.solve("sudoku", [{"puzzle": "." * 16, "difficulty": "fiendish"}], keep="difficulty")
+    assert len(dataset.filter(difficulty="fiendish")) == 1
+
+
+def test_any_collection_matches_each_of_its_values(made):
+    for ids in ([1, 3], {1, 3}, np.array([1, 3]), range(1, 4, 2), iter([1, 3])):
+        assert made("sudoku").filter(id=ids)["id"] == [1, 3]
+    assert made("sudoku").filter(difficulty=[])[:] == []
 
 
 def test_every_column_has_a_meaning(any_dataset):
