@@ -1,4 +1,4 @@
-"""The time and the memory that `info`, `report` and the streaming exports take on a large dataset.
+"""Measures the time and memory that `info`, `report` and the streaming exports take on a large dataset.
 
 python benchmarks/analysis.py [--rows N] [--datasets NAME ...] [--only COMMAND ...] [--folder DIR]
 """
@@ -17,24 +17,24 @@ from rich.console import Console
 from rich.table import Table
 
 GRIDMILL = [sys.executable, "-m", "gridmill"]
-GENERATED = 250_000
+DISTINCT_PUZZLES = 250_000
 COMMANDS = ["info", "report", "txt", "csv", "jsonl", "npz", "hrm", "verl"]
-NEED_PUZZLES = {"hrm", "verl"}
+FORMATS_NEEDING_PUZZLES = {"hrm", "verl"}
 
 
-def make(job: list[object], dataset: Path) -> None:
+def run_job(job: list[object], dataset: Path) -> None:
     cost_of([*GRIDMILL, *job, "--engine", "inline", "-o", dataset])
 
 
-def enumerated(rows: int, dataset: Path) -> None:
-    make(["enumerate", "sudoku", "." * 81, "--limit", rows], dataset)
+def make_enumerated(rows: int, dataset: Path) -> None:
+    run_job(["enumerate", "sudoku", "." * 81, "--limit", rows], dataset)
 
 
-def generated(rows: int, dataset: Path) -> None:
-    """Minimal 9x9 puzzles. Making them all would take minutes, so the same files stand there many times."""
-    make(["generate", "sudoku", "-n", min(rows, GENERATED)], dataset)
+def make_generated(rows: int, dataset: Path) -> None:
+    """Minimal 9x9 puzzles. Making them all would take minutes, so the same files are linked many times."""
+    run_job(["generate", "sudoku", "-n", min(rows, DISTINCT_PUZZLES)], dataset)
     manifest = json.loads((dataset / "manifest.json").read_text())
-    for file in manifest["files"] * (rows // GENERATED - 1):
+    for file in manifest["files"] * (rows // DISTINCT_PUZZLES - 1):
         path = f"data/part-{len(manifest['files']):05}.parquet"
         (dataset / path).hardlink_to(dataset / file["path"])
         manifest["files"].append(file | {"path": path})
@@ -43,16 +43,15 @@ def generated(rows: int, dataset: Path) -> None:
     (dataset / "manifest.json").write_text(json.dumps(manifest))
 
 
-DATASETS = {"enumerate": enumerated, "generate": generated}
+DATASETS = {"enumerate": make_enumerated, "generate": make_generated}
 
 
 def arguments_for(command: str, dataset: Path, out: Path) -> list[object]:
     if command == "info":
         return [command, dataset]
-    return ([command, dataset] if command == "report" else ["export", dataset, "--format", command]) + [
-        "-o",
-        out,
-    ]
+    if command == "report":
+        return [command, dataset, "-o", out]
+    return ["export", dataset, "--format", command, "-o", out]
 
 
 def main() -> None:
@@ -69,7 +68,7 @@ def main() -> None:
             if not dataset.exists():
                 DATASETS[name](options.rows, dataset)
             for command in options.only:
-                if command in NEED_PUZZLES and name == "enumerate":
+                if command in FORMATS_NEEDING_PUZZLES and name == "enumerate":
                     continue
                 cost = cost_of([*GRIDMILL, *arguments_for(command, dataset, out)])
                 print(f"measured: {name}, {command}: {cost}", file=sys.stderr)

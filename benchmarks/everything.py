@@ -1,4 +1,4 @@
-"""Every comparison with a peer, in one table. docs/performance.md gives the method and the latest results."""
+"""Runs every comparison with another program. docs/performance.md gives the method and the results."""
 
 import crossword
 import minesweeper

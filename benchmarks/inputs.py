@@ -1,6 +1,6 @@
-"""Reading, checking, hashing and spooling Sudoku in each form, with no job after it.
+"""Measures how fast Sudoku input in each form is read, checked, hashed and stored, without running a job.
 
-Rates are puzzles per CPU second, without start-up. Each form is read by a process of its own, for its peak.
+Rates are puzzles per CPU second, without start-up. Each form gets a new process, to measure its peak memory.
 """
 
 import argparse
@@ -16,8 +16,8 @@ from measure import Line, run_benchmarks
 
 from gridmill import generate
 
-DISTINCT = 10_000
-READ = """
+DISTINCT_PUZZLES = 10_000
+READER_PROGRAM = """
 import re, sys, time
 from gridmill.families.sudoku.reader import SudokuText
 from gridmill.inputs.options import ReadingOptions
@@ -27,8 +27,8 @@ with spooled(sys.argv[1], reader, options) as spool:
     rate = spool.rows / (time.process_time() - began)
 print(rate, re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
 """
-# A header, how a puzzle is written, the columns to keep, and how many times fewer puzzles to read.
-TEXTS: dict[str, tuple[str, Callable[[str], str], list[str], int]] = {
+# For each form: its header, how to write a puzzle, the columns to keep, and a divisor for --puzzles.
+TEXT_FORMS: dict[str, tuple[str, Callable[[str], str], list[str], int]] = {
     "a clean list": ("", lambda puzzle: f"{puzzle}\n", [], 1),
     "a list with zeros and CRLF": ("# puzzles\r\n", lambda puzzle: puzzle.replace(".", "0") + "\r\n", [], 1),
     "CSV": ("puzzle,source\n", lambda puzzle: f"{puzzle},book\n", [], 1),
@@ -39,25 +39,26 @@ TEXTS: dict[str, tuple[str, Callable[[str], str], list[str], int]] = {
 
 
 def read(options: argparse.Namespace) -> Iterator[Line]:
-    column = generate("sudoku", n=DISTINCT, engine="inline").to_arrow()["puzzle"]
-    copies = options.puzzles // DISTINCT
+    column = generate("sudoku", n=DISTINCT_PUZZLES, engine="inline").to_arrow()["puzzle"]
+    copies = options.puzzles // DISTINCT_PUZZLES
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "input")
         pq.write_table(
             pa.table({"puzzle": pa.chunked_array(column.chunks * copies)}), path, use_dictionary=False
         )
         yield _timed("Parquet", path, [], options.repeats)
-        for name, (header, written, keep, fewer) in TEXTS.items():
+        for name, (header, written, keep, divisor) in TEXT_FORMS.items():
             with path.open("w", newline="") as file:
                 file.writelines(
-                    [header, *["".join(map(written, column.to_pylist()))] * max(copies // fewer, 1)]
+                    [header, *["".join(map(written, column.to_pylist()))] * max(copies // divisor, 1)]
                 )
             yield _timed(name, path, keep, options.repeats)
 
 
 def _timed(name: str, path: Path, keep: list[str], repeats: int) -> Line:
     runs = (
-        subprocess.check_output([sys.executable, "-c", READ, path, *keep]).split() for _ in range(repeats)
+        subprocess.check_output([sys.executable, "-c", READER_PROGRAM, path, *keep]).split()
+        for _ in range(repeats)
     )
     rate, kilobytes = sorted((float(rate), int(peak)) for rate, peak in runs)[repeats // 2]
     return Line(f"read {name}", rate, "", None, kilobytes << 10)

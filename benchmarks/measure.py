@@ -1,4 +1,4 @@
-"""Times whole commands, and prints the comparison table."""
+"""Times whole commands, and prints a table that compares gridmill with other programs, its peers."""
 
 import argparse
 import os
@@ -20,7 +20,7 @@ from rich.console import Console
 from rich.table import Table
 
 MEMORY_SAMPLE_SECONDS = 0.25
-# A process's peak memory starts at its parent's size, so commands are started by a small one.
+# A process's peak memory starts at its parent's size, so this small program starts each command.
 LAUNCHER = """
 import os, sys, time
 began, silence = time.perf_counter(), [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
@@ -32,12 +32,14 @@ print(status, time.perf_counter() - began, usage.ru_utime + usage.ru_stime, usag
 class Cost(NamedTuple):
     wall: float
     cpu: float
-    """User and system seconds of the command itself; Ray's workers are not in it."""
+    """User and system seconds of the command itself, without those of Ray's workers."""
     peak_bytes: int
     """The most resident memory of any one of its processes."""
 
 
 class Line(NamedTuple):
+    """One row of the table. `ours` and `theirs` are rates, unless `work` names another unit."""
+
     work: str
     ours: float
     peer: str
@@ -78,7 +80,7 @@ def gridmill(*arguments: object, engine: str = "inline") -> Cost:
 
 
 def medians(repeats: int, *measurements: Callable[[], Cost]) -> list[Cost]:
-    """Takes the measurements in turn, so that a machine whose speed drifts treats them alike."""
+    """The median cost of each measurement. They alternate, so that a change in speed affects all alike."""
     rounds = [[measure() for measure in measurements] for _ in range(repeats)]
     return [
         Cost(
@@ -90,24 +92,24 @@ def medians(repeats: int, *measurements: Callable[[], Cost]) -> list[Cost]:
     ]
 
 
-def compared(
+def compare_with_peer(
     work: str,
     job: Sequence[object],
     rows: int,
     peer: str,
     command: Sequence[object] | None,
-    peers_rows: int,
+    peer_rows: int,
     options: argparse.Namespace,
 ) -> Line:
-    """The rates of a job and of a peer's command, which may be missing."""
+    """The rates of a job and of a peer's command. The command is None if the peer is not installed."""
     peers = [lambda: cost_of(command)] if command else []
     ours, *theirs = medians(options.repeats, lambda: gridmill(*job), *peers)
     if not theirs:
         return Line(work, rows / ours.cpu, peer and f"{peer}: not found", None, ours.peak_bytes)
-    return Line(work, rows / ours.cpu, peer, peers_rows / theirs[0].cpu, ours.peak_bytes)
+    return Line(work, rows / ours.cpu, peer, peer_rows / theirs[0].cpu, ours.peak_bytes)
 
 
-def program(name: str) -> str | None:
+def find_program(name: str) -> str | None:
     return shutil.which(name) or shutil.which(name, path="/usr/games")
 
 
@@ -137,13 +139,13 @@ def hardware() -> str:
 
 
 def print_table(lines: Sequence[Line]) -> None:
-    def figure(value: float) -> str:
+    def rounded(value: float) -> str:
         return f"{float(f'{value:.3g}'):,g}" if value < 1000 else f"{float(f'{value:.3g}'):,.0f}"
 
     table = Table("Work", "gridmill", "Peer", "Peer's rate", "Ratio", "Peak MB", box=box.MARKDOWN)
     for work, ours, peer, theirs, peak in lines:
-        compared = (figure(theirs), figure(ours / theirs)) if theirs else ("", "")
-        table.add_row(work, figure(ours), peer, *compared, str(peak >> 20 or ""))
+        comparison = (rounded(theirs), rounded(ours / theirs)) if theirs else ("", "")
+        table.add_row(work, rounded(ours), peer, *comparison, str(peak >> 20 or ""))
     Console(width=160).print(table)
     print(hardware())
     if missing := sorted({line.peer.partition(":")[0] for line in lines if line.peer.endswith("not found")}):

@@ -1,4 +1,4 @@
-"""Runs a Python peer on a file of boards, one a line. It needs the peer, and not gridmill."""
+"""Runs ms-toollib or pyganak on a file with one board on each line. It does not need gridmill."""
 
 import argparse
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ def probabilities(boards: list[str]) -> None:
 
 
 def count(boards: list[str]) -> None:
-    """Without totals: as clauses, a total would only slow the peer down."""
+    """The boards have no mine totals, because the clauses for a total would only slow pyganak down."""
     import pyganak
 
     for board in boards:

@@ -1,4 +1,4 @@
-"""Long runs and large clusters. docs/performance.md gives the method and the latest results."""
+"""Measures long runs and large clusters. docs/performance.md gives the method and the results."""
 
 import argparse
 import contextlib
@@ -34,7 +34,7 @@ RESUMED_UNITS = 100_000
 
 
 @contextlib.contextmanager
-def _site(*, durable: bool) -> Iterator[Site]:
+def _temporary_site(*, durable: bool) -> Iterator[Site]:
     with tempfile.TemporaryDirectory() as root:
         folder = DiskFolder(Path(root), durable)
         folder.make(SEGMENTS)
@@ -42,7 +42,7 @@ def _site(*, durable: bool) -> Iterator[Site]:
 
 
 def growth(options: argparse.Namespace) -> Iterator[Line]:
-    """Inline, so that the one process is both driver and worker."""
+    """Speed and memory as jobs grow. They run inline, so one process is both driver and worker."""
     for rows in (1_000_000, 10_000_000):
         cost = gridmill("generate", "sudoku", "-n", rows)
         yield Line(f"generate {rows:,}", rows / cost.cpu, "", None, cost.peak_bytes)
@@ -76,7 +76,7 @@ def cluster(options: argparse.Namespace) -> Iterator[Line]:
     rate = _driver_rate(splits[:50])
     yield Line("units that the driver takes through Ray, per CPU second", rate, "", None, 0)
     ticks = int(WORKERS * HOUR / statistics.fmean(split.seconds_per_tick for split in splits))
-    with _site(durable=False) as site:
+    with _temporary_site(durable=False) as site:
         executor = SimulatedExecutor(site, WORKERS, lambda report: report["seconds"], 1 / rate)
         count = search(Replay(ticks, splits), executor, site, clock=lambda: executor.now).statistics()[
             "units"
@@ -86,8 +86,8 @@ def cluster(options: argparse.Namespace) -> Iterator[Line]:
 
 
 def _driver_rate(splits: list[Split]) -> float:
-    """With as many tasks in flight as the whole cluster would have, though they do no work."""
-    with _site(durable=True) as site, contextlib.closing(RayExecutor(site, None, None)) as executor:
+    """Units per CPU second of the driver, with as many tasks in flight as a cluster has. They do no work."""
+    with _temporary_site(durable=True) as site, contextlib.closing(RayExecutor(site, None, None)) as executor:
         executor.slots = lambda: 2 * WORKERS
         began = time.process_time()
         count = search(Replay(4 * 10**13, splits), executor, site).statistics()["units"]
@@ -95,9 +95,9 @@ def _driver_rate(splits: list[Split]) -> float:
 
 
 def resume(options: argparse.Namespace) -> Iterator[Line]:
-    """Of a run on two workers, which commits every unit or two."""
+    """The time to resume a long run on two workers, which commits after every one or two units."""
     tree = Replay(10**18, [Split(0.5, 1, 1e-9)])
-    with _site(durable=False) as site, mock.patch.object(budgets, "VAST", 10**18):
+    with _temporary_site(durable=False) as site, mock.patch.object(budgets, "VAST", 10**18):
         executor = SimulatedExecutor(site, 2, lambda report: report["seconds"], 0)
         with contextlib.suppress(TimeLimitError):
             search(tree, executor, site, clock=lambda: executor.now, deadline=0.48 * RESUMED_UNITS)

@@ -1,4 +1,4 @@
-"""A cluster that exists only as a clock, under the real scheduler, journal and search stage."""
+"""A simulated cluster with its own clock, which runs the real scheduler, journal and search stage."""
 
 import heapq
 import itertools
@@ -30,7 +30,7 @@ LATENCY_SECONDS = 0.005  # for a worker to fetch its next task
 
 
 class SimulatedExecutor:
-    """Runs each task at once, and hands it in when a worker would have. The driver takes time too."""
+    """Runs each task at once, but returns it when a real worker would finish. Submitting takes time too."""
 
     engine = "simulated"
 
@@ -70,17 +70,17 @@ class SimulatedExecutor:
 
 
 class Split(NamedTuple):
-    """What became of a real unit that used up its budget."""
+    """How a real unit split the work that was left when it had used up its budget."""
 
     first_share: float
-    """Of the work that it left, how much its first half turned out to be."""
-    misjudged: float
-    """The work that it thought it had left, over the true work."""
+    """The share of that work that turned out to be in the first half."""
+    estimate_ratio: float
+    """The unit's estimate of that work, divided by the true amount."""
     seconds_per_tick: float
 
 
 def recorded_splits(family: str, puzzle: str) -> list[Split]:
-    """From a real enumeration, whose units are kept short so as to have many."""
+    """The splits of a real enumeration. Its units are kept short, so that there are many."""
     seen: dict[tuple[Any, ...], Report] = {}
     add = Tree.add
 
@@ -115,7 +115,7 @@ def recorded_splits(family: str, puzzle: str) -> list[Split]:
 class Replay:
     """Stands in for a `Question` about a tree of so many ticks, which splits as recorded ones did.
 
-    A path is one number: the ticks that come before it.
+    A path in this tree is a single number: the ticks of work that come before it.
     """
 
     ticks: int
@@ -137,18 +137,20 @@ class Replay:
             "multiplier": 1,
             "first_solution": "",
             "ticks": reached - start,
-            "remainder": [[[cut], (end - cut) * split.misjudged] for cut, end in itertools.pairwise(cuts)],
+            "remainder": [
+                [[cut], (end - cut) * split.estimate_ratio] for cut, end in itertools.pairwise(cuts)
+            ],
         }
         return Output({"part": part, "seconds": (reached - start) * split.seconds_per_tick})
 
     def conclude(self, unit: Conclusion, puzzle: Puzzles, workspace: Workspace) -> Output:
         if unit.effort.nodes != self.ticks:
-            raise AssertionError("the intervals do not tile the tree")
+            raise AssertionError("the intervals do not cover the tree exactly")
         return Output({"status": {"unsolvable": 1}, "unanswered": [], "seconds": 0})
 
 
 def search(question: Question | Replay, executor: Executor, site: Site, **scheduling: Any) -> Scheduler:
-    """Run the search stage of one puzzle, without the seal."""
+    """Runs the search stage for one puzzle, without writing the final files."""
     progress = Progress("", "", visible=False)
     scheduler = Scheduler(executor, site, Journal(site.folder), progress, **scheduling)
     with spooled(["." * 16], SudokuText()) as spool:

@@ -1,6 +1,6 @@
-"""Sudoku, beside its peers. docs/performance.md gives the method and the latest results.
+"""Compares Sudoku with other programs. docs/performance.md gives the method and the results.
 
-Rates are per CPU second of the whole command, inline and with Parquet, unless the line says otherwise.
+Unless a line says otherwise, a rate is per CPU second of the whole command, run inline and writing Parquet.
 """
 
 import argparse
@@ -13,19 +13,19 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from measure import Cost, Line, cost_of, gridmill, medians, program, run_benchmarks
+from measure import Cost, Line, cost_of, find_program, gridmill, medians, run_benchmarks
 
 from gridmill import api, sudoku
 
 BOARD = "..3..9.........69..4...1..3..1....8..8.5...21.35......3...............7.........2"
 BOARD_SOLUTIONS = 5_461_698
 SCALING_SECONDS = 90
-SOLVE_SECONDS = 4  # enough to hide start-up
-MOST_SOLVED = 5_000_000
-MOST_IMAGES = 100_000
-PEERS_SHARE = 4  # the peers have no start-up to hide, and solve one puzzle for so many of ours
-LISTED_IMAGES = 6
-COUNTED_IMAGES = 50
+SOLVE_SECONDS = 4  # long enough that start-up hardly counts
+MAX_SOLVED = 5_000_000
+MAX_VARIANTS = 100_000
+PEER_DIVISOR = 4  # the peers start at once, so they need only a quarter as many puzzles
+LISTED_VARIANTS = 6
+COUNTED_VARIANTS = 50
 
 TdokuSearch = Callable[[ctypes.CDLL, list[bytes], ctypes.c_size_t], int]
 
@@ -60,63 +60,69 @@ def large(options: argparse.Namespace) -> Iterator[Line]:
 def solve(options: argparse.Namespace) -> Iterator[Line]:
     for path in options.lists:
         with tempfile.NamedTemporaryFile("w") as file:
-            count = _write_images(path, file.name)
-            few = count // PEERS_SHARE
+            count = _write_variants(path, file.name)
+            peer_count = count // PEER_DIVISOR
             peers: dict[str, Callable[[], Cost]] = {}
             if options.baseline:
-                peers["baseline"] = functools.partial(cost_of, [options.baseline, "solve", few, file.name])
+                peers["baseline"] = functools.partial(
+                    cost_of, [options.baseline, "solve", peer_count, file.name]
+                )
             if options.tdoku:
                 with Path(file.name).open() as lines:
-                    puzzles = [line.strip() for line in itertools.islice(lines, few)]
-                peers["tdoku"] = functools.partial(_timed, _tdoku_counts, options.tdoku, puzzles, 2, None)
+                    puzzles = [line.strip() for line in itertools.islice(lines, peer_count)]
+                peers["tdoku"] = functools.partial(
+                    _time_tdoku, _tdoku_counts, options.tdoku, puzzles, 2, None
+                )
             job = functools.partial(gridmill, "solve", "sudoku", file.name)
             ours, *theirs = medians(options.repeats, job, *peers.values())
-        rates = {name: few / cost.cpu for name, cost in zip(peers, theirs, strict=True)}
+        rates = {name: peer_count / cost.cpu for name, cost in zip(peers, theirs, strict=True)}
         for name in ("baseline", "tdoku"):
             peer = name if name in rates else f"{name}: not found"
             yield Line(f"solve {path.stem}", count / ours.cpu, peer, rates.get(name), ours.peak_bytes)
 
 
-def _write_images(source: Path, target: str) -> int:
-    """Randomly transformed copies of a list, so that nothing gains from its order or orientation."""
+def _write_variants(source: Path, target: str) -> int:
+    """Writes randomly transformed copies of a list, so that no solver gains from its order or orientation."""
     puzzles = [line for line in source.read_text().splitlines() if line and not line.startswith("#")]
-    seeded = zip(itertools.cycle(puzzles), range(MOST_IMAGES))
-    images = [sudoku.random_equivalent(puzzle, seed=seed) + "\n" for puzzle, seed in seeded]
-    Path(target).write_text("".join(images))
+    seeded = zip(itertools.cycle(puzzles), range(MAX_VARIANTS))
+    variants = [sudoku.random_equivalent(puzzle, seed=seed) + "\n" for puzzle, seed in seeded]
+    Path(target).write_text("".join(variants))
     start_up = gridmill("solve", "sudoku", puzzles[0]).cpu
     seconds = max(gridmill("solve", "sudoku", target).cpu - start_up, 0.01)
-    copies = min(round(SOLVE_SECONDS / seconds) or 1, MOST_SOLVED // MOST_IMAGES)
+    copies = min(round(SOLVE_SECONDS / seconds) or 1, MAX_SOLVED // MAX_VARIANTS)
     with Path(target).open("w") as file:
-        file.writelines(itertools.chain.from_iterable(itertools.repeat(images, copies)))
-    return copies * len(images)
+        file.writelines(itertools.chain.from_iterable(itertools.repeat(variants, copies)))
+    return copies * len(variants)
 
 
 def enumerate_solutions(options: argparse.Namespace) -> Iterator[Line]:
-    yield _beside_tdoku("enumerate", {BOARD: BOARD_SOLUTIONS}, LISTED_IMAGES, _tdoku_enumerates, options)
+    yield _compare_with_tdoku(
+        "enumerate", {BOARD: BOARD_SOLUTIONS}, LISTED_VARIANTS, _tdoku_enumerates, options
+    )
 
 
 def count_solutions(options: argparse.Namespace) -> Iterator[Line]:
     known = _known_counts(options.counts) if options.counts else {BOARD: BOARD_SOLUTIONS}
-    vast = {board: solutions for board, solutions in known.items() if solutions > 10**6}
-    yield _beside_tdoku("count", vast, COUNTED_IMAGES, _tdoku_counts, options)
+    over_a_million = {board: solutions for board, solutions in known.items() if solutions > 10**6}
+    yield _compare_with_tdoku("count", over_a_million, COUNTED_VARIANTS, _tdoku_counts, options)
 
 
-def _beside_tdoku(
-    job: str, known: dict[str, int], images: int, search: TdokuSearch, options: argparse.Namespace
+def _compare_with_tdoku(
+    job: str, known: dict[str, int], variants: int, search: TdokuSearch, options: argparse.Namespace
 ) -> Line:
-    """gridmill takes many transformed copies of each board, to hide its start-up, and tdoku the first."""
-    boards = [sudoku.random_equivalent(board, seed=seed) for seed in range(images) for board in known]
+    """gridmill gets many transformed copies of each board, so that start-up hardly counts. tdoku gets one."""
+    boards = [sudoku.random_equivalent(board, seed=seed) for seed in range(variants) for board in known]
     solutions = sum(known.values())
     with tempfile.NamedTemporaryFile("w") as file:
         Path(file.name).write_text("\n".join(boards))
         jobs = [functools.partial(gridmill, job, "sudoku", file.name)]
         if options.tdoku:
             jobs.append(
-                functools.partial(_timed, search, options.tdoku, boards[: len(known)], 10**12, solutions)
+                functools.partial(_time_tdoku, search, options.tdoku, boards[: len(known)], 10**12, solutions)
             )
         ours, *theirs = medians(options.repeats, *jobs)
     peer, rate = ("tdoku", solutions / theirs[0].cpu) if theirs else ("tdoku: not found", None)
-    return Line(f"{job} 9x9, solutions", images * solutions / ours.cpu, peer, rate, ours.peak_bytes)
+    return Line(f"{job} 9x9, solutions", variants * solutions / ours.cpu, peer, rate, ours.peak_bytes)
 
 
 def bands(options: argparse.Namespace) -> Iterator[Line]:
@@ -139,7 +145,7 @@ def _known_counts(path: Path) -> dict[str, int]:
 
 
 def _tdoku_enumerates(tdoku: ctypes.CDLL, boards: list[bytes], limit: ctypes.c_size_t) -> int:
-    # The callback must be C, and do next to nothing: labs ignores all but its first argument.
+    # The callback must be a C function that does almost nothing. labs ignores all but its first argument.
     callback = ctypes.CDLL(None).labs
     return sum(tdoku.TdokuEnumerate(board, limit, callback, None) for board in boards)
 
@@ -149,7 +155,9 @@ def _tdoku_counts(tdoku: ctypes.CDLL, boards: list[bytes], limit: ctypes.c_size_
     return sum(tdoku.TdokuSolverDpllTriadSimd(board, limit, 0, solution, guesses) for board in boards)
 
 
-def _timed(search: TdokuSearch, library: str, boards: Sequence[str], limit: int, known: int | None) -> Cost:
+def _time_tdoku(
+    search: TdokuSearch, library: str, boards: Sequence[str], limit: int, known: int | None
+) -> Cost:
     tdoku, encoded = ctypes.CDLL(library), [board.encode() for board in boards]
     began = time.process_time()
     found = search(tdoku, encoded, ctypes.c_size_t(limit))
@@ -190,13 +198,15 @@ BENCHMARKS = {
 def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--baseline", help="a program with `generate N` and `solve N FILE` commands")
     parser.add_argument("--tdoku", help="tdoku as a shared library")
-    parser.add_argument("--qqwing", default=program("qqwing"))
-    parser.add_argument("--solo", default=program("sgt-solo"), help="Solo, of Simon Tatham's Puzzles")
+    parser.add_argument("--qqwing", default=find_program("qqwing"))
+    parser.add_argument("--solo", default=find_program("sgt-solo"), help="Solo, of Simon Tatham's Puzzles")
     parser.add_argument("--lists", nargs="+", type=Path, default=[], help="files of 9x9 puzzles to solve")
     parser.add_argument(
         "--counts", type=Path, help="a TSV of `puzzle` and `count`; those over 10^6 are counted"
     )
-    parser.add_argument("--bands", type=Path, help="the same, of boards too vast for tdoku; all are counted")
+    parser.add_argument(
+        "--bands", type=Path, help="the same, for boards too large for tdoku; all are counted"
+    )
 
 
 if __name__ == "__main__":

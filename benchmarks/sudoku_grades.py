@@ -1,6 +1,7 @@
-"""Sudoku grades: speed beside the peers, and agreement with outside ratings and with players.
+"""Compares Sudoku grades with other programs' speed, with published ratings, and with players' times.
 
-Rates are per CPU second of the whole command, inline and with Parquet. docs/grades.md has the latest results.
+A rate is per CPU second of the whole command, run inline and writing Parquet. docs/performance.md has the
+speeds, and docs/grades.md the accuracy.
 """
 
 import argparse
@@ -11,7 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from measure import Line, compared, program, run_benchmarks
+from measure import Line, compare_with_peer, find_program, run_benchmarks
 from numpy.typing import ArrayLike
 
 import gridmill
@@ -22,7 +23,7 @@ from gridmill_kernels.core.texts import Texts
 from gridmill_kernels.sudoku.kernel import Rater
 
 RATED, RATED_BY_SKFR = 20_000, 1_000
-# For each grade: how many to make, and Solo's nearest grade with how many to ask of it.
+# For each grade: gridmill's count, the name and letter of Solo's nearest grade, and Solo's count.
 GRADES = {
     "easy": (8_000, "Trivial", "t", 1_500),
     "medium": (16_000, "Basic", "b", 500),
@@ -40,17 +41,17 @@ def rate(options: argparse.Namespace) -> Iterator[Line]:
         theirs.write_text("".join(puzzles[:RATED_BY_SKFR]))
         skfr = options.skfr and [options.skfr, f"--input={theirs.with_suffix('')}"]
         job = ["rate", "sudoku", ours]
-        line = compared("rate minimal 9x9", job, RATED, "skfr", skfr, RATED_BY_SKFR, options)
+        line = compare_with_peer("rate minimal 9x9", job, RATED, "skfr", skfr, RATED_BY_SKFR, options)
         if skfr and len(Path(folder, "theirs_rat.txt").read_text().splitlines()) != RATED_BY_SKFR:
             raise SystemExit("skfr did not rate every puzzle")
     yield line
 
 
 def generate(options: argparse.Namespace) -> Iterator[Line]:
-    for grade, (count, name, letter, solos_count) in GRADES.items():
+    for grade, (count, name, letter, solo_count) in GRADES.items():
         job = ["generate", "sudoku", "-n", count, "--difficulty", grade]
-        solo = options.solo and [options.solo, "--generate", solos_count, f"3x3ad{letter}"]
-        yield compared(f"generate {grade}", job, count, f"Solo, {name}", solo, solos_count, options)
+        solo = options.solo and [options.solo, "--generate", solo_count, f"3x3ad{letter}"]
+        yield compare_with_peer(f"generate {grade}", job, count, f"Solo, {name}", solo, solo_count, options)
 
 
 def spearman(one: ArrayLike, other: ArrayLike) -> float:
@@ -83,7 +84,7 @@ def accuracy(options: argparse.Namespace) -> list[Line]:
 
 
 def effort(options: argparse.Namespace) -> list[Line]:
-    """Fits the weight on the first row and every second one after it, and tests on the others."""
+    """Fits the weight on rows 0, 2, 4 and so on, and tests it on the other rows."""
     if options.players is None:
         print("effort: no --players")
         return []
@@ -105,7 +106,7 @@ BENCHMARKS = {"accuracy": accuracy, "effort": effort, "rate": rate, "generate": 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--skfr", help="the skfr program")
-    parser.add_argument("--solo", default=program("sgt-solo"), help="Solo, of Simon Tatham's Puzzles")
+    parser.add_argument("--solo", default=find_program("sgt-solo"), help="Solo, of Simon Tatham's Puzzles")
     parser.add_argument("--ratings", type=Path, help="tab-separated, with the columns `puzzle` and `rating`")
     parser.add_argument("--players", type=Path, help="a CSV file with the columns `Sudoku Puzzle` and `D_TO`")
 

@@ -1,7 +1,7 @@
-"""Tenner Grid, beside a CP-SAT model. docs/performance.md gives the method and the latest results.
+"""Compares Tenner Grid with a CP-SAT model. docs/performance.md gives the method and the results.
 
-Rates are per CPU second of the whole command, inline and with Parquet. The peer's leave out its start-up,
-and its counts must agree with gridmill's.
+A rate is per CPU second of the whole command, run inline and writing Parquet. CP-SAT's rates leave out its
+start-up, and its counts must agree with gridmill's.
 """
 
 import argparse
@@ -19,12 +19,12 @@ from measure import Cost, Line, gridmill, medians, run_benchmarks
 from gridmill import count, generate
 
 MODEL = Path(__file__).with_name("tenner_cpsat.py")
-SOLUTIONS = 2_000_000  # enough to hide start-up
-SOLUTIONS_FOR_PEER = 3_000  # of one puzzle
+SOLUTIONS = 2_000_000  # enough that start-up hardly counts
+SOLUTIONS_FOR_PEER = 3_000  # for each puzzle
 
 
 class Sample(NamedTuple):
-    """What the peer is given: to count each puzzle's solutions, up to a limit."""
+    """Puzzles whose solutions CP-SAT counts up to a limit, and the counts that it must find."""
 
     puzzles: Sequence[str]
     limit: int
@@ -32,24 +32,24 @@ class Sample(NamedTuple):
 
 
 def check(options: argparse.Namespace) -> Iterator[Line]:
-    puzzles = _masked(rows=5, givens=25, n=10_000) * 100
+    puzzles = _random_puzzles(rows=5, givens=25, n=10_000) * 100
     sample = Sample(puzzles[:1000], 2, [min(n, 2) for n in _counts(puzzles[:1000])])
-    ours, theirs = _race(options, "solve", puzzles, sample)
+    ours, theirs = _measure_both(options, "solve", puzzles, sample)
     yield _line("check 5 rows with 25 givens", len(puzzles), ours, len(sample.puzzles), theirs)
 
 
 def enumerate_lists(options: argparse.Namespace) -> Iterator[Line]:
     """Both get the same puzzles, but gridmill gets them many times."""
     lists = {
-        "3 rows with 5 givens": _masked(rows=3, givens=5, n=50),
-        "4 rows with 10 givens": _masked(rows=4, givens=10, n=20),
+        "3 rows with 5 givens": _random_puzzles(rows=3, givens=5, n=50),
+        "4 rows with 10 givens": _random_puzzles(rows=4, givens=10, n=20),
         **{path.stem: path.read_text().split() for path in options.tenner_lists},
     }
     for name, puzzles in lists.items():
         counts = _counts(puzzles)
         copies = math.ceil(SOLUTIONS / sum(counts))
         sample = Sample(puzzles, SOLUTIONS_FOR_PEER, [min(n, SOLUTIONS_FOR_PEER) for n in counts])
-        ours, theirs = _race(options, "enumerate", puzzles * copies, sample)
+        ours, theirs = _measure_both(options, "enumerate", puzzles * copies, sample)
         yield _line(f"enumerate {name}, solutions", copies * sum(counts), ours, sum(sample.counts), theirs)
 
 
@@ -63,8 +63,8 @@ def generate_unique(options: argparse.Namespace) -> Iterator[Line]:
         yield Line(f"generate {rows} rows", n / ours.cpu, "", None, ours.peak_bytes)
 
 
-def _masked(rows: int, givens: int, n: int) -> list[str]:
-    """Random cells of random grids."""
+def _random_puzzles(rows: int, givens: int, n: int) -> list[str]:
+    """Puzzles that show random cells of random grids."""
     made = generate("tenner", n=n, rows=rows, clues=givens, unique=False, max_nodes=0, engine="inline")
     return [row["puzzle"] for row in made]
 
@@ -73,7 +73,7 @@ def _counts(puzzles: Sequence[str]) -> list[int]:
     return [int(row["count"]) for row in count("tenner", puzzles, engine="inline")]
 
 
-def _race(
+def _measure_both(
     options: argparse.Namespace, job: str, puzzles: Sequence[str], sample: Sample
 ) -> tuple[Cost, Cost | None]:
     with tempfile.NamedTemporaryFile("w") as file:

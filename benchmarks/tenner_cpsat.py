@@ -1,7 +1,7 @@
 """A CP-SAT model of Tenner Grid, which shares no code with gridmill. Run it with a Python that has ortools.
 
-For one-line puzzles on standard input it prints, as JSON, how many solutions each has up to a limit, and the
-CPU seconds that modelling and solving took.
+It reads one-line puzzles from standard input. It prints, as JSON, how many solutions each has up to a limit,
+and the CPU seconds that modelling and solving took.
 """
 
 import argparse
@@ -14,7 +14,7 @@ from ortools.sat.python import cp_model
 
 
 class Counter(cp_model.CpSolverSolutionCallback):
-    """Reads no values, which would only slow the peer."""
+    """Counts solutions without reading their values, which would only slow CP-SAT down."""
 
     def __init__(self, limit: int | None) -> None:
         super().__init__()
@@ -37,7 +37,7 @@ def model_of(puzzle: str) -> cp_model.CpModel:
     for row in grid:
         model.add_all_different(row)
     for above, below in itertools.pairwise(grid):
-        for column in range(9):  # the four cells round a corner all touch
+        for column in range(9):  # the four cells around a corner all touch
             model.add_all_different(above[column : column + 2] + below[column : column + 2])
     for column, total in zip(zip(*grid, strict=True), sums.split(","), strict=True):
         model.add(sum(column) == int(total))
