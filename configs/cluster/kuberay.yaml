@@ -12,7 +12,7 @@ spec:
   rayClusterSpec:
     headGroupSpec:
       rayStartParams:
-        num-cpus: "0"  # leave the head to the driver
+        num-cpus: "0"  # keep the head's CPUs free for the driver
       template:
         spec:
           containers:

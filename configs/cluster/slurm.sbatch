@@ -1,8 +1,8 @@
 #!/bin/bash
 # One gridmill job on a Ray cluster that lasts as long as the allocation. If time runs out, it queues again.
 #   sbatch configs/cluster/slurm.sbatch generate sudoku -n 1000000000 -o /shared/puzzles
-# Submit it from an environment that has gridmill, on a file system that the nodes share.
-# Do not pass --overwrite: each turn in the queue would start afresh.
+# Submit it from a Python environment that has gridmill, and is on a file system that the nodes share.
+# Do not pass --overwrite: the job would start afresh each time that it is queued again.
 #SBATCH --job-name=gridmill
 #SBATCH --nodes=4
 #SBATCH --ntasks-per-node=1
@@ -25,7 +25,7 @@ until ray health-check --address="$address" 2>/dev/null; do
     kill -0 $! || exit 1
     sleep 2
 done
-if ((SLURM_JOB_NUM_NODES > 1)); then  # they may join after the job has begun
+if ((SLURM_JOB_NUM_NODES > 1)); then  # the other nodes may join after the job has begun
     others=$((SLURM_JOB_NUM_NODES - 1))
     "${on_nodes[@]}" --nodes="$others" --ntasks="$others" --exclude="$head" "${start[@]}" --address="$address" &
 fi
