@@ -97,7 +97,7 @@ def _driver_rate(splits: list[Split]) -> float:
 def resume(options: argparse.Namespace) -> Iterator[Line]:
     """The time to resume a long run on two workers, which commits after every one or two units."""
     tree = Replay(10**18, [Split(0.5, 1, 1e-9)])
-    with _temporary_site(durable=False) as site, mock.patch.object(budgets, "VAST", 10**18):
+    with _temporary_site(durable=False) as site, mock.patch.object(budgets, "HUGE_TREE", 10**18):
         executor = SimulatedExecutor(site, 2, lambda report: report["seconds"], 0)
         with contextlib.suppress(TimeLimitError):
             search(tree, executor, site, clock=lambda: executor.now, deadline=0.48 * RESUMED_UNITS)

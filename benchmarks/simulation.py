@@ -96,7 +96,7 @@ def recorded_splits(family: str, puzzle: str) -> list[Split]:
 
     with (
         mock.patch.object(Tree, "add", record),
-        mock.patch.multiple(budgets, LAST_GENERATION=0, VAST=LARGEST),
+        mock.patch.multiple(budgets, LAST_GENERATION=0, HUGE_TREE=LARGEST),
     ):
         log = gridmill.enumerate(family, puzzle, engine="inline", progress=False).units().to_pylist()
     seconds = [unit["seconds"] for unit in log if unit["kind"] in ("rows", "interval")]
