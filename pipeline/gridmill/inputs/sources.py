@@ -67,10 +67,10 @@ def _read_family_format(file: Opened, file_format: FileFormat, reading: Reading)
         if len(data := data + chunk) > MAX_PUZZLE_BYTES:
             raise UsageError(f"{file.name} is too large for one puzzle, at over {size_of(MAX_PUZZLE_BYTES)}")
     try:
-        record = file_format.record_in(data)
+        records = list(file_format.records_in(data))
     except ValueError as error:
         raise UsageError(f"{file.name} {error}") from None
-    return read_items([(1, record)], reading._replace(unit="puzzle"))
+    return read_items(enumerate(records, 1), reading._replace(unit="puzzle"))
 
 
 def _read_text(blocks: Iterator[bytes], reading: Reading) -> Iterator[Batch]:

@@ -45,8 +45,8 @@ class FileFormat(NamedTuple):
 
     starts: Callable[[bytes], bool]
     """Recognises the format from a file's first bytes."""
-    record_in: Callable[[bytes], Row]
-    """Reads the file as one row with a `puzzle`. A ValueError's text is printed after the file name."""
+    records_in: Callable[[bytes], Iterable[Row]]
+    """Reads the file as rows that have a `puzzle`. A ValueError's text is printed after the file name."""
 
 
 class FamilyOptions(Options):
@@ -81,6 +81,10 @@ class TextForm(FamilyOptions, ABC):
     def boards_named(self, name: str) -> Sequence[str]:
         """The built-in boards that an INPUT of this name stands for, unless a file has that name."""
         return ()
+
+    def is_suffix_column(self, name: str) -> bool:
+        """True if a table's column of this name holds what follows `:` in a board, such as a mine total."""
+        return False
 
     def unread_columns(self) -> Mapping[str, str]:
         """Table columns that a user may wrongly expect to be read, in lower case, with advice for each."""

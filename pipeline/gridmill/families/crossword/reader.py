@@ -28,7 +28,7 @@ DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sun
 
 class CrosswordText(TextForm):
     whole_board_marks = "/"
-    own_format = FileFormat(puzzle_files.is_puzzle_file, puzzle_files.record_in)
+    own_format = FileFormat(puzzle_files.is_puzzle_file, lambda data: [puzzle_files.record_in(data)])
     looks_typed = grid_files.looks_typed
 
     black: str | None = option(

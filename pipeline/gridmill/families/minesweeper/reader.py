@@ -17,6 +17,7 @@ from gridmill_kernels.core.texts import Texts
 from gridmill_kernels.minesweeper.kernel import normalise
 
 HIDDEN_MARKS = ".?*#_-FfHhXx"  # in a one-line board, any other character is more likely a typo
+TOTAL_NAME = re.compile("(total|n|nb|no|num|number)?(of)?(mine|bomb)(s|s?(count|total|num|number))")
 MOST_MINES = 10**9 - 1
 
 
@@ -84,6 +85,10 @@ class MinesweeperText(TextForm):
     @override
     def boards_in(self, lines: Iterable[Line]) -> Iterator[Board | Title]:
         return GridParser(self.flags, self.zero).boards_in(lines)
+
+    @override
+    def is_suffix_column(self, name: str) -> bool:
+        return TOTAL_NAME.fullmatch(re.sub(r"[\W_]", "", name.lower())) is not None
 
     @override
     def unread_columns(self) -> dict[str, str]:

@@ -32,6 +32,7 @@ AMONG_NOTES = re.compile(r"(?<![^\s,;\"])([-_.0-9]{10}/)+[-_.0-9]{10}:[0-9]+(, ?
 SIZE_HEADER = re.compile(r"\W*(\d{1,2}[\s,;x]+10|10[\s,;x]+\d{1,2})\W*")
 WORD = re.compile(r"[^\W\d_xX]{2}")
 SUMS_LABEL = re.compile(r"^\W*(sum|total)s?\W*", re.IGNORECASE)
+SUMS_NAME = re.compile("(col|cols|column|columns|target)?(sum|total)s|(col|column)(sum|total)")
 RULE = re.compile(r"[-=_+|\s\u2500-\u257f]*")
 
 
@@ -41,6 +42,10 @@ class TennerText(TextForm):
 
     def fault_in(self, line: str) -> str:
         return boards.fault_in(line)
+
+    @override
+    def is_suffix_column(self, name: str) -> bool:
+        return SUMS_NAME.fullmatch(re.sub(r"[\W_]", "", name.lower())) is not None
 
     @override
     def boards_in(self, lines: Iterable[Line]) -> Iterator[Board | Title]:
