@@ -42,14 +42,14 @@ def generate(
 
 def solve(
     family: str, input: Input, *, memory: int | str = 536870912,
-    format: Literal["auto", "lines", "grid", "csv", "json"] = "auto", column: str | None = None,
-    keep: Paths = (), skip_invalid: bool = False, max_nodes: int | None = None, keys: bool = False,
-    box: str | tuple[int, int] | None = None, symbols: str | None = None, mines: int | None = None,
-    flags: str = "", zero: str | None = None, words: Paths = "default", min_score: int | None = None,
-    ban: Paths = (), allow_repeats: bool = False, black: str | None = None, out: StrPath | None = None,
-    overwrite: bool = False, engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None,
-    address: str | None = None, time_limit: float | str | None = None, progress: bool = True,
-    **plug_in_options: object,
+    format: Literal["auto", "lines", "grid", "csv", "json"] = "auto", encoding: str | None = None,
+    column: str | None = None, keep: Paths = (), skip_invalid: bool = False, max_nodes: int | None = None,
+    keys: bool = False, box: str | tuple[int, int] | None = None, symbols: str | None = None,
+    mines: int | None = None, flags: str = "", zero: str | None = None, words: Paths = "default",
+    min_score: int | None = None, ban: Paths = (), allow_repeats: bool = False, black: str | None = None,
+    out: StrPath | None = None, overwrite: bool = False, engine: Literal["auto", "inline", "ray"] = "auto",
+    workers: int | None = None, address: str | None = None, time_limit: float | str | None = None,
+    progress: bool = True, **plug_in_options: object,
 ) -> Dataset:
     """Options of sudoku: box, symbols.
     Options of minesweeper: mines, flags, zero.
@@ -59,8 +59,8 @@ def solve(
 
 def count(
     family: str, input: Input, *, memory: int | str = 536870912,
-    format: Literal["auto", "lines", "grid", "csv", "json"] = "auto", column: str | None = None,
-    keep: Paths = (), skip_invalid: bool = False, max_nodes: int | None = None,
+    format: Literal["auto", "lines", "grid", "csv", "json"] = "auto", encoding: str | None = None,
+    column: str | None = None, keep: Paths = (), skip_invalid: bool = False, max_nodes: int | None = None,
     box: str | tuple[int, int] | None = None, symbols: str | None = None, mines: int | None = None,
     flags: str = "", zero: str | None = None, words: Paths = "default", min_score: int | None = None,
     ban: Paths = (), allow_repeats: bool = False, black: str | None = None, out: StrPath | None = None,
@@ -76,25 +76,9 @@ def count(
 
 def enumerate(
     family: str, input: Input, *, memory: int | str = 536870912,
-    format: Literal["auto", "lines", "grid", "csv", "json"] = "auto", column: str | None = None,
-    keep: Paths = (), skip_invalid: bool = False, max_nodes: int | None = None, limit: int | None = None,
-    force: bool = False, box: str | tuple[int, int] | None = None, symbols: str | None = None,
-    mines: int | None = None, flags: str = "", zero: str | None = None, words: Paths = "default",
-    min_score: int | None = None, ban: Paths = (), allow_repeats: bool = False, black: str | None = None,
-    out: StrPath | None = None, overwrite: bool = False, engine: Literal["auto", "inline", "ray"] = "auto",
-    workers: int | None = None, address: str | None = None, time_limit: float | str | None = None,
-    progress: bool = True, **plug_in_options: object,
-) -> Dataset:
-    """Options of sudoku: box, symbols.
-    Options of minesweeper: mines, flags, zero.
-    Options of crossword: words, min_score, ban, allow_repeats, black.
-    """
-
-
-def estimate(
-    family: str, input: Input, *, memory: int | str = 536870912,
-    format: Literal["auto", "lines", "grid", "csv", "json"] = "auto", column: str | None = None,
-    keep: Paths = (), skip_invalid: bool = False, box: str | tuple[int, int] | None = None,
+    format: Literal["auto", "lines", "grid", "csv", "json"] = "auto", encoding: str | None = None,
+    column: str | None = None, keep: Paths = (), skip_invalid: bool = False, max_nodes: int | None = None,
+    limit: int | None = None, force: bool = False, box: str | tuple[int, int] | None = None,
     symbols: str | None = None, mines: int | None = None, flags: str = "", zero: str | None = None,
     words: Paths = "default", min_score: int | None = None, ban: Paths = (), allow_repeats: bool = False,
     black: str | None = None, out: StrPath | None = None, overwrite: bool = False,
@@ -107,14 +91,31 @@ def estimate(
     """
 
 
-def rate(
+def estimate(
     family: str, input: Input, *, memory: int | str = 536870912,
-    format: Literal["auto", "lines", "grid", "csv", "json"] = "auto", column: str | None = None,
-    keep: Paths = (), skip_invalid: bool = False, box: str | tuple[int, int] | None = None,
-    symbols: str | None = None, trace: bool = False, max_nodes: int = 10000000, out: StrPath | None = None,
+    format: Literal["auto", "lines", "grid", "csv", "json"] = "auto", encoding: str | None = None,
+    column: str | None = None, keep: Paths = (), skip_invalid: bool = False,
+    box: str | tuple[int, int] | None = None, symbols: str | None = None, mines: int | None = None,
+    flags: str = "", zero: str | None = None, words: Paths = "default", min_score: int | None = None,
+    ban: Paths = (), allow_repeats: bool = False, black: str | None = None, out: StrPath | None = None,
     overwrite: bool = False, engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None,
     address: str | None = None, time_limit: float | str | None = None, progress: bool = True,
     **plug_in_options: object,
+) -> Dataset:
+    """Options of sudoku: box, symbols.
+    Options of minesweeper: mines, flags, zero.
+    Options of crossword: words, min_score, ban, allow_repeats, black.
+    """
+
+
+def rate(
+    family: str, input: Input, *, memory: int | str = 536870912,
+    format: Literal["auto", "lines", "grid", "csv", "json"] = "auto", encoding: str | None = None,
+    column: str | None = None, keep: Paths = (), skip_invalid: bool = False,
+    box: str | tuple[int, int] | None = None, symbols: str | None = None, trace: bool = False,
+    max_nodes: int = 10000000, out: StrPath | None = None, overwrite: bool = False,
+    engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None, address: str | None = None,
+    time_limit: float | str | None = None, progress: bool = True, **plug_in_options: object,
 ) -> Dataset:
     """Options of sudoku: box, symbols, trace, max_nodes.
     """
@@ -135,9 +136,9 @@ def simulate(
 
 def compare(
     family: str, input: Input | None = None, *, memory: int | str = 536870912,
-    format: Literal["auto", "lines", "grid", "csv", "json"] = "auto", column: str | None = None,
-    keep: Paths = (), skip_invalid: bool = False, n: int = 1, rows: int = 2, seed: int = 0,
-    max_nodes: int = 50000000, out: StrPath | None = None, overwrite: bool = False,
+    format: Literal["auto", "lines", "grid", "csv", "json"] = "auto", encoding: str | None = None,
+    column: str | None = None, keep: Paths = (), skip_invalid: bool = False, n: int = 1, rows: int = 2,
+    seed: int = 0, max_nodes: int = 50000000, out: StrPath | None = None, overwrite: bool = False,
     engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None, address: str | None = None,
     time_limit: float | str | None = None, progress: bool = True, **plug_in_options: object,
 ) -> Dataset:

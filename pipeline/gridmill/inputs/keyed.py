@@ -50,7 +50,9 @@ def read_keyed(
         return KeyedInput(stack.enter_context(spooled(source, reader, options)), False)
     if options.column is None and _may_be_a_table(source):
         markers = family.solution_keys.marker_columns
-        solutions = ReadingOptions(column="solution", keep=markers, skip_invalid=True)
+        solutions = ReadingOptions(
+            column="solution", keep=markers, skip_invalid=True, encoding=options.encoding
+        )
         with contextlib.suppress(UsageError):  # it does not have those columns
             return KeyedInput(stack.enter_context(spooled(source, reader, solutions)), True, True)
     spool = stack.enter_context(spooled(source, reader, options))

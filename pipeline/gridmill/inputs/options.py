@@ -1,17 +1,21 @@
 """The options for reading an INPUT, which all families share."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import field_validator
+from pydantic import AfterValidator, field_validator
 
+from gridmill.base.decoding import checked_encoding
 from gridmill.base.options import Options, Several, option
 
 
 class ReadingOptions(Options):
-    """`format` and `column` are left out of the recipe, which has a hash of the puzzles themselves."""
+    """`format`, `encoding` and `column` are left out of the recipe, which has a hash of the puzzles."""
 
     format: Literal["auto", "lines", "grid", "csv", "json"] = option(
         "auto", "What a text file holds; csv covers any separator.", exclude=True
+    )
+    encoding: Annotated[str | None, AfterValidator(checked_encoding)] = option(
+        None, "The encoding of text files, such as cp1251. By default it is guessed.", "NAME", exclude=True
     )
     column: str | None = option(
         None,

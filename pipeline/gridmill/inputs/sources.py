@@ -52,7 +52,7 @@ def _read_stream(stream: IO[bytes], reading: Reading) -> Iterator[Batch]:
     elif (file_format := reading.reader.own_format) and file_format.starts(file.head):
         yield from _read_family_format(file, file_format, reading)
     else:
-        yield from _read_text(text_blocks(file), reading)
+        yield from _read_text(text_blocks(file, reading.options.encoding), reading)
 
 
 def _read_parquet(stream: IO[bytes], reading: Reading) -> Iterator[Batch]:
@@ -129,6 +129,7 @@ def _read_typed(text: str, reading: Reading) -> Iterator[Batch]:
     reader, text = reading.reader, tables.text_of(text)
     line = text.strip()
     if "\n" in line or line.startswith(("[", "{")):
+        reading = reading._replace(options=reading.options.model_copy(update={"encoding": "utf-8"}))
         return _at_least_one(_read_stream(io.BytesIO(text.encode()), reading), reading.name)
     if boards := reader.boards_named(line):
         return read_puzzles(enumerate(boards), reading._replace(name=line, unit="row"))
