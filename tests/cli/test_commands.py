@@ -46,6 +46,9 @@ def on_a_terminal(*arguments):
         ("generate sudoku -n 1 --workers 0", "--workers cannot be 0"),
         ("generate sudoku -n 1 --engine inline --address 127.0.0.1:1", "drop one of them"),
         ("generate sudoku -n 1 --sead 3", "--seed"),
+        ("generate sudoku --rows 3", "--rows is only for tenner"),
+        ("generate crossword --no-unique", "--no-unique is only for sudoku and tenner"),
+        ("generate tenner --rows", "requires an argument"),
         ("generate sudoko -n 1", "did you mean sudoku?"),
         ("generate sudoku -n 1 -o short.txt", "is a file"),
         ("generate sudoku -n 1 -o short.txt/below", "cannot write to"),
@@ -173,10 +176,28 @@ def test_help_has_only_the_options_of_the_family_that_is_named():
         assert (flag in sudoku, flag in every) == (False, True)
 
 
+@pytest.mark.parametrize("line", ["", "generate", "solve sudoku", "words", "words add", "play"])
+def test_help_shows_no_python_types(line):
+    assert not re.search("<(bool|str|list)", command(*line.split(), "--help").stdout)
+
+
+def test_each_family_describes_a_shared_option_on_its_own_line():
+    text = command("generate", "--help", env={"COLUMNS": "300"}).stdout
+    assert {line.count("Sudoku: ") + line.count("Tenner: ") for line in text.splitlines()} == {0, 1}
+
+
+def test_an_unknown_keyword_lists_each_option_once():
+    with pytest.raises(gridmill.UsageError) as caught:
+        gridmill.generate("sudoku", n=1, rows=3)
+    assert str(caught.value).count("difficulty") == 1
+
+
 def test_the_last_of_two_values_wins_with_a_notice():
     done = command("generate", "sudoku", "-n", 1, "--box", "2x2", "--box", "2x3")
     assert len(done.stdout.strip()) == 36
     assert "--box is given 2 times; only the last, 2x3, counts" in done.stderr
+    done = command("generate", "sudoku", "-n", 2, "--split", "a=0.5", "--split", "b=0.5", status=2)
+    assert "to give several, join them with commas" in done.stderr
     assert "times" not in command("generate", "crossword", "-n", 1, "--ban", "CAT", "--ban", "DOG").stderr
 
 

@@ -98,7 +98,7 @@ def standard_names(given: Mapping[str, object], known: Collection[str], whose: s
             name, value = name[3:], not value
         if name not in known:
             near = difflib.get_close_matches(name, known, n=1)
-            advice = f"did you mean '{near[0]}'?" if near else f"it has {', '.join(sorted(known))}"
+            advice = f"did you mean '{near[0]}'?" if near else f"it has {', '.join(sorted(set(known)))}"
             raise UsageError(f"{whose} has no option '{key}'; {advice}")
         values[name] = value
     return values

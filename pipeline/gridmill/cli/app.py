@@ -7,7 +7,7 @@ import typer
 
 from gridmill.base.errors import UsageError
 from gridmill.base.version import VERSION
-from gridmill.cli.flags import AsJson, add_command, epilog_of
+from gridmill.cli.flags import AsJson, Group, add_command, epilog_of
 from gridmill.cli.jobs import add_job, add_run
 from gridmill.families import BUILT_IN, family_named, list_families
 from gridmill.jobs.registry import JOBS, jobs_of
@@ -55,6 +55,7 @@ def _families_in(arguments: list[str]) -> list[Family[Any]]:
 
 def _app_for(arguments: list[str]) -> typer.Typer:
     app = typer.Typer(
+        cls=Group,
         add_completion=False,
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
@@ -62,7 +63,7 @@ def _app_for(arguments: list[str]) -> typer.Typer:
     epilog = epilog_of(["generate sudoku -n 100000 -o puzzles"])
     app.callback(invoke_without_command=True, epilog=epilog)(gridmill)
     name, *rest = arguments or [""]
-    if name in JOBS:  # context up every other command would take longer than a small job does
+    if name in JOBS:  # setting up every other command would take longer than a small job does
         add_job(app, JOBS[name], _families_in(rest))
         return app
     from gridmill.cli import datasets, play, words
@@ -83,4 +84,14 @@ def run_command(arguments: list[str]) -> int:
         return int(app(arguments, prog_name="gridmill", standalone_mode=False) or 0)
     except typer.TyperException as error:
         command = f" {arguments[0]}" if arguments[0] in typer.main.get_group(app).commands else ""
-        raise UsageError(f"{error.format_message()}\nsee: gridmill{command} --help") from None
+        message = _misplaced(getattr(error, "option_name", ""), arguments) or error.format_message()
+        raise UsageError(f"{message}\nsee: gridmill{command} --help") from None
+
+
+def _misplaced(flag: str, arguments: list[str]) -> str | None:
+    """The message for a flag that the job has only with other families than the one named."""
+    name = flag.removeprefix("--").removeprefix("no-").replace("-", "_")
+    models = {family.name: jobs_of(family).get(arguments[0]) for family in list_families().families}
+    owners = [family for family, model in models.items() if model and name in model.model_fields]
+    is_misplaced = owners and not any(family.name in owners for family in _families_in(arguments[1:]))
+    return f"{flag} is only for {' and '.join(owners)}; drop it" if is_misplaced else None

@@ -7,12 +7,12 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 
 import typer
 from pydantic.fields import FieldInfo
-from typer.core import TyperCommand
+from typer.core import TyperCommand, TyperGroup
 
 from gridmill.base.errors import log
 from gridmill.base.options import Options
 from gridmill.base.quantities import size_of
-from gridmill.base.wording import SHORT_FLAGS
+from gridmill.base.wording import flag_of
 
 JOB_PANEL = "Job"
 KEYWORD = inspect.Parameter.KEYWORD_ONLY
@@ -20,14 +20,28 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object inst
 Directory = Annotated[str, typer.Argument(metavar="DIR", help="A dataset's folder.", show_default=False)]
 
 
-class _Command(TyperCommand):
+class _PlainHelp:
+    def format_help(self: Any, ctx: Any, formatter: Any) -> None:
+        """Typer shows a Python type, such as <bool>, beside each switch and argument; users type neither."""
+        for parameter in self.get_params(ctx):
+            if getattr(parameter, "is_flag", True):
+                parameter.display_type_rich = lambda ctx: None
+        super().format_help(ctx, formatter)  # type: ignore[misc]
+
+
+class Group(_PlainHelp, TyperGroup):
+    """A command that has subcommands."""
+
+
+class _Command(_PlainHelp, TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         """An option that is given twice takes its last value, which the user may not expect."""
         values, _, order = self.make_parser(ctx).parse_args(list(args))
         for option, times in Counter(order).items():
             if times > 1 and not option.multiple:
                 last = "" if isinstance(value := values[str(option.name)], bool) else f", {value},"
-                log.warning("%s is given %d times; only the last%s counts", option.opts[0], times, last)
+                advice = "; to give several, join them with commas" * (",..." in str(option.metavar))
+                log.warning(f"{option.opts[0]} is given {times} times; only the last{last} counts{advice}")
         return super().parse_args(ctx, args)
 
 
@@ -80,13 +94,12 @@ def _parameter(name: str, fields: Mapping[str, FieldInfo], hidden: bool) -> insp
     panel, field = next(iter(fields.items()))
     is_switch = field.annotation is bool
     long_flag = "--" + name.replace("_", "-")
-    flags = [f"{long_flag}/--no-{long_flag[2:]}" if field.default is True else long_flag]
-    if name in SHORT_FLAGS:
-        flags.insert(0, SHORT_FLAGS[name])
+    flags = [f"{long_flag}/--no-{long_flag[2:]}"] if field.default is True else [flag_of(name), long_flag]
     is_shared = len(fields.keys() - {JOB_PANEL}) > 1
+    lines = (f"{owner}: " * (is_shared and owner != JOB_PANEL) + _help(one) for owner, one in fields.items())
     option = typer.Option(
-        *flags,
-        help=" ".join(f"{owner}: " * is_shared + _help(field) for owner, field in fields.items()),
+        *dict.fromkeys(flags),
+        help="\b\n" + "\n".join(dict.fromkeys(lines)),  # \b makes Typer keep the line breaks
         metavar=None if is_switch else _metavar(field),
         show_default=False,
         hidden=hidden,

@@ -12,14 +12,14 @@ import typer
 
 from gridmill.base.errors import UsageError
 from gridmill.base.wording import flag_of
-from gridmill.cli.flags import add_command
+from gridmill.cli.flags import Group, add_command
 from gridmill.families.minesweeper.levels import Minefield
 from gridmill.play.rows import rows_of
 from gridmill.puzzle.text import Row
 
 Input = Annotated[
     str | None,
-    typer.Argument(metavar="[INPUT]", help="A dataset, a file or one puzzle. By default, fresh puzzles."),
+    typer.Argument(metavar="INPUT", help="A dataset, a file or one puzzle. By default, fresh puzzles."),
 ]
 First = Annotated[int | None, typer.Option("--id", metavar="N", help="The row of INPUT to start at, from 0.")]
 Seed = Annotated[int | None, typer.Option(metavar="N", help="The same seed gives the same fresh puzzles.")]
@@ -82,7 +82,9 @@ def sudoku(
 
 
 def add_to(app: typer.Typer) -> None:
-    app.add_typer(group := typer.Typer(), name="play", help="Play Minesweeper or Sudoku in the terminal.")
+    app.add_typer(
+        group := typer.Typer(cls=Group, help="Play Minesweeper or Sudoku in a terminal."), name="play"
+    )
     add_command(group, "minesweeper", minesweeper, ["play minesweeper --level expert"])
     add_command(group, "sudoku", sudoku, ["play sudoku --level hard --box 2x3"])
 

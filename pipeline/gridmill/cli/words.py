@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from gridmill.base.quantities import plural
-from gridmill.cli.flags import add_command, parameters_for
+from gridmill.cli.flags import Group, add_command, parameters_for
 from gridmill.families.crossword.adding import add_words
 from gridmill.families.crossword.word_list import WordOptions
 
@@ -33,7 +33,7 @@ def add(
     file: Annotated[str, typer.Argument(metavar="FILE", help="Your list; it need not exist yet.")],
     entries: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[WORD]...", help="WORD or WORD;score. Without any, it asks for them."),
+        typer.Argument(metavar="WORD", help="WORD or WORD;score. Without any, it asks for them."),
     ] = None,
 ) -> None:
     """Add words to your list, and rewrite it sorted and without duplicates."""
@@ -55,9 +55,8 @@ def _asked_for() -> Iterator[str]:
 
 
 def add_to(app: typer.Typer) -> None:
-    app.add_typer(
-        group := typer.Typer(), name="words", help="Look words up in a crossword list, or add to your own."
-    )
+    group = typer.Typer(cls=Group, help="Look words up in a crossword list, or add to your own.")
+    app.add_typer(group, name="words")
     flags = parameters_for({"Word list": WordOptions})
     add_command(group, "match", match, ["words match COL_ --min-score 50"], flags)
     add_command(group, "add", add, ["words add mine.txt emoji 'selfie;70'"])

@@ -62,7 +62,7 @@ class SimulateChecks(Checks[SimulateOptions, Simulator]):
 
 SIMULATE = Job(
     name="simulate",
-    summary="Have an agent play many games, and source its win rate.",
+    summary="Have an agent play many games, and report its win rate.",
     examples=(
         "minesweeper -n 1000 --level expert --agent lookahead",
         "minesweeper -n 1000 --rules modern --trace -o games",
