@@ -5,8 +5,8 @@ A family may supply its own. The defaults suit a grid of single symbols with a d
 
 from typing import Any
 
+from gridmill.puzzle.answer_format import AnswerFormat
 from gridmill.puzzle.family import Family
-from gridmill.puzzle.text import AnswerFormat
 
 
 def prompt_for(family: Family[Any], puzzle: str, solution: str) -> str:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from gridmill.puzzle.text import AnswerFormat
+from gridmill.puzzle.answer_format import AnswerFormat
 
 BREAK = "\0"
 ROW_END = re.compile(r"[\n\r/\]):;\\]")

@@ -11,8 +11,9 @@ from gridmill.base import columns
 from gridmill.base.errors import JobError, UsageError
 from gridmill.base.options import JobOptions
 from gridmill.families import family_named
+from gridmill.puzzle.answer_format import AnswerFormat
 from gridmill.puzzle.family import Family
-from gridmill.puzzle.text import AnswerFormat, TextForm, chunks
+from gridmill.puzzle.text import TextForm, chunks
 from gridmill.runtime.worker import pooled_arena
 from gridmill_kernels.core.findings import Ending, Findings
 from gridmill_kernels.core.sweep import Sweep

@@ -7,11 +7,12 @@ from typing import Any, Generic, NamedTuple
 import pyarrow as pa
 
 from gridmill.base.columns import Integers
+from gridmill.puzzle.answer_format import AnswerFormat
 from gridmill.puzzle.checking import Violations
 from gridmill.puzzle.glossary import COMMON_COLUMNS
 from gridmill.puzzle.parts import Comparer, Generator, Simulator, T, Tabulator, Tuned
 from gridmill.puzzle.pictures import Picture
-from gridmill.puzzle.text import AnswerFormat, Row, TextForm, spaced
+from gridmill.puzzle.text import Row, TextForm, spaced
 from gridmill.store.encoding import Encoding
 from gridmill.store.glossary import Glossary
 from gridmill_kernels.core.search import Problem

@@ -99,20 +99,6 @@ class TextForm(FamilyOptions, ABC):
         return boards[0]
 
 
-class AnswerFormat(NamedTuple):
-    """What a model's answer to one puzzle looks like."""
-
-    cells: str
-    """The solution's text, with a dot in each cell that the answer must fill."""
-    width: int
-    spellings: Mapping[str, str]
-    """The standard symbol for each way to write a cell."""
-    empty: str = ""
-    """Symbols that an answer may write in an open cell that the solution leaves as a dot."""
-    frame: str = ""
-    """A symbol that is part of the board's shape, such as a black square."""
-
-
 def spaced(rows: Iterable[str]) -> str:
     """One row on each line, with spaces between the cells, so that each is one token for a model."""
     return "\n".join(map(" ".join, rows))

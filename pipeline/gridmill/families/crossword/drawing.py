@@ -7,8 +7,9 @@ import pyarrow as pa
 
 from gridmill.families.crossword.boards import ACROSS, BLACK, DOWN, OPEN, slots_of, word_bank
 from gridmill.families.crossword.word_list import WordList, WordOptions
+from gridmill.puzzle.answer_format import AnswerFormat
 from gridmill.puzzle.pictures import Picture, Square
-from gridmill.puzzle.text import AnswerFormat, Row, heading_of, spaced
+from gridmill.puzzle.text import Row, heading_of, spaced
 
 SPELLINGS = (
     {letter: letter for letter in string.ascii_uppercase}

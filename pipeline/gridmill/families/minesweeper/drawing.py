@@ -6,8 +6,9 @@ import pyarrow as pa
 
 from gridmill.base.quantities import plural
 from gridmill.families.minesweeper.boards import CLUES, HIDDEN, MINE, SAFE, split_board
+from gridmill.puzzle.answer_format import AnswerFormat
 from gridmill.puzzle.pictures import Picture, Square
-from gridmill.puzzle.text import AnswerFormat, Row, chunks, heading_of, spaced
+from gridmill.puzzle.text import Row, chunks, heading_of, spaced
 
 ODDS_WIDTH = 4
 INSTRUCTIONS = (

@@ -1,8 +1,9 @@
 """Boards laid out for a terminal, a page and a language model."""
 
 from gridmill.families.sudoku.boards import BOXES, SYMBOLS, Box, split_board
+from gridmill.puzzle.answer_format import AnswerFormat
 from gridmill.puzzle.pictures import Picture, digit_squares
-from gridmill.puzzle.text import AnswerFormat, Row, chunks, spaced
+from gridmill.puzzle.text import Row, chunks, spaced
 
 
 def cells_and_box(board: str, puzzle: str | None) -> tuple[str, Box]:

@@ -12,11 +12,12 @@ from gridmill.families.tenner.boards import COLUMNS, draw, split_board
 from gridmill.families.tenner.comparer import TennerComparer, print_comparison
 from gridmill.families.tenner.generator import TennerGenerator
 from gridmill.families.tenner.reader import TennerText
+from gridmill.puzzle.answer_format import AnswerFormat
 from gridmill.puzzle.checking import Grids, bits_for, check_filled_grids
 from gridmill.puzzle.family import Family, Suffix
 from gridmill.puzzle.parts import Tuned
 from gridmill.puzzle.pictures import Picture, digit_squares
-from gridmill.puzzle.text import AnswerFormat, chunks, spaced
+from gridmill.puzzle.text import chunks, spaced
 from gridmill.store.encoding import Encoding
 from gridmill.store.glossary import Column
 from gridmill_kernels.tenner.kernel import ALGORITHMS, TennerProblem, keys_of, solve_with_restarts

@@ -1,0 +1,18 @@
+"""What a model's answer to one puzzle looks like."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+
+class AnswerFormat(NamedTuple):
+    cells: str
+    """The solution's text, with a dot in each cell that the answer must fill."""
+    width: int
+    spellings: Mapping[str, str]
+    """The standard symbol for each way to write a cell."""
+    empty: str = ""
+    """Symbols that an answer may write in an open cell that the solution leaves as a dot."""
+    frame: str = ""
+    """A symbol that is part of the board's shape, such as a black square."""
+    mark: str = ""
+    """A symbol whose cells an answer may list by their coordinates, in place of a grid."""
