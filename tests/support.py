@@ -4,6 +4,7 @@ import csv
 import hashlib
 import json
 import os
+import pty
 import random
 import subprocess
 import sys
@@ -60,6 +61,22 @@ def command(*arguments, status=0, env=None, **options):
     assert done.returncode == status, done.stderr
     assert "Traceback" not in done.stderr
     return done
+
+
+def drawn_on_a_terminal(*arguments):
+    """All that the command sends to a terminal."""
+    screen, terminal = pty.openpty()
+    environment = os.environ | {"TERM": "xterm", "COLUMNS": "100"}
+    with subprocess.Popen([*COMMAND, *arguments], stdout=terminal, stderr=terminal, env=environment):
+        os.close(terminal)
+        chunks = []
+        try:
+            while chunk := os.read(screen, 1 << 16):
+                chunks.append(chunk)
+        except OSError:  # how Linux says that the other end has closed
+            pass
+    os.close(screen)
+    return b"".join(chunks).decode()
 
 
 def rows_in(folder):

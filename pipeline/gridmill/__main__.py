@@ -9,6 +9,7 @@ import sys
 from types import FrameType
 
 from gridmill.base.errors import GridmillError, TimeLimitError, UsageError, log, name_keywords
+from gridmill.base.wording import inert
 
 M_TRIM_THRESHOLD, M_MMAP_MAX = -1, -4  # from glibc's malloc.h
 KEPT_BYTES = 256 << 20
@@ -38,7 +39,11 @@ def _report(error: BaseException) -> int:
         print("gridmill:", "; ".join([error.message, *error.__notes__]), file=sys.stderr)
         return 128 + signal.SIGTERM
     if isinstance(error, GridmillError | OSError):
-        print("gridmill:", error.message if isinstance(error, GridmillError) else error, file=sys.stderr)
+        print(
+            "gridmill:",
+            error.message if isinstance(error, GridmillError) else inert(str(error)),
+            file=sys.stderr,
+        )
         return 2 if isinstance(error, UsageError) else 1
     if os.environ.get("GRIDMILL_DEBUG"):
         raise error

@@ -1,6 +1,4 @@
 import json
-import os
-import pty
 import re
 import shlex
 import subprocess
@@ -10,23 +8,12 @@ import pytest
 import gridmill
 from gridmill.jobs.registry import JOBS
 from tests.reference import sudoku as reference
-from tests.support import COMMAND, PUZZLE, ROOT, command
+from tests.support import COMMAND, PUZZLE, ROOT, command, drawn_on_a_terminal
 
 
 def on_a_terminal(*arguments):
     """All that the command draws, without the escape codes."""
-    screen, terminal = pty.openpty()
-    environment = os.environ | {"TERM": "xterm", "COLUMNS": "100"}
-    with subprocess.Popen([*COMMAND, *arguments], stdout=terminal, stderr=terminal, env=environment):
-        os.close(terminal)
-        chunks = []
-        try:
-            while chunk := os.read(screen, 1 << 16):
-                chunks.append(chunk)
-        except OSError:  # how Linux says that the other end has closed
-            pass
-    os.close(screen)
-    return re.sub(r"\x1b\[[0-9;?]*[a-zA-Z]", "", b"".join(chunks).decode())
+    return re.sub(r"\x1b\[[0-9;?]*[a-zA-Z]", "", drawn_on_a_terminal(*arguments))
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import logging
 
-from gridmill.base.wording import with_keywords
+from gridmill.base.wording import inert, with_keywords
 
 log = logging.getLogger("gridmill")
 """Takes notices: what gridmill chose for the user, or skipped, without stopping."""
@@ -14,6 +14,12 @@ def name_keywords(record: logging.LogRecord) -> bool:
     return True
 
 
+def _escape_controls(record: logging.LogRecord) -> bool:
+    record.msg, record.args = inert(record.getMessage()), ()
+    return True
+
+
+log.addFilter(_escape_controls)
 log.addFilter(name_keywords)
 
 
@@ -21,9 +27,9 @@ class GridmillError(Exception):
     """Any error that gridmill raises on purpose. Its text names options as keyword arguments."""
 
     def __init__(self, message: str = "") -> None:
-        super().__init__(with_keywords(message))
-        self.message = message
-        """The same text with flags, for the command line."""
+        self.message = inert(message, keep="\n")
+        """The text with flags, for the command line."""
+        super().__init__(with_keywords(self.message))
 
 
 class UsageError(GridmillError, ValueError):

@@ -1,5 +1,5 @@
-"""An option is a flag on the command line and a keyword in Python. Messages are written with flags, and
-this module rewrites them for Python callers.
+"""Prepares text for its reader. Control characters are escaped, so that they cannot drive a terminal.
+Messages name options by their flags, which are rewritten as keywords for Python callers.
 """
 
 import re
@@ -10,9 +10,16 @@ SHORT_FLAGS = {"n": "-n", "out": "-o"}
 FLAG = re.compile(r"(?<![^\s(])(--[a-z][a-z-]*|-[no])(?![\w-])")
 FLAG_AND_VALUE = re.compile(rf"{FLAG.pattern}(?: ('[^']*'|[\w-]+|\.(?= )))?")
 VERBS = ("cannot", "is", "was", "needs")  # a flag before one of these is the subject of its sentence
+# C0, DEL, C1, line separators, marks that reorder text, and the stand-ins for a file name's stray bytes.
+CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 OPTION_TYPES: defaultdict[str, list[object]] = defaultdict(list, id=[int])
 """The annotations of every option declared so far, by name. Only these names are ever rewritten."""
+
+
+def inert(text: str, keep: str = "") -> str:
+    """The text with a Python escape in place of each control character, other than those to `keep`."""
+    return CONTROL.sub(lambda found: found[0] if found[0] in keep else ascii(found[0])[1:-1], text)
 
 
 def flag_of(name: str) -> str:

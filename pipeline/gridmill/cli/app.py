@@ -7,7 +7,7 @@ import typer
 
 from gridmill.base.errors import UsageError
 from gridmill.base.version import VERSION
-from gridmill.cli.flags import AsJson, Group, add_command, epilog_of
+from gridmill.cli.flags import AsJson, add_command, epilog_of
 from gridmill.cli.jobs import add_job, add_run
 from gridmill.families import BUILT_IN, family_named, list_families
 from gridmill.jobs.registry import JOBS, jobs_of
@@ -55,7 +55,6 @@ def _families_in(arguments: list[str]) -> list[Family[Any]]:
 
 def _app_for(arguments: list[str]) -> typer.Typer:
     app = typer.Typer(
-        cls=Group,
         add_completion=False,
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},

@@ -9,6 +9,7 @@ import typer
 
 from gridmill.base.options import RunOptions
 from gridmill.base.quantities import duration, plural
+from gridmill.base.wording import inert
 from gridmill.cli.flags import AsJson, Directory, add_command, parameters_for
 from gridmill.exports.formats import write_export
 from gridmill.exports.options import ExportOptions
@@ -67,7 +68,7 @@ def export(directory: Directory, as_json: AsJson = False, **flags: object) -> No
 def _print_written(did: str, rows: int, out: str, began: float, as_json: bool) -> None:
     seconds = time.monotonic() - began
     facts = json.dumps({"rows": rows, "seconds": round(seconds, 3), "out": out})
-    line = f"{did} {plural(rows, 'row')} to {out} in {duration(seconds)}"
+    line = f"{did} {plural(rows, 'row')} to {inert(out)} in {duration(seconds)}"
     stream = sys.stderr if out in (STANDARD_OUTPUT, "/dev/stdout") else sys.stdout
     print(facts if as_json else line, file=stream)
 

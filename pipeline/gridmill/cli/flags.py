@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 
 import typer
 from pydantic.fields import FieldInfo
-from typer.core import TyperCommand, TyperGroup
+from typer.core import TyperArgument, TyperCommand, TyperOption
 
 from gridmill.base.errors import log
 from gridmill.base.options import Options
@@ -19,21 +19,11 @@ KEYWORD = inspect.Parameter.KEYWORD_ONLY
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object instead of text.")]
 Directory = Annotated[str, typer.Argument(metavar="DIR", help="A dataset's folder.", show_default=False)]
 
-
-class _PlainHelp:
-    def format_help(self: Any, ctx: Any, formatter: Any) -> None:
-        """Typer shows a Python type, such as <bool>, beside each switch and argument; users type neither."""
-        for parameter in self.get_params(ctx):
-            if getattr(parameter, "is_flag", True):
-                parameter.display_type_rich = lambda ctx: None
-        super().format_help(ctx, formatter)  # type: ignore[misc]
+# Where there is no metavar, Typer's help shows a Python type such as <bool>, and no setting turns that off.
+TyperOption.display_type = TyperArgument.display_type = lambda self, ctx: ""  # type: ignore[method-assign]
 
 
-class Group(_PlainHelp, TyperGroup):
-    """A command that has subcommands."""
-
-
-class _Command(_PlainHelp, TyperCommand):
+class _Command(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         """An option that is given twice takes its last value, which the user may not expect."""
         values, _, order = self.make_parser(ctx).parse_args(list(args))

@@ -12,7 +12,7 @@ import typer
 
 from gridmill.base.errors import UsageError
 from gridmill.base.wording import flag_of
-from gridmill.cli.flags import Group, add_command
+from gridmill.cli.flags import add_command
 from gridmill.families.minesweeper.levels import Minefield
 from gridmill.play.rows import rows_of
 from gridmill.puzzle.text import Row
@@ -82,9 +82,7 @@ def sudoku(
 
 
 def add_to(app: typer.Typer) -> None:
-    app.add_typer(
-        group := typer.Typer(cls=Group, help="Play Minesweeper or Sudoku in a terminal."), name="play"
-    )
+    app.add_typer(group := typer.Typer(help="Play Minesweeper or Sudoku in a terminal."), name="play")
     add_command(group, "minesweeper", minesweeper, ["play minesweeper --level expert"])
     add_command(group, "sudoku", sudoku, ["play sudoku --level hard --box 2x3"])
 

@@ -4,11 +4,13 @@ import json
 import sys
 from collections.abc import Collection
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from gridmill.base import columns
 from gridmill.base.quantities import duration, plural, rate, size_of
+from gridmill.base.wording import inert
 from gridmill.jobs.job import InputOptions
 from gridmill.jobs.request import Request
 from gridmill.jobs.runner import Outcome
@@ -29,17 +31,23 @@ class Printer:
         self._as_json = as_json
         self._streamed = False
         self._printer = request.family.printers.get(request.job.name, request.job.printer)
+        self._kept = len(request.options.keep) if isinstance(request.options, InputOptions) else 0
         # A pipe gets its lines as they come, so that `| head` can end an endless enumeration.
         self.streams = request.run.out is None and not as_json and not sys.stdout.isatty()
 
     def take(self, batch: pa.RecordBatch, puzzles: int | None) -> None:
         if self._printer:
             self._streamed = True
+            if "puzzle" in batch.schema.names:  # an invalid one is the user's own text
+                batch = batch.set_column(
+                    batch.schema.names.index("puzzle"), "puzzle", _escaped(batch["puzzle"])
+                )
             print(self._printer(self._request.family_options, batch), end="", flush=True)
         elif not self._is_one_answer(puzzles):
             self._streamed = True
-            names = self._shown(batch.schema.names)
-            _print_lines(batch.select([name for name in names if puzzles != 1 or name != "puzzle_id"]))
+            own = [name for name in self._shown(batch.schema.names) if puzzles != 1 or name != "puzzle_id"]
+            kept = batch.columns[batch.num_columns - self._kept :]
+            _print_lines([*(columns.as_text(batch[name]) for name in own), *map(_escaped, kept)])
 
     def finish(self, outcome: Outcome) -> None:
         if self._as_json:
@@ -72,13 +80,20 @@ class Printer:
 
     def _shown(self, present: Collection[str]) -> list[str]:
         board = self._request.family.main_board
-        own = [board if name == "puzzle" else name for name in self._request.job.printed if name in present]
-        kept = len(self._request.options.keep) if isinstance(self._request.options, InputOptions) else 0
-        return own + list(present)[len(present) - kept :]
+        return [board if name == "puzzle" else name for name in self._request.job.printed if name in present]
 
 
-def _print_lines(batch: pa.RecordBatch) -> None:
-    fields, tab = map(columns.as_text, batch.columns), columns.scalar("\t")
+def _escaped(column: pa.Array) -> pa.Array:
+    """Each value as one field of a line. Backslashes are doubled, so that the escapes can be undone."""
+    codes = np.asarray(columns.bytes_of(texts := columns.as_text(column)))
+    if not ((codes < ord(" ")) | (codes > ord("~")) | (codes == ord("\\"))).any():
+        return texts
+    fields = ("-" if text is None else inert(text.replace("\\", "\\\\")) for text in texts.to_pylist())
+    return columns.from_strings(fields)
+
+
+def _print_lines(fields: list[pa.Array]) -> None:
+    tab = columns.scalar("\t")
     lines = pc.binary_join_element_wise(*fields, tab, null_handling="replace", null_replacement="-")
     sys.stdout.buffer.write(columns.bytes_of(columns.joined(lines, "\n")))
     sys.stdout.buffer.flush()

@@ -8,7 +8,8 @@ from typing import Annotated
 import typer
 
 from gridmill.base.quantities import plural
-from gridmill.cli.flags import Group, add_command, parameters_for
+from gridmill.base.wording import inert
+from gridmill.cli.flags import add_command, parameters_for
 from gridmill.families.crossword.adding import add_words
 from gridmill.families.crossword.word_list import WordOptions
 
@@ -38,7 +39,7 @@ def add(
 ) -> None:
     """Add words to your list, and rewrite it sorted and without duplicates."""
     added, total = add_words(file, entries or _asked_for())
-    print(f"added {plural(added, 'word')}; {file} has {total:,}")
+    print(f"added {plural(added, 'word')}; {inert(file)} has {total:,}")
 
 
 def _asked_for() -> Iterator[str]:
@@ -55,7 +56,7 @@ def _asked_for() -> Iterator[str]:
 
 
 def add_to(app: typer.Typer) -> None:
-    group = typer.Typer(cls=Group, help="Look words up in a crossword list, or add to your own.")
+    group = typer.Typer(help="Look words up in a crossword list, or add to your own.")
     app.add_typer(group, name="words")
     flags = parameters_for({"Word list": WordOptions})
     add_command(group, "match", match, ["words match COL_ --min-score 50"], flags)

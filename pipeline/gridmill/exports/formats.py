@@ -1,5 +1,6 @@
 """The table of export formats, with each one's writer and options."""
 
+import io
 import os
 import re
 from collections.abc import Callable
@@ -9,7 +10,7 @@ from typing import IO, Any, NamedTuple
 
 from gridmill.base.errors import UsageError
 from gridmill.base.extras import require
-from gridmill.base.wording import flag_of
+from gridmill.base.wording import flag_of, inert
 from gridmill.exports import hrm, npz, text, verl
 from gridmill.exports.options import ExportOptions
 from gridmill.exports.puzzle_files import CROSSWORD_FILES, as_ipuz, as_puz, write_files
@@ -58,7 +59,11 @@ def write_export(dataset: Dataset, options: ExportOptions) -> int:
         with atomic_folder(options.out, dataset, file_names.fullmatch, options.overwrite) as folder:
             return write(source, folder)
     with atomic_file(options.out, dataset) as file:
-        return write(source, file)
+        if not file.isatty():
+            return write(source, file)
+        rows_written = write(source, shown := io.BytesIO())
+        file.write(inert(shown.getvalue().decode(errors="backslashreplace"), keep="\n").encode())
+        return rows_written
 
 
 def _check_options(name: str, options: ExportOptions) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from gridmill.base.quantities import duration, plural, size_of
+from gridmill.base.wording import inert
 from gridmill.jobs.registry import JOBS
 from gridmill.reports.histograms import Histogram
 from gridmill.reports.survey import Survey
@@ -29,17 +30,18 @@ def facts_of(dataset: Dataset) -> dict[str, Any]:
 def load_line(shown_path: str) -> str:
     """A line of Python that loads the dataset at this path."""
     data = json.dumps(f"{shown_path.rstrip('/')}/{DATA}", ensure_ascii=False)
-    return f"import pandas; pandas.read_parquet({data})"
+    return f"import pandas; pandas.read_parquet({inert(data)})"
 
 
 def status_line(dataset: Dataset) -> str:
-    return ", ".join(f"{count:,} {status}" for status, count in dataset.manifest["totals"]["status"].items())
+    counts = dataset.manifest["totals"]["status"]
+    return ", ".join(f"{count:,} {inert(status)}" for status, count in counts.items())
 
 
 def headline_of(dataset: Dataset) -> str:
     """The job's one-line summary of its totals; empty if the job has none."""
     headline = JOBS[dataset.manifest["recipe"]["job"]].headline
-    return headline(dataset.manifest["totals"]) if headline else ""
+    return inert(headline(dataset.manifest["totals"]), keep="\n") if headline else ""
 
 
 def recipe_facts(recipe: Recipe) -> dict[str, str]:
@@ -57,7 +59,7 @@ def recipe_facts(recipe: Recipe) -> dict[str, str]:
 
 
 def aligned(lines: Mapping[str, str]) -> str:
-    return "\n".join(f"{name:8} {text}" for name, text in lines.items() if text)
+    return "\n".join(f"{name:8} {inert(text)}" for name, text in lines.items() if text)
 
 
 def summary_facts(dataset: Dataset) -> dict[str, str]:
@@ -89,4 +91,4 @@ def _text_chart(histogram: Histogram, blocks: str) -> str:
         whole, part = divmod(-(-8 * BAR_WIDTH * count // max(counts)), 8)  # rounded up, so rare values show
         figures = f"{label:>{label_width}}  {count:>{count_width},} {count / sum(counts):6.1%}"
         lines.append(f"  {figures} {blocks[-1] * whole}{blocks[part]}".rstrip())
-    return "\n".join(lines)
+    return "\n".join(map(inert, lines))

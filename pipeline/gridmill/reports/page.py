@@ -6,6 +6,7 @@ from html import escape
 import numpy as np
 
 from gridmill.base.quantities import duration, plural, wilson_interval
+from gridmill.base.wording import inert
 from gridmill.families import family_of
 from gridmill.reports import charts
 from gridmill.reports.figures import frequencies_in, load_of, win_rates_in
@@ -68,7 +69,7 @@ def page_for(dataset: Dataset, title: str | None) -> str:
         *(_section(heading, cards) for heading, cards in sections.items()),
         "</main></body></html>\n",
     ]
-    return "\n".join(filter(None, parts))
+    return inert("\n".join(filter(None, parts)), keep="\n")
 
 
 def _tag(name: str, text: str) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 
 from gridmill.base.errors import UsageError
 from gridmill.base.options import LARGEST
+from gridmill.base.wording import inert
 from gridmill.families import family_of
 from gridmill.puzzle.family import Family
 from gridmill.reports.histograms import as_text
@@ -22,7 +23,7 @@ MAX_PAIR_WIDTH = 100  # characters; wider boards are drawn one under the other
 def heading_of(row: Mapping[str, object]) -> str:
     """The row's short values, with their column names, on one line."""
     shown = (name for name, value in row.items() if name not in BOARD_COLUMNS and _is_short(value))
-    return ", ".join(f"{name} {as_text(row[name])}" for name in shown)
+    return inert(", ".join(f"{name} {as_text(row[name])}" for name in shown))
 
 
 def _is_short(value: object) -> bool:
@@ -37,7 +38,7 @@ def draw_row(family: Family[Any], row: Mapping[str, object], kept: Collection[st
     heading = heading_of(row)
     row = {name: value for name, value in row.items() if name not in kept}
     if row.get("status") == "invalid":
-        return f"{heading}\n{row.get('puzzle', '')}"
+        return f"{heading}\n{inert(str(row.get('puzzle', '')))}"
     if (drawing := family.draw_row(row)) is not None:
         return f"{heading}\n{drawing}"
     puzzle = str(row["puzzle"]) if "puzzle" in row else None
@@ -62,7 +63,10 @@ def draw_rows(dataset: Dataset, first: int | None, count: int) -> str:
         reason = f"the dataset has {len(dataset):,} rows, and none has that id"
         raise UsageError(f"--id cannot be {first}: {reason}")
     family, kept = family_of(dataset), kept_columns(dataset.manifest)
-    return "\n\n".join(draw_row(family, row, kept) for row in rows) or "the dataset has no rows"
+    return (
+        "\n\n".join(inert(draw_row(family, row, kept), keep="\n") for row in rows)
+        or "the dataset has no rows"
+    )
 
 
 def rows_at(dataset: Dataset, positions: Iterable[int]) -> list[dict[str, object]]:

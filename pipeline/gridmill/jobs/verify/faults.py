@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
 from gridmill.base.quantities import duration, plural
-from gridmill.base.wording import with_keywords
+from gridmill.base.wording import inert, with_keywords
 
 MOST_NAMED = 1000  # further faults are only counted
 
@@ -19,7 +19,7 @@ class Fault:
 
     def __str__(self) -> str:
         row = "" if self.row is None else f"row {self.row} "
-        return f"{self.file}: {row}{self.reason}"
+        return inert(f"{self.file}: {row}{self.reason}")
 
 
 @dataclass(frozen=True)
