@@ -1,4 +1,5 @@
 import pickle
+import signal
 
 import numpy as np
 import pytest
@@ -107,3 +108,14 @@ def test_text_hashes_tell_near_texts_apart():
         for symbol in "12"
     ]
     assert len(np.unique(Texts.of(texts * 2).hashes())) == len(texts)
+
+
+def test_a_signal_ends_a_search_that_has_no_limit():
+    sweep, _ = sweep_of(["." * 81])
+    handler = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    try:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0.05)
+        with pytest.raises(KeyboardInterrupt):
+            sweep.run()
+    finally:
+        signal.signal(signal.SIGVTALRM, handler)

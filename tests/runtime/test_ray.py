@@ -146,6 +146,6 @@ def test_a_ray_that_the_caller_started_is_used_and_left_running():
 
         counted = gridmill.count("sudoku", HARD_BOARD["puzzle"], engine="ray")
         assert (counted[0]["count"], counted.manifest["run"]["engine"]) == (HARD_BOARD["count"], "ray")
-        with pytest.raises(gridmill.JobError, match=r"^a 25x25 search does not fit in --memory; raise it$"):
+        with pytest.raises(gridmill.JobError, match=r"^the search does not fit in `memory`; raise it$"):
             gridmill.generate("sudoku", n=1, box="5x5", memory="1MB", engine="ray")
         assert ray.is_initialized()

@@ -3,6 +3,10 @@
 from posix.mman cimport MAP_ANON, MAP_FAILED, MAP_NORESERVE, MAP_PRIVATE, PROT_READ, PROT_WRITE, mmap, munmap
 
 
+class ArenaFullError(MemoryError):
+    """A kernel cannot do its work without a larger arena."""
+
+
 cdef class Arena:
     """A stack of 64-byte-aligned blocks, `capacity` bytes at most. A page costs nothing until it is used."""
 
@@ -16,25 +20,40 @@ cdef class Arena:
 
     def __dealloc__(self):
         if self.block != NULL:
+            unpoison(self.block, self.capacity)
             munmap(self.block, self.capacity)
 
     def reset(self):
         """Free everything and forget the high-water mark. Nothing made from this arena may be used again."""
-        self.used = self.high_water = 0
+        self.release(0)
+        self.high_water = 0
 
     cdef void* take(self, size_t size) noexcept nogil:
-        cdef void* taken = self.block + self.used
-        if aligned(size) > self.capacity - self.used:
+        cdef char* taken = self.block + self.used
+        if size > self.capacity or footprint_of(size) > self.capacity - self.used:
             return NULL
-        self.used += aligned(size)
+        self.used += footprint_of(size)
         self.high_water = max(self.high_water, self.used)
+        return guarded(taken, size)
+
+    cdef void* require(self, size_t size) except NULL nogil:
+        cdef void* taken = self.take(size)
+        self.require_fit(taken != NULL)
         return taken
 
-    cdef void* require(self, size_t size) except NULL:
-        cdef void* taken = self.take(size)
-        if taken == NULL:
-            raise MemoryError(f"the kernel needs {self.used + size:,} bytes and may use {self.capacity:,}")
-        return taken
+    cdef int require_fit(self, bint fits) except -1 nogil:
+        if not fits:
+            with gil:
+                raise ArenaFullError(f"the search does not fit in {self.capacity:,} bytes")
+        return 0
+
+    cdef bint extend(self, size_t size) noexcept nogil:
+        if aligned(size) > self.capacity - self.used:
+            return False
+        self.used -= GUARD_BYTES
+        return self.take(size) != NULL
 
     cdef void release(self, size_t mark) noexcept nogil:
+        if mark < self.used:
+            poison(self.block + mark, self.used - mark)
         self.used = mark

@@ -1,4 +1,4 @@
-from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.stdint cimport int64_t, uint8_t
 
 from gridmill_kernels.core.texts cimport Texts
 
@@ -11,18 +11,34 @@ cpdef enum Ending:
     INVALID  # not a board
 
 
+cdef struct Span:
+    size_t start
+    int width
+
+
 cdef class Findings:
     cdef readonly Texts puzzles
     cdef readonly object endings, solutions, multipliers, nodes
-    cdef object first_data, first_widths
     cdef uint8_t* ending_of
     cdef int64_t* solutions_of
     cdef int64_t* multiplier_of
     cdef int64_t* nodes_of
-    cdef uint8_t* first_characters  # a puzzle's first solution has the offset of the puzzle itself
-    cdef int32_t* first_width_of
+    cdef Span* first_spans  # where in `characters` each puzzle's first solution is
+    cdef uint8_t* characters
+    cdef size_t used, capacity  # of `characters`
 
-    cdef inline uint8_t* first_solution(self, Py_ssize_t index, int width) noexcept nogil:
-        """Where to write a puzzle's first solution."""
-        self.first_width_of[index] = width
-        return self.first_characters + (self.puzzles.starts[index] - self.puzzles.starts[0])
+    cdef int grow(self, size_t needed) except -1 nogil
+
+    cdef inline uint8_t* first_solution(self, Py_ssize_t index, int width) except NULL nogil:
+        """The `width` bytes for a puzzle's first solution. The address holds until the next call."""
+        cdef Span* span = &self.first_spans[index]
+        if span.width != width:
+            if self.used + width > self.capacity:
+                self.grow(self.used + width)
+            span[0] = Span(self.used, width)
+            self.used += width
+        return self.characters + span.start
+
+    cdef inline void forget_solutions(self, Py_ssize_t index) noexcept nogil:
+        """For a kernel that leaves a puzzle open, since the search that takes over finds them again."""
+        self.solutions_of[index] = self.first_spans[index].width = 0

@@ -1,5 +1,6 @@
 """What searching a column of puzzles has shown so far."""
 
+from libc.stdlib cimport calloc, free, realloc
 from libc.string cimport memcpy
 
 from gridmill_kernels.core.buffers cimport address_of
@@ -20,22 +21,33 @@ cdef class Findings:
         self.solutions = np.zeros(puzzles.count, np.int64)
         self.multipliers = np.ones(puzzles.count, np.int64)
         self.nodes = np.zeros(puzzles.count, np.int64)
-        self.first_data = np.empty(puzzles.starts[puzzles.count] - puzzles.starts[0], np.uint8)
-        self.first_widths = np.zeros(puzzles.count, np.int32)
         self.ending_of = <uint8_t*>address_of(self.endings)
         self.solutions_of = <int64_t*>address_of(self.solutions)
         self.multiplier_of = <int64_t*>address_of(self.multipliers)
         self.nodes_of = <int64_t*>address_of(self.nodes)
-        self.first_characters = <uint8_t*>address_of(self.first_data)
-        self.first_width_of = <int32_t*>address_of(self.first_widths)
+        self.first_spans = <Span*>calloc(puzzles.count + 1, sizeof(Span))
+        if self.first_spans == NULL:
+            raise MemoryError
+        self.grow(puzzles.starts[puzzles.count] - puzzles.starts[0] + 1)  # enough for most families
+
+    def __dealloc__(self):
+        free(self.first_spans)
+        free(self.characters)
+
+    cdef int grow(self, size_t needed) except -1 nogil:
+        cdef size_t capacity = max(needed, 2 * self.capacity)
+        cdef void* characters = realloc(self.characters, capacity)
+        if characters == NULL:
+            with gil:
+                raise MemoryError
+        self.characters, self.capacity = <uint8_t*>characters, capacity
+        return 0
 
     def first_solutions(self):
         """Each puzzle's first solution; an empty text where none was found."""
-        cdef TextBuffer texts = TextBuffer(self.puzzles.count, len(self.first_data))
-        cdef Py_ssize_t index
-        cdef int width
+        cdef TextBuffer texts = TextBuffer(self.puzzles.count, self.used)
+        cdef Span span
         with nogil:
-            for index in range(self.puzzles.count):
-                width = self.first_width_of[index]
-                memcpy(texts.append(width), self.first_solution(index, width), width)
+            for span in self.first_spans[:self.puzzles.count]:
+                memcpy(texts.append(span.width), self.characters + span.start, span.width)
         return texts

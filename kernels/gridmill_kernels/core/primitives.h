@@ -8,6 +8,18 @@
 #include <immintrin.h>
 #endif
 
+/* In a sanitizer build, touching poisoned memory is an error. In any other, these cost nothing. */
+#if defined(__SANITIZE_ADDRESS__)
+#include <sanitizer/asan_interface.h>
+#define GM_GUARD_BYTES 64
+#define gm_poison ASAN_POISON_MEMORY_REGION
+#define gm_unpoison ASAN_UNPOISON_MEMORY_REGION
+#else
+#define GM_GUARD_BYTES 0
+#define gm_poison(address, size) ((void)0)
+#define gm_unpoison(address, size) ((void)0)
+#endif
+
 /* One register's worth: GCC compares wider vectors element by element. */
 #if defined(__AVX2__)
 #define GM_LANES 16

@@ -1,3 +1,4 @@
+cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint32_t
 
 from gridmill_kernels.core.arena cimport Arena
@@ -15,8 +16,8 @@ cdef struct Choice:
 # `choose` must depend on the state alone: that is what lets another process replay a path.
 cdef class Problem:
     cdef size_t state_size
-    cdef int max_depth  # choices on the longest path
-    cdef int width  # bytes in a solution's text; never more than in the puzzle's
+    cdef int max_depth  # choices on the longest path; a search that goes deeper raises
+    cdef int width  # bytes in a solution's text; buffers are sized by it
     cdef int64_t ticks  # work done so far; `start` and `commit` add about one for each nanosecond they take
     cdef public int64_t max_nodes  # allowed to a whole puzzle, for a `prepare` that searches
     cdef bint keeps_path  # then a state is good only until another is committed at its depth or above
@@ -46,12 +47,14 @@ cdef struct Level:
 
 
 cdef enum Step:
+    RAISED = -1
     FOUND
     PAUSED
     FINISHED
-    STARVED  # the path has grown too long for the arena
+    OUT_OF_MEMORY  # the path has grown too long for the arena
 
 
+@cython.final
 cdef class Search:
     cdef Problem problem
     cdef Arena arena
@@ -61,11 +64,14 @@ cdef class Search:
     cdef int frames  # states that there is room for
     cdef bint root_is_solution
     cdef const void* solution  # after FOUND, until the next step
+    cdef int64_t unchecked_ticks  # since the last check for signals
     cdef readonly int64_t nodes  # commits since `begin`; the root is free
 
     cdef int begin(self) except -1 nogil
     cdef void narrow(self, tuple start, tuple stop) except *
-    cdef Step step(self, int64_t node_limit, int64_t tick_limit) noexcept nogil
-    cdef bint make_room(self) noexcept nogil
+    cdef Step step(self, int64_t node_limit, int64_t tick_limit) except RAISED nogil
+    cdef Step next_solution(self, int64_t node_limit) except RAISED nogil
+    cdef Step walk(self, int64_t node_limit, int64_t tick_limit) except RAISED nogil
+    cdef int make_room(self) except -1 nogil
     cdef char* enter_next(self) noexcept nogil
     cdef bint open_level(self, char* state) noexcept nogil

@@ -14,10 +14,12 @@ and None ends it. An interval always stops at a later sibling of a node on its s
 so to search one, replay its start and shorten the levels on the way.
 """
 
+cimport cython
 from libc.stdint cimport INT64_MAX
 from libc.string cimport memcpy
 
 from gridmill_kernels.core.arena cimport aligned
+from gridmill_kernels.core.signals cimport TICKS_BETWEEN_SIGNALS, check_signals
 
 
 cdef class Problem:
@@ -46,6 +48,7 @@ cdef class Problem:
         pass
 
 
+@cython.final
 cdef class Search:
     """Walks the tree of whichever puzzle `problem` has loaded. It owns the arena from its present mark up."""
 
@@ -57,6 +60,7 @@ cdef class Search:
 
     cdef int begin(self) except -1 nogil:
         """Goes to the root of the loaded puzzle. False if the arena cannot hold it."""
+        cdef int64_t began = self.problem.ticks
         self.depth = -1
         self.nodes = 0
         self.root_is_solution = False
@@ -71,6 +75,7 @@ cdef class Search:
             return False
         if self.problem.start(root):
             self.root_is_solution = not self.open_level(root)
+        check_signals(&self.unchecked_ticks, self.problem.ticks - began)
         return True
 
     cdef void narrow(self, tuple start, tuple stop) except *:
@@ -94,8 +99,27 @@ cdef class Search:
                 if state != NULL:
                     self.open_level(state)
 
-    cdef Step step(self, int64_t node_limit, int64_t tick_limit) noexcept nogil:
-        """Searches on to the next solution, the end of the interval, or a limit on nodes or ticks."""
+    cdef Step step(self, int64_t node_limit, int64_t tick_limit) except RAISED nogil:
+        """Searches on to the next solution, the end of the interval, or a limit on nodes or ticks.
+
+        It works in slices, and checks for signals between them, so that Ctrl-C ends even a long search.
+        """
+        cdef int64_t began
+        cdef Step step
+        while True:
+            began = self.problem.ticks
+            step = self.walk(node_limit, min(tick_limit, began + TICKS_BETWEEN_SIGNALS))
+            check_signals(&self.unchecked_ticks, self.problem.ticks - began)
+            if step != PAUSED or self.nodes >= node_limit or self.problem.ticks >= tick_limit:
+                return step
+
+    cdef Step next_solution(self, int64_t node_limit) except RAISED nogil:
+        """A `step` for generators, which have no limit on ticks, and for which a full arena is an error."""
+        cdef Step step = self.step(node_limit, INT64_MAX)
+        self.arena.require_fit(step != OUT_OF_MEMORY)
+        return step
+
+    cdef Step walk(self, int64_t node_limit, int64_t tick_limit) except RAISED nogil:
         cdef char* state
         if self.root_is_solution:
             self.root_is_solution = False
@@ -109,20 +133,23 @@ cdef class Search:
             if self.nodes >= node_limit or self.problem.ticks >= tick_limit:
                 return PAUSED
             if self.depth + 1 == self.frames and not self.make_room():
-                return STARVED
+                return OUT_OF_MEMORY
             self.nodes += 1
             state = self.enter_next()
             if state != NULL and not self.open_level(state):
                 return FOUND
         return FINISHED
 
-    cdef bint make_room(self) noexcept nogil:
-        """Adds a frame to those at the arena's top, if the next level could need it.
+    cdef int make_room(self) except -1 nogil:
+        """Adds room for a state, if the next level could need it. False if the arena is full.
 
-        This goes by depth, not by the frames in use, so a search starves at one node however it was split.
+        This goes by depth, not by the states in use, so memory runs out at the same node in any split.
         """
         if self.depth + 1 == self.frames:
-            if self.arena.take(self.stride) == NULL:
+            if self.depth >= self.problem.max_depth:
+                with gil:
+                    raise RuntimeError(f"a path is longer than the max_depth of {type(self.problem).__name__}")
+            if not self.arena.extend(self.stride):
                 return False
             self.frames += 1
         return True

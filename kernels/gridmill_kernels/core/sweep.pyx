@@ -6,8 +6,7 @@ from libc.stdint cimport INT64_MAX, int64_t
 from gridmill_kernels.core.arena cimport Arena
 from gridmill_kernels.core.findings cimport ENOUGH, EXHAUSTED, GAVE_UP, INVALID, OPEN, Ending, Findings
 from gridmill_kernels.core.halving cimport Cut, cut_of
-from gridmill_kernels.core.search cimport FINISHED, PAUSED, STARVED, Problem, Search, Step
-from gridmill_kernels.core.signals cimport TICKS_BETWEEN_SIGNALS, heed_signals
+from gridmill_kernels.core.search cimport FINISHED, OUT_OF_MEMORY, PAUSED, Problem, Search, Step
 from gridmill_kernels.core.texts cimport TextBuffer, Texts
 
 UNLIMITED = INT64_MAX
@@ -30,7 +29,6 @@ cdef class Sweep:
     cdef int64_t puzzle_deadline  # in the problem's ticks
     cdef Py_ssize_t count
     cdef bint under_way
-    cdef int64_t heeded  # the problem's ticks when Python last looked for signals
     cdef readonly Py_ssize_t done  # puzzles, from the first, that need no more work
     cdef readonly bint wants_room  # the last `run` stopped for a full buffer
 
@@ -121,27 +119,21 @@ cdef class Sweep:
         cdef int64_t* found = &self.findings.solutions_of[self.done]
         cdef int width = self.problem.width
         cdef Step step
-        cdef int64_t unheeded
         while found[0] < self.limit:
             if solutions is not None and not solutions.fits(width):
+                if solutions.max_count and width > solutions.max_bytes:
+                    with gil:
+                        raise ValueError(f"a solution of {width:,} bytes is longer than the whole buffer")
                 self.wants_room = True
                 return OPEN
-            step = self.search.step(
-                self.max_nodes, min(self.puzzle_deadline, self.heeded + TICKS_BETWEEN_SIGNALS)
-            )
+            step = self.search.step(self.max_nodes, self.puzzle_deadline)
             self.findings.nodes_of[self.done] = self.search.nodes
             if step == FINISHED:
                 return EXHAUSTED
-            if step == STARVED:
+            if step == OUT_OF_MEMORY:
                 return GAVE_UP
             if step == PAUSED:
-                if self.search.nodes >= self.max_nodes:
-                    return GAVE_UP
-                if self.problem.ticks >= self.puzzle_deadline:
-                    return OPEN
-                unheeded, self.heeded = self.problem.ticks - self.heeded, self.problem.ticks
-                heed_signals(&unheeded)
-                continue
+                return GAVE_UP if self.search.nodes >= self.max_nodes else OPEN
             if found[0] == 0:
                 self.problem.write(self.search.solution, self.findings.first_solution(self.done, width))
             if solutions is not None:

@@ -21,8 +21,11 @@ cdef class TextBuffer(Texts):
     cdef inline bint fits(self, int length) noexcept nogil:
         return self.count < self.max_count and self.starts[self.count] + length <= self.max_bytes
 
-    cdef inline uint8_t* append(self, int length) noexcept nogil:
-        """Adds a text that `fits`, and returns where to write it."""
+    cdef inline uint8_t* append(self, int length) except NULL nogil:
+        """Adds a text, and returns where to write it. It is an error if the text does not fit."""
+        if not self.fits(length):
+            with gil:
+                raise BufferError("a kernel's text buffer is full")
         cdef int32_t start = self.starts[self.count]
         self.count += 1
         self.starts[self.count] = start + length

@@ -35,8 +35,7 @@ cdef class Candidates:
     """Candidates of the stream `key`, from `first` on: up to `count` of them, as many as `make` has time for.
 
     The patterns take turns, by a candidate's number. Its ending is ENOUGH if it has a fill, EXHAUSTED if its
-    pattern has none, OPEN if `max_nodes` ran out and GAVE_UP if the arena did. Without a fill, the rest of
-    its row means nothing.
+    pattern has none, and OPEN if `max_nodes` ran out. Without a fill, the rest of its row means nothing.
     `across` and `down` hold the entries of all rows, and `entry_counts` how many of each a row has.
     """
 
@@ -79,7 +78,7 @@ cdef class Candidates:
         self.entry_counts_at = <int32_t*>address_of(self.entry_counts)
 
     def make(self, Arena arena not None, *, int64_t budget, int64_t max_nodes):
-        """Make candidates until `budget` ticks are spent, or one ends in EXHAUSTED or GAVE_UP."""
+        """Make candidates until `budget` ticks are spent, or one ends in EXHAUSTED."""
         cdef size_t mark = arena.used
         cdef Py_ssize_t turn
         try:
@@ -102,37 +101,30 @@ cdef class Candidates:
             number = self.first + self.solutions.count
             turn = number % self.patterns.count
             plan = self.plans[turn] if keeps_plans else self.plan_for(turn, arena)
-            if plan == NULL:
-                self.record(NULL, GAVE_UP, NULL)
-                break
             if keeps_plans:
                 plan.network.ticks = 0  # or a candidate's ticks would depend on its batch
             ending = draw_fill(plan, stream_of(self.key, number), arena, max_nodes, &fill)
+            arena.require_fit(ending != GAVE_UP)
             self.record(&plan.network, ending, &fill)
             self.ticks += plan.network.ticks + TICKS_PER_CELL * plan.network.grid.length
             arena.release(mark)
-            if ending == EXHAUSTED or ending == GAVE_UP or self.ticks >= budget:
+            if ending == EXHAUSTED or self.ticks >= budget:
                 break
         return 0
 
-    cdef Plan* plan_for(self, Py_ssize_t turn, Arena arena) noexcept nogil:
-        """NULL if the arena has no room."""
-        cdef Plan* plan = <Plan*>arena.take(sizeof(Plan))
-        if plan == NULL:
-            return NULL
+    cdef Plan* plan_for(self, Py_ssize_t turn, Arena arena) except NULL nogil:
+        cdef Plan* plan = <Plan*>arena.require(sizeof(Plan))
         cdef Network* network = &plan.network
         network.shelves, network.allow_repeats, network.ticks = self.lexicon.shelves, self.allow_repeats, 0
         pose(network, self.patterns.text(turn), self.patterns.length(turn))
-        plan.root = arena.take(network.state_size)
-        if plan.root == NULL:
-            return NULL
+        plan.root = arena.require(network.state_size)
         plan.is_contradictory = not set_up(network, plan.root)
         plan.is_walkable = not plan.is_contradictory and is_walkable(network, plan.root)
-        if plan.is_walkable and not plan_walk(&plan.walk, network, plan.root, arena):
-            return NULL
+        if plan.is_walkable:
+            arena.require_fit(plan_walk(&plan.walk, network, plan.root, arena))
         return plan
 
-    cdef void record(self, const Network* network, int ending, const Fill* fill) noexcept nogil:
+    cdef int record(self, const Network* network, int ending, const Fill* fill) except -1 nogil:
         cdef Py_ssize_t row = self.solutions.count
         cdef uint8_t* text = self.solutions.append(network.grid.length if ending == ENOUGH else 0)
         self.ending_at[row] = ending
@@ -141,8 +133,9 @@ cdef class Candidates:
             self.key_at[row] = key_of(&network.grid, text)
             self.record_entries(row, &network.grid, text)
             self.record_scores(row, network, fill)
+        return 0
 
-    cdef void record_entries(self, Py_ssize_t row, const Grid* grid, const uint8_t* text) noexcept nogil:
+    cdef int record_entries(self, Py_ssize_t row, const Grid* grid, const uint8_t* text) except -1 nogil:
         cdef int slot
         self.entry_counts_at[2 * row] = grid.across_count
         self.entry_counts_at[2 * row + 1] = grid.slot_count - grid.across_count
@@ -150,6 +143,7 @@ cdef class Candidates:
             copy_entry(&grid.slots[slot], text, self.across)
         for slot in range(grid.across_count, grid.slot_count):
             copy_entry(&grid.slots[slot], text, self.down)
+        return 0
 
     cdef void record_scores(self, Py_ssize_t row, const Network* network, const Fill* fill) noexcept nogil:
         cdef int64_t total = 0
@@ -179,8 +173,9 @@ cdef int draw_fill(Plan* plan, Random random, Arena arena, int64_t max_nodes, Fi
     return ending
 
 
-cdef inline void copy_entry(const Slot* slot, const uint8_t* text, TextBuffer entries) noexcept nogil:
+cdef inline int copy_entry(const Slot* slot, const uint8_t* text, TextBuffer entries) except -1 nogil:
     cdef uint8_t* entry = entries.append(slot.length)
     cdef int position
     for position in range(slot.length):
         entry[position] = text[cell_of(slot, position)]
+    return 0

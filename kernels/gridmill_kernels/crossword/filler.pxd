@@ -10,7 +10,8 @@ from gridmill_kernels.core.arena cimport Arena
 from gridmill_kernels.core.bits cimport bit, lowest, pop_lowest
 from gridmill_kernels.core.findings cimport ENOUGH, EXHAUSTED, GAVE_UP, OPEN, Ending
 from gridmill_kernels.core.random cimport Random, below, draw
-from gridmill_kernels.core.signals cimport heed_signals
+from gridmill_kernels.core.restarts cimport LUBY, Restarts, next_run, restarts_of
+from gridmill_kernels.core.signals cimport check_signals
 from gridmill_kernels.crossword.branching cimport (
     NO_CELL, first_weight, most_promising, pick_cell, weigh_letters,
 )
@@ -37,7 +38,7 @@ cdef struct Filler:
     Random random
     Taste taste
     int64_t nodes, node_limit, tick_limit
-    int64_t unheeded_ticks  # since signals were last looked at
+    int64_t unchecked_ticks  # since the last check for signals
     uint32_t weights[MAX_SLOTS]  # grow as a slot runs out of words
     uint32_t remembered[MAX_TEXT]  # each cell's letters where the last descent was cut short
     int wanted, found
@@ -87,31 +88,22 @@ cdef inline int find_fills(
     raise.
     """
     cdef Network* network = filler.network
-    cdef int64_t unit = DESCENT_NODES + network.grid.slot_count, descents = 0
+    cdef Restarts restarts = restarts_of(LUBY, DESCENT_NODES + network.grid.slot_count, max_nodes)
     cdef int ending, slot
     filler.random, filler.taste, filler.wanted = random, taste, wanted
-    filler.nodes = filler.found = filler.unheeded_ticks = 0
+    filler.nodes = filler.found = filler.unchecked_ticks = 0
     filler.tick_limit = network.ticks + min(max_ticks, INT64_MAX // 2)
     memset(filler.remembered, 0, network.grid.length * sizeof(uint32_t))
     for slot in range(network.grid.slot_count):
         filler.weights[slot] = first_weight(network, slot)
     while True:
-        descents += 1
-        filler.node_limit = min(filler.nodes + unit * luby(descents), max_nodes)
+        filler.node_limit = filler.nodes + next_run(&restarts, filler.nodes)
         ending = descend(filler, copy_of(filler, filler.root, filler.states))
         if ending != OPEN or filler.nodes >= max_nodes or network.ticks >= filler.tick_limit:
             return ending
         filler.taste = ROOM  # the grid is too hard to be choosy
         for slot in range(network.grid.slot_count):
             filler.weights[slot] -= (filler.weights[slot] - first_weight(network, slot)) // FADING
-
-
-cdef inline int64_t luby(int64_t index) noexcept nogil:
-    """1, 1, 2, 1, 1, 2, 4, ...: cut-offs that are never far from the best, whichever that is."""
-    cdef int64_t term = 1
-    while 2 * term - 1 < index:
-        term *= 2
-    return term if 2 * term - 1 == index else luby(index - term + 1)
 
 
 cdef inline char* copy_of(Filler* filler, const void* state, char* place) noexcept nogil:
@@ -134,7 +126,6 @@ cdef inline int descend(Filler* filler, char* state) except -1 nogil:
         if child == filler.states_end:
             return GAVE_UP
         filler.nodes += 1
-        heed_signals(&filler.unheeded_ticks)
         letter = pick_letter(filler, state, cell)
         if survives(filler, copy_of(filler, state, child), cell, bit(letter)):
             ending = descend(filler, child)
@@ -145,12 +136,12 @@ cdef inline int descend(Filler* filler, char* state) except -1 nogil:
     return EXHAUSTED
 
 
-cdef inline bint survives(Filler* filler, void* state, int cell, uint32_t letters) noexcept nogil:
+cdef inline int survives(Filler* filler, void* state, int cell, uint32_t letters) except -1 nogil:
     cdef int64_t ticks_before = filler.network.ticks
     cdef uint32_t* weight
     confine(filler.network, state, cell, letters)
     cdef bint alive = propagate(filler.network, state)
-    filler.unheeded_ticks += filler.network.ticks - ticks_before
+    check_signals(&filler.unchecked_ticks, filler.network.ticks - ticks_before)
     if not alive:
         weight = &filler.weights[filler.network.culprit]
         weight[0] = min(weight[0] + FAILURE_WEIGHT, <uint32_t>MOST_WEIGHT)

@@ -49,8 +49,7 @@ cdef class Agent:
     def __init__(self, Arena arena not None, *, size, int mines, int64_t max_nodes):
         if not (0 < min(size) <= max(size) <= MAX_SIDE and 0 <= mines < size[0] * size[1]):
             raise ValueError(f"there is no {size} board with {mines} mines")
-        if not take_board(arena, &self.view, shape_of(size[0], size[1])):
-            raise MemoryError("the board does not fit in the arena")
+        arena.require_fit(take_board(arena, &self.view, shape_of(size[0], size[1])))
         self.counter = Counter(arena, max_nodes)
         self.total = mines
 

@@ -57,13 +57,14 @@ cdef class Examiner:
             self.findings.solutions_of[index] = <int64_t>min(narrowed(self.counter.layouts), 2.0)
         return outcome == COUNTED
 
-    cdef void write_solution(self, Py_ssize_t index) noexcept nogil:
+    cdef int write_solution(self, Py_ssize_t index) except -1 nogil:
         cdef const Shape* shape = &self.board.shape
         cdef uint8_t* text = self.findings.first_solution(index, shape.length)
         self.counter.lay_out(0, self.layout)
         memcpy(text, self.board.symbols, shape.length)
         write_mines(shape, self.board.mines, text)
         write_mines(shape, self.layout, text)
+        return 0
 
 
 def count_each(Findings findings not None, Arena arena not None, *, int64_t budget, int64_t max_nodes):
@@ -127,7 +128,7 @@ cdef class Labels:
         cells = self.sizes.sum()
         self.chances, self.has_chance = self.chances[:cells], self.has_chance[:cells]
 
-    cdef int label(self, Counter counter) noexcept nogil:
+    cdef int label(self, Counter counter) except -1 nogil:
         cdef const Board* board = counter.board
         cdef const uint64_t* floating = counter.diagram.frontier.floating
         cdef uint8_t* text = self.deduced.append(board.shape.length)

@@ -9,7 +9,7 @@ from gridmill_kernels.core.bits cimport (
     BitScan, add_member, lowest, next_member, pop_lowest, remove_member, scan_of, words_for,
 )
 from gridmill_kernels.core.random cimport mix
-from gridmill_kernels.core.signals cimport heed_signals
+from gridmill_kernels.core.signals cimport check_signals
 from gridmill_kernels.minesweeper.board cimport Board
 from gridmill_kernels.minesweeper.diagram cimport (
     COUNTED, IMPOSSIBLE, TOO_HARD, Cached, Diagram, Fixed, Node, fixed_of, own_high, own_low, span_of,
@@ -33,7 +33,7 @@ cdef class Builder:
     cdef Diagram* diagram
     cdef bint has_total, gave_up
     cdef int64_t max_nodes, nodes  # for one diagram; a node is one value tried for a box
-    cdef int64_t ticks, unheeded_ticks
+    cdef int64_t ticks, unchecked_ticks
     cdef Node** factors  # a stack of the independent pieces found so far
     cdef int factor_count
     # Of the part in hand:
@@ -196,8 +196,7 @@ cdef class Builder:
                 break
             self.nodes += 1
             self.ticks += TICKS_PER_NODE
-            self.unheeded_ticks += TICKS_PER_NODE * self.box_words
-            heed_signals(&self.unheeded_ticks)
+            check_signals(&self.unchecked_ticks, TICKS_PER_NODE * self.box_words)
             if self.propagate(box, mines) and self.split(boxes, depth):
                 entry.node = self.join(first_factor, first_fixed, entry.node)
             self.factor_count = first_factor

@@ -6,7 +6,7 @@ from libc.string cimport memcpy
 from gridmill_kernels.core.arena cimport Arena
 from gridmill_kernels.core.buffers cimport address_of
 from gridmill_kernels.core.random cimport Random, stream_of
-from gridmill_kernels.core.signals cimport heed_signals
+from gridmill_kernels.core.signals cimport check_signals
 from gridmill_kernels.core.texts cimport TextBuffer
 from gridmill_kernels.minesweeper.board cimport (
     MAX_SIDE, Board, Shape, clear_board, is_number, shape_of, take_board, write_mines,
@@ -51,7 +51,7 @@ cdef class Maker:
     cdef Random random
     cdef int ceiling  # the deepest Level that a puzzle may need
     cdef int click  # the first, or ANY_CELL
-    cdef int64_t unheeded_ticks
+    cdef int64_t unchecked_ticks
     cdef readonly TextBuffer puzzles, solutions
     cdef readonly object candidates
 
@@ -63,8 +63,8 @@ cdef class Maker:
         if not EASY <= ceiling <= EXPERT:
             raise ValueError(f"there is no level {ceiling}")
         cdef Shape shape = shape_of(size[0], size[1])
-        if not (take_minefield(arena, &self.field, shape, mines) and take_board(arena, &self.board, shape)):
-            raise MemoryError("the board does not fit in the arena")
+        arena.require_fit(take_minefield(arena, &self.field, shape, mines))
+        arena.require_fit(take_board(arena, &self.board, shape))
         self.counter = Counter(arena, max_nodes)
         self.ceiling = ceiling
         self.click = ANY_CELL if first_click is None else require_cell(&shape, first_click[0], first_click[1])
@@ -100,7 +100,7 @@ cdef class Maker:
         with gil:
             raise NotImplementedError
 
-    cdef void record(self, Candidate* candidate) noexcept nogil:
+    cdef int record(self, Candidate* candidate) except -1 nogil:
         cdef int cell, length = self.board.shape.length
         cdef uint8_t* text = <uint8_t*>self.puzzles.text(self.puzzles.count)
         memcpy(text, self.board.symbols, length)
@@ -110,6 +110,7 @@ cdef class Maker:
         write_mines(&self.board.shape, self.field.mines, text)
         for cell in range(length):
             candidate.clues += is_number(text[cell])
+        return 0
 
     cdef int lay_mines_for_a_click(self, Candidate* candidate) noexcept nogil:
         """Returns the first click, which opens a zero."""
@@ -130,5 +131,4 @@ cdef class Maker:
     cdef int spend(self, int64_t ticks) except -1 nogil:
         """Counts some work, and lets Python act on signals: one large board can take long."""
         self.counter.ticks += ticks
-        self.unheeded_ticks += ticks
-        return heed_signals(&self.unheeded_ticks)
+        return check_signals(&self.unchecked_ticks, ticks)

@@ -37,8 +37,7 @@ cdef class LookaheadAgent(ProbabilityAgent):
         super().__init__(arena, **options)
         self.trial_chances = <double*>arena.require(self.view.shape.length * sizeof(double))
         self.flip_chances = <double*>arena.require(self.view.shape.length * sizeof(double))
-        if not take_board(arena, &self.trial, self.view.shape):
-            raise MemoryError("the board does not fit in the arena")
+        arena.require_fit(take_board(arena, &self.trial, self.view.shape))
 
     cdef int guess(self) except -1 nogil:
         cdef int cell

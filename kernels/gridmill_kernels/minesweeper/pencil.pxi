@@ -3,6 +3,7 @@
 from libc.stdint cimport uint8_t, uint16_t
 
 from gridmill_kernels.core.arena cimport Arena
+from gridmill_kernels.core.digging cimport Remover, remove_clues
 from gridmill_kernels.core.random cimport permutation
 from gridmill_kernels.minesweeper.board cimport (
     HIDDEN, NO_TOTAL, SAFE, ZERO, Board, Shape, around, is_number, nth_cell, read_symbols, shape_of,
@@ -30,26 +31,28 @@ cdef class PencilMaker(Maker):
         cdef int cells = self.board.shape.height * self.board.shape.width
         self.is_large = cells > MOST_CELLS_CHECKED_WHOLE
         self.order = <uint16_t*>arena.require(cells * sizeof(uint16_t))
-        if not take_board(arena, &self.square, shape_of(2 * REACH + 1, 2 * REACH + 1)):
-            raise MemoryError("the board does not fit in the arena")
+        arena.require_fit(take_board(arena, &self.square, shape_of(2 * REACH + 1, 2 * REACH + 1)))
 
     cdef int make(self, Candidate* candidate) except -1 nogil:
         cdef const Shape* shape = &self.board.shape
-        cdef uint8_t* symbols = self.board.symbols
-        cdef uint8_t number
-        cdef int n, cell, cells = shape.height * shape.width
+        cdef int cells = shape.height * shape.width
         self.show_every_number()
         self.is_minimal = self.ceiling == EXPERT and not self.is_large
         permutation(&self.random, self.order, cells)
-        for n in self.order[:cells]:
-            cell = nth_cell(shape, n)
-            number, symbols[cell] = symbols[cell], HIDDEN
-            if number != HIDDEN and not (self.is_implied(cell) if self.is_large else self.is_solvable()):
-                symbols[cell] = number
+        remove_clues(<void*>self, <Remover>PencilMaker.try_removing, self.order, cells, cells)
         candidate.grade = self.grade()
         candidate.unsettled = self.board.open_count if candidate.grade == GUESSWORK else 0
         candidate.minimal = self.is_minimal
-        candidate.key = key_of(shape, symbols, self.field.mine_count)
+        candidate.key = key_of(shape, self.board.symbols, self.field.mine_count)
+        return 0
+
+    cdef int try_removing(self, int index) except -1 nogil:
+        cdef int cell = nth_cell(&self.board.shape, index)
+        cdef uint8_t number = self.board.symbols[cell]
+        self.board.symbols[cell] = HIDDEN
+        if number != HIDDEN and (self.is_implied(cell) if self.is_large else self.is_solvable()):
+            return 1
+        self.board.symbols[cell] = number
         return 0
 
     cdef void show_every_number(self) noexcept nogil:

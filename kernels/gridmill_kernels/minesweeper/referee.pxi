@@ -2,9 +2,10 @@
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
+from gridmill_kernels.core.arena cimport Arena
 from gridmill_kernels.core.buffers cimport address_of
 from gridmill_kernels.core.random cimport Random, mix, stream_of
-from gridmill_kernels.core.signals cimport heed_signals
+from gridmill_kernels.core.signals cimport check_signals
 from gridmill_kernels.core.texts cimport TextBuffer
 from gridmill_kernels.minesweeper.board cimport NO_TOTAL, write_blank, write_mines
 from gridmill_kernels.minesweeper.minefield cimport (
@@ -37,15 +38,15 @@ cdef class Referee:
     cdef int first_click
     cdef bint opens_zero
     cdef Move* next_move  # NULL if moves are not kept
-    cdef int64_t unheeded_ticks
+    cdef int64_t unchecked_ticks
     cdef readonly TextBuffer solutions
     cdef readonly object games, moves
 
     def __cinit__(self, Agent agent not None, *, int mines, first_click, bint opens_zero):
         if agent.total != NO_TOTAL and agent.total != mines:
             raise ValueError("the agent expects another number of mines")
-        if not take_minefield(agent.counter.arena, &self.field, agent.view.shape, mines):
-            raise MemoryError("the board does not fit in the arena")
+        cdef Arena arena = agent.counter.arena
+        arena.require_fit(take_minefield(arena, &self.field, agent.view.shape, mines))
         self.agent = agent
         self.first_click = require_cell(&self.field.shape, first_click[0], first_click[1])
         self.opens_zero = opens_zero
@@ -93,8 +94,7 @@ cdef class Referee:
                 return 0
             ticks = self.agent.counter.ticks
             cell = self.agent.move(&is_guess)
-            self.unheeded_ticks += self.agent.counter.ticks - ticks
-            heed_signals(&self.unheeded_ticks)
+            check_signals(&self.unchecked_ticks, self.agent.counter.ticks - ticks)
 
     cdef inline void note(self, Game* game, int cell, bint is_guess) noexcept nogil:
         cdef int stride = self.field.shape.stride

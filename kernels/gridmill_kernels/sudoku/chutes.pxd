@@ -3,7 +3,7 @@
 from libc.stdint cimport int64_t, uint16_t, uint32_t
 from libc.string cimport memset
 
-from gridmill_kernels.core.arena cimport aligned
+from gridmill_kernels.core.arena cimport footprint_of, guarded
 from gridmill_kernels.core.vector cimport LANES, splat, vector
 from gridmill_kernels.sudoku.splits cimport CROSSINGS, PARTNERS, SPLITS, Splits
 
@@ -57,10 +57,10 @@ cdef struct Scratch:
 
 cdef inline void* take(Room* room, size_t size) noexcept nogil:
     """NULL if it is full."""
-    if aligned(size) > room.size - room.used:
+    if footprint_of(size) > room.size - room.used:
         return NULL
-    room.used += aligned(size)
-    return room.start + room.used - aligned(size)
+    room.used += footprint_of(size)
+    return guarded(room.start + room.used - footprint_of(size), size)
 
 
 cdef inline int count_deals(const Splits* splits, const uint32_t* allowed) noexcept nogil:

@@ -73,9 +73,8 @@ cdef class CountingProblem(Problem):
         cdef int64_t terms = count_terms(ready(&splits), &reduction, STACKS)
         cdef int axis = STACKS if terms <= count_terms(&splits, &reduction, BANDS) else BANDS
         self.bands = new_counter(&splits, &reduction, axis, &room)
-        if self.bands == NULL:
+        if self.bands == NULL or arena.take(room.used) == NULL:
             return False
-        arena.take(room.used)
         self.multiplier = reduction.multiplier
         self.opening_count = self.bands.opening_count if self.bands.stacks[1].count else 0
         self.ticks += COUNTER_SET_UP_TICKS

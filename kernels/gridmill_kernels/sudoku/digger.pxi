@@ -5,8 +5,7 @@ from libc.string cimport memset
 
 from gridmill_kernels.core.arena cimport Arena
 from gridmill_kernels.core.random cimport Random, draw, permutation
-from gridmill_kernels.core.search cimport FINISHED, FOUND, PAUSED, STARVED, Search, Step
-from gridmill_kernels.core.signals cimport TICKS_BETWEEN_SIGNALS, heed_signals
+from gridmill_kernels.core.search cimport FINISHED, FOUND, Search
 from gridmill_kernels.sudoku.board cimport Move
 from gridmill_kernels.sudoku.digging cimport (
     NO, UNKNOWN, YES, Answer, Dig, begin_dig, next_question, take_answer,
@@ -35,7 +34,7 @@ cdef class Digger:
     cdef const Shape* shape
     cdef SudokuProblem problem
     cdef Search search
-    cdef int64_t max_nodes, unheeded_ticks
+    cdef int64_t max_nodes
     cdef Dig dig
 
     def __cinit__(self, Candidates candidates, Arena arena, int64_t max_nodes):
@@ -77,15 +76,9 @@ cdef class Digger:
         return YES if step == FOUND else NO if step == FINISHED else UNKNOWN
 
     cdef int first_solution(self, int64_t max_nodes) except -1 nogil:
-        """Searches the posed problem in slices, since one candidate can outlast a person's patience."""
-        cdef Step step = PAUSED if self.search.begin() else STARVED
-        while step != STARVED:
-            step = self.search.step(max_nodes, TICKS_BETWEEN_SIGNALS - self.unheeded_ticks)
-            self.candidates.ticks += self.problem.ticks
-            self.unheeded_ticks += self.problem.ticks
-            self.problem.ticks = 0
-            heed_signals(&self.unheeded_ticks)
-            if step == FOUND or step == FINISHED or self.search.nodes >= max_nodes:
-                return step
-        with gil:
-            raise MemoryError(f"a {self.shape.side}x{self.shape.side} board needs more than it may use")
+        """Searches the posed problem, and returns the Step that it comes to."""
+        self.search.arena.require_fit(self.search.begin())
+        cdef int step = self.search.next_solution(max_nodes)
+        self.candidates.ticks += self.problem.ticks
+        self.problem.ticks = 0
+        return step

@@ -81,7 +81,7 @@ cdef class LaneSolver:
         self.node_limit = min(max_nodes, patience)
         self.out_of_nodes = Ending.GAVE_UP if max_nodes <= patience else Ending.OPEN
 
-    cdef void run(self) noexcept nogil:
+    cdef int run(self) except -1 nogil:
         cdef Round outcome
         cdef int lane
         clear_lanes(self.lanes)
@@ -93,6 +93,7 @@ cdef class LaneSolver:
                 self.retreat(pop_lowest(&outcome.dead))
             while outcome.stuck:
                 self.advance(pop_lowest(&outcome.stuck))
+        return 0
 
     cdef inline void refill(self, int lane) noexcept nogil:
         cdef Py_ssize_t index
@@ -106,7 +107,7 @@ cdef class LaneSolver:
                 self.busy |= bit(lane)
                 return
 
-    cdef inline void advance(self, int lane) noexcept nogil:
+    cdef inline int advance(self, int lane) except -1 nogil:
         cdef Frame* frame = frame_in_hand(self.lanes, lane)
         cdef Survey survey = survey_of(frame)
         cdef int cell
@@ -120,6 +121,7 @@ cdef class LaneSolver:
             else:
                 cell = narrowest(frame, survey.pairs, survey.open)
             guess(self.lanes, lane, cell, frame.cells[cell] & -frame.cells[cell])
+        return 0
 
     cdef inline void retreat(self, int lane) noexcept nogil:
         if self.lanes.depth[lane] == 0:
@@ -129,7 +131,7 @@ cdef class LaneSolver:
         else:
             backtrack(self.lanes, lane)
 
-    cdef inline void note_solution(self, int lane, const Frame* frame) noexcept nogil:
+    cdef inline int note_solution(self, int lane, const Frame* frame) except -1 nogil:
         cdef Py_ssize_t index = self.puzzle_in[lane]
         cdef int64_t* solutions = &self.findings.solutions_of[index]
         solutions[0] += 1
@@ -139,13 +141,13 @@ cdef class LaneSolver:
             self.finish(lane, Ending.ENOUGH)
         else:
             self.retreat(lane)
+        return 0
 
     cdef inline void finish(self, int lane, Ending ending) noexcept nogil:
         cdef Py_ssize_t index = self.puzzle_in[lane]
         self.ticks += SOLVE_PUZZLE_TICKS + SOLVE_NODE_TICKS * self.lanes.nodes[lane]
-        if ending == Ending.OPEN:  # leave no trace for the search that takes over
-            self.findings.solutions_of[index] = 0
-            self.findings.first_solution(index, 0)
+        if ending == Ending.OPEN:
+            self.findings.forget_solutions(index)
         else:
             self.findings.ending_of[index] = ending
             self.findings.nodes_of[index] = self.lanes.nodes[lane]

@@ -10,8 +10,8 @@ from libc.string cimport memset
 
 from gridmill_kernels.core.arena cimport Arena
 from gridmill_kernels.core.buffers cimport address_of
-from gridmill_kernels.core.search cimport FINISHED, FOUND, PAUSED, STARVED, Search, Step
-from gridmill_kernels.core.signals cimport TICKS_BETWEEN_SIGNALS, heed_signals
+from gridmill_kernels.core.search cimport FINISHED, FOUND, Search, Step
+from gridmill_kernels.core.signals cimport check_signals
 from gridmill_kernels.core.texts cimport Texts
 from gridmill_kernels.sudoku.shape cimport MAX_CELLS, Shape
 from gridmill_kernels.sudoku.techniques.chains cimport find_chains
@@ -139,7 +139,7 @@ cdef class Rater:
     cdef Pad* pad
     cdef SudokuProblem problem
     cdef Search search
-    cdef int64_t max_nodes, heeded_ticks
+    cdef int64_t max_nodes, unchecked_ticks
     cdef Grade grade  # of the last `climb`
 
     def __cinit__(self, Arena arena not None, int64_t max_nodes):
@@ -217,26 +217,22 @@ cdef class Rater:
     cdef int status_of(self, const Shape* shape, const uint8_t* clues, uint8_t* solution) except -1 nogil:
         """Searches for two solutions, and writes the first unless `solution` is NULL."""
         cdef uint8_t text[MAX_CELLS]
-        cdef bint solved = False
+        cdef int status = GAVE_UP
+        cdef Step step
         self.problem.pose(shape, clues)
-        cdef Step step = PAUSED if self.search.begin() else STARVED
-        while step != STARVED:
-            step = self.search.step(self.max_nodes, TICKS_BETWEEN_SIGNALS)
-            self.pad.ticks += self.problem.ticks
-            self.problem.ticks = 0
-            self.heed()
+        if self.search.begin():
+            step = self.search.step(self.max_nodes, INT64_MAX)
             if step == FINISHED:
-                return UNIQUE if solved else UNSOLVABLE
-            if step == FOUND:
-                if solved:
-                    return MULTIPLE
-                solved = True
+                status = UNSOLVABLE
+            elif step == FOUND:
                 if solution != NULL:
                     self.problem.write(self.search.solution, text)
                     read_board(text, shape.cells, solution)
-            elif self.search.nodes >= self.max_nodes:
-                break
-        return GAVE_UP
+                step = self.search.step(self.max_nodes, INT64_MAX)
+                status = MULTIPLE if step == FOUND else UNIQUE if step == FINISHED else GAVE_UP
+        self.pad.ticks += self.problem.ticks
+        self.problem.ticks = 0
+        return status
 
     cdef void pose(self, const Shape* shape, const uint8_t* clues, const uint8_t* solution) noexcept nogil:
         pencil_in(&self.pad.marks, shape, clues)
@@ -251,13 +247,15 @@ cdef class Rater:
         """Solves the posed puzzle with steps rated up to `most_rating`. False if it gets stuck."""
         cdef Pad* pad = self.pad
         cdef int hardest = 0
+        cdef int64_t ticks = pad.ticks
         memset(&self.grade, 0, sizeof(Grade))
         while pad.marks.open_count and find_easiest(pad, most_rating):
             hardest = max(hardest, pad.best)
             pad.routine = 0 if pad.singly else hardest
             add_effort(&self.grade, pad)
             carry_out_round(pad)
-            self.heed()
+            check_signals(&self.unchecked_ticks, pad.ticks - ticks)
+            ticks = pad.ticks
         self.grade.rating, self.grade.technique = rating_of(hardest), technique_of(hardest)
         return pad.marks.open_count == 0
 
@@ -281,10 +279,4 @@ cdef class Rater:
                 break
         self.grade = rated
         self.grade.entries = trace.log.count - start
-        return 0
-
-    cdef int heed(self) except -1 nogil:
-        cdef int64_t unheeded = self.pad.ticks - self.heeded_ticks
-        heed_signals(&unheeded)
-        self.heeded_ticks = self.pad.ticks - unheeded
         return 0

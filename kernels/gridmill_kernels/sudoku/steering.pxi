@@ -6,6 +6,7 @@
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint64_t
 
 from gridmill_kernels.core.buffers cimport address_of
+from gridmill_kernels.core.digging cimport Remover, remove_clues
 from gridmill_kernels.core.random cimport Random, below, mix, permutation, stream_of
 from gridmill_kernels.core.texts cimport TextBuffer, Texts
 from gridmill_kernels.sudoku.shape cimport BLANK, MAX_CELLS, Shape
@@ -82,6 +83,7 @@ cdef class Steering:
     cdef int steer_one(self, Random* random, Outcome* outcome) except -1 nogil:
         cdef int cell, target = self.targets[below(random, self.target_count)] if self.target_count else 0
         cdef int most_clues = self.targets[self.target_count - 1] if self.target_count else self.shape.cells
+        cdef int surplus
         cdef bint eased = False
         self.clue_count = 0
         for cell in range(self.shape.cells):
@@ -94,7 +96,8 @@ cdef class Steering:
             if not self.ease:
                 return 0
             self.add_where_stuck()
-            self.remove_spare(target)
+            surplus = self.clue_count - target
+            remove_clues(<void*>self, <Remover>Steering.try_removing, self.order, self.orbit_count, surplus)
             eased = True
         if not self.is_hard_enough():
             return 0
@@ -139,15 +142,13 @@ cdef class Steering:
             if cell == leader:
                 return news
 
-    cdef int remove_spare(self, int target) except -1 nogil:
-        cdef int position, leader
-        for position in range(self.orbit_count):
-            leader = self.leaders[self.order[position]]
-            if self.clues[leader] != BLANK and self.clue_count > target:
+    cdef int try_removing(self, int orbit) except -1 nogil:
+        cdef int leader = self.leaders[orbit], before = self.clue_count
+        if self.clues[leader] != BLANK:
+            self.toggle(leader)
+            if not self.yields_to(min(self.highest_rating, HARDEST_PROOF)):
                 self.toggle(leader)
-                if not self.yields_to(min(self.highest_rating, HARDEST_PROOF)):
-                    self.toggle(leader)
-        return 0
+        return before - self.clue_count
 
     cdef int pad_to(self, int target) except -1 nogil:
         cdef int position, leader

@@ -20,5 +20,5 @@ cdef class Trace:
 
     def entries(self):
         if self.log.starved:
-            raise MemoryError("there is no room for the steps")
+            raise MemoryError
         return np.frombuffer((<char*>self.log.entries)[:self.log.count * sizeof(Entry)], ENTRY)

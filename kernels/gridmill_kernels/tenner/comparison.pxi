@@ -133,9 +133,8 @@ cdef class Comparison:
 
     cdef int propagate(self, Trial* trial) except -1 nogil:
         self.problem.pose(&trial.grid)
-        if not self.search.begin():
-            return OUT_OF_NODES
-        cdef int step = next_solution(self.search, self.max_nodes, &trial.unheeded_ticks)
+        self.search.arena.require_fit(self.search.begin())
+        cdef int step = self.search.next_solution(self.max_nodes)
         trial.assignments = self.problem.assignments
         trial.checks = self.problem.rounds * RULES_PER_ROUND * cells_in(&trial.grid)
         if step == FOUND:

@@ -1,10 +1,11 @@
 # Makes puzzles: a random grid, whose clues are tried once each, in a random order, and go if they can.
 
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from gridmill_kernels.core.arena cimport Arena
 from gridmill_kernels.core.buffers cimport address_of
+from gridmill_kernels.core.digging cimport Remover, remove_clues
 from gridmill_kernels.core.random cimport Random, below, permutation, stream_of
 from gridmill_kernels.core.search cimport FINISHED, FOUND, Search
 from gridmill_kernels.core.texts cimport TextBuffer
@@ -57,7 +58,7 @@ cdef class Candidates:
         self.verdict_at = <uint8_t*>address_of(self.verdicts)
         self.grade_at = <uint8_t*>address_of(self.grades)
 
-    cdef Py_ssize_t add(self, const Puzzle* puzzle, const Puzzle* solution) noexcept nogil:
+    cdef Py_ssize_t add(self, const Puzzle* puzzle, const Puzzle* solution) except -1 nogil:
         """Fills the columns that follow from the digits alone, and returns the row."""
         cdef Py_ssize_t index = self.puzzles.count
         cdef uint8_t text[LONGEST_TEXT]
@@ -80,7 +81,7 @@ cdef class Digger:
     cdef int rows, fewest, most
     cdef bint keep_unique
     cdef Grade ceiling
-    cdef int64_t max_nodes, unheeded_ticks
+    cdef int64_t max_nodes
     cdef TennerProblem problem
     cdef Search search
     cdef Candidates made
@@ -119,20 +120,23 @@ cdef class Digger:
         return self.made
 
     cdef int dig(self, Random random) except -1 nogil:
-        cdef uint8_t order[MAX_CELLS]
-        cdef int turn, cell, cells = self.rows * COLUMNS
+        cdef uint16_t order[MAX_CELLS]
+        cdef int cells = self.rows * COLUMNS
         cdef int target = self.fewest + below(&random, self.most - self.fewest + 1)
         draw_grid(&random, self.rows, &self.solution)
         permutation(&random, order, cells)
         memset(self.needed, 0, sizeof(self.needed))
-        self.puzzle, self.clues = self.solution, cells
+        self.puzzle = self.solution
         self.made.ticks += GRID_TICKS_PER_ROW * self.rows
-        for turn in range(cells):
-            cell = order[turn]
-            if self.clues > target and self.can_go(cell):
-                self.puzzle.digits[cell] = BLANK
-                self.clues -= 1
+        cdef int gone = remove_clues(<void*>self, <Remover>Digger.try_removing, order, cells, cells - target)
+        self.clues = cells - gone
         return 0
+
+    cdef int try_removing(self, int cell) except -1 nogil:
+        if not self.can_go(cell):
+            return 0
+        self.puzzle.digits[cell] = BLANK
+        return 1
 
     cdef int can_go(self, int cell) except -1 nogil:
         cdef Puzzle without
@@ -181,13 +185,10 @@ cdef class Digger:
         self.problem.pose(&self.puzzle)
         self.problem.guide = self.solution.digits  # a second solution is most often close to the first
         self.problem.differing_cell = differing_cell
-        if not self.search.begin():
-            with gil:
-                raise MemoryError(f"a search of {self.rows} rows needs more than it may use")
-        return 0
+        return self.search.arena.require_fit(self.search.begin())
 
     cdef int find_another(self) except -1 nogil:
-        cdef int step = next_solution(self.search, self.max_nodes, &self.unheeded_ticks)
+        cdef int step = self.search.next_solution(self.max_nodes)
         self.made.ticks += self.problem.ticks
         self.problem.ticks = 0
         return MULTIPLE if step == FOUND else UNIQUE if step == FINISHED else UNKNOWN

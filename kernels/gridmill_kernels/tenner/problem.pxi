@@ -4,8 +4,7 @@ from libc.stdint cimport int64_t, uint8_t, uint32_t
 
 from gridmill_kernels.core.bits cimport bit, lowest, nth_lowest, size_of
 from gridmill_kernels.core.random cimport Random
-from gridmill_kernels.core.search cimport PAUSED, Choice, Problem, Search, Step
-from gridmill_kernels.core.signals cimport TICKS_BETWEEN_SIGNALS, heed_signals
+from gridmill_kernels.core.search cimport Choice, Problem
 from gridmill_kernels.tenner.board cimport Board, board_size, cell_of, row_of, set_up
 from gridmill_kernels.tenner.branching cimport pick_cell
 from gridmill_kernels.tenner.puzzle cimport (
@@ -105,18 +104,3 @@ cdef class TennerProblem(Problem):
             for column in range(COLUMNS):
                 text[column] = c"0" + lowest(row_of(<const Board*>state, row)[column])
             text += COLUMNS
-
-
-cdef int next_solution(Search search, int64_t max_nodes, int64_t* unheeded_ticks) except -1 nogil:
-    """The Step that a search comes to, if only its nodes are limited. It goes in slices, so that Ctrl-C is
-    heard.
-    """
-    cdef int64_t began
-    cdef Step step
-    while True:
-        began = search.problem.ticks
-        step = search.step(max_nodes, began + TICKS_BETWEEN_SIGNALS)
-        unheeded_ticks[0] += search.problem.ticks - began
-        heed_signals(unheeded_ticks)
-        if step != PAUSED or search.nodes >= max_nodes:
-            return step

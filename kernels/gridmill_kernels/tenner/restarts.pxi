@@ -9,13 +9,13 @@ from libc.string cimport memcmp
 from gridmill_kernels.core.arena cimport Arena
 from gridmill_kernels.core.findings cimport ENOUGH, EXHAUSTED, GAVE_UP, INVALID, OPEN, Ending, Findings
 from gridmill_kernels.core.random cimport Random
+from gridmill_kernels.core.restarts cimport GEOMETRIC, Restarts, next_run, restarts_of
 from gridmill_kernels.core.search cimport FINISHED, FOUND, PAUSED, Search, Step
 from gridmill_kernels.tenner.puzzle cimport Puzzle, draw_grid
 
 
 cdef enum:
     FIRST_RUN_NODES = 1000
-    GROWTH_DIVISOR = 4  # each run may be a quarter longer than the last
     RESTART_NODES = 200_000  # past this a puzzle is hard, not unlucky, and the driver can split its tree
     PUZZLE_TICKS = 300
 
@@ -49,21 +49,21 @@ cdef class Restarter:
 
     cdef Ending solve(self, Py_ssize_t index) except? INVALID nogil:
         cdef int64_t* nodes = &self.findings.nodes_of[index]
-        cdef int64_t run_nodes = FIRST_RUN_NODES, node_limit = min(self.max_nodes, <int64_t>RESTART_NODES)
+        cdef int64_t node_limit = min(self.max_nodes, <int64_t>RESTART_NODES)
+        cdef Restarts restarts = restarts_of(GEOMETRIC, FIRST_RUN_NODES, node_limit)
         cdef Random random = Random(1)
         cdef Ending ending
         self.problem.ticks = self.problem.ticks + PUZZLE_TICKS
         if not self.problem.load(self.findings.puzzles.text(index), self.findings.puzzles.length(index)):
             return INVALID
         while True:
-            ending = self.run(index, min(run_nodes, node_limit - nodes[0]))
+            ending = self.run(index, next_run(&restarts, nodes[0]))
             nodes[0] += self.search.nodes
             if ending != OPEN:
                 return ending
             if nodes[0] == node_limit:
-                self.findings.solutions_of[index] = 0  # the driver would find it again
+                self.findings.forget_solutions(index)
                 return GAVE_UP if node_limit == self.max_nodes else OPEN
-            run_nodes += run_nodes // GROWTH_DIVISOR
             draw_grid(&random, self.problem.puzzle.rows, &self.guide)
             self.problem.guide = self.guide.digits
 
@@ -79,7 +79,7 @@ cdef class Restarter:
             if self.record_solution(index) == 2:
                 return ENOUGH
 
-    cdef int64_t record_solution(self, Py_ssize_t index) noexcept nogil:
+    cdef int64_t record_solution(self, Py_ssize_t index) except -1 nogil:
         """Returns how many different ones are known, since a later run may find the first again."""
         cdef int64_t* known = &self.findings.solutions_of[index]
         cdef uint8_t* first = self.findings.first_solution(index, self.problem.width)

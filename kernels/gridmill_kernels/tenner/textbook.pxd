@@ -6,7 +6,7 @@
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t
 
 from gridmill_kernels.core.bits cimport bit, pop_lowest, size_of
-from gridmill_kernels.core.signals cimport heed_signals
+from gridmill_kernels.core.signals cimport check_signals
 from gridmill_kernels.tenner.puzzle cimport (
     ALL_DIGITS, BLANK, COLUMNS, DIGITS, HIGHEST, MAX_CELLS, NO_CELL, Puzzle, cells_in,
 )
@@ -35,7 +35,7 @@ cdef struct Trial:
     int rest[COLUMNS]  # what each column's sum still lacks
     int open_cells[COLUMNS]
     int64_t assignments, max_assignments, checks
-    int64_t unheeded_ticks
+    int64_t unchecked_ticks
 
 
 cdef inline void find_peers(Peers* peers, int cell, int rows) noexcept nogil:
@@ -93,8 +93,7 @@ cdef inline int assign(Trial* trial, int cell, int digit) except -1 nogil:
     if trial.assignments == trial.max_assignments:
         return False
     trial.assignments += 1
-    trial.unheeded_ticks += TICKS_PER_CHECK * MAX_PEERS
-    heed_signals(&trial.unheeded_ticks)
+    check_signals(&trial.unchecked_ticks, TICKS_PER_CHECK * MAX_PEERS)
     put(trial, cell, digit)
     return True
 

@@ -8,11 +8,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypedDict
 
-from gridmill.base.errors import JobError
+from gridmill.base.errors import JobError, UnmetRequestError
 from gridmill.store.folder import Folder
 from gridmill.store.journal import R_co, Report, Usage
 from gridmill.store.pieces import Encoded, Piece, stage
-from gridmill_kernels.core.arena import Arena
+from gridmill_kernels.core.arena import Arena, ArenaFullError
 
 INLINE_BYTES = 64 << 10  # rows this small are stored in the journal, which saves a file
 
@@ -65,8 +65,11 @@ class Site:
         try:
             arena = pooled_arena(self.memory)
             report, encoded = task(Workspace(self.folder, arena))
+        except ArenaFullError:
+            raise UnmetRequestError("the search does not fit in --memory; raise it") from None
         except MemoryError as error:
-            raise JobError(f"a worker ran out of memory: {error}; lower --workers or --memory") from None
+            cause = f": {error}" if error.args else ""
+            raise JobError(f"a worker ran out of memory{cause}; lower --workers or --memory") from None
         rows: Piece | Encoded | None = encoded
         if encoded and self.shared and len(encoded.data) > INLINE_BYTES:
             rows = stage(self.folder, encoded)

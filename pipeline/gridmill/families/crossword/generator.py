@@ -67,8 +67,6 @@ class CrosswordGenerator(CrosswordRules, Generator):
         name, ending = self._patterns[turns[-1]].name, made.endings[count - 1]
         if ending == Ending.EXHAUSTED:
             raise UnmetRequestError(f"{name} has no fill from this word list; change one of them")
-        if ending == Ending.GAVE_UP:
-            raise UnmetRequestError(f"the search of {name} does not fit in --memory; raise it")
 
         clues = np.array([sum(map(str.isalpha, board)) for board in self.pattern], np.int32)
         across, down = made.entry_counts[:count].T
