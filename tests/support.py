@@ -17,6 +17,8 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from gridmill.runtime.shipping import Shipper
+
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "gridmill"]
 PUZZLE = ".6......5...8..3.47.2.......47.....1.2.5.7....5....6.89..4...8......6..2..5..1..."
@@ -107,7 +109,8 @@ class ShuffledExecutor:
         return 12
 
     def submit(self, key, task):
-        self.waiting.append((key, task))
+        packed = Shipper(lambda supply: supply).pack(task)  # a cluster can run only what pickles
+        self.waiting.append((key, packed.unpack(lambda supply: supply)))
 
     def collect(self):
         key, task = self.waiting.pop(self.random.randrange(len(self.waiting)))

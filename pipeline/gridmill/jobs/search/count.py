@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -14,12 +15,17 @@ from gridmill.jobs.proofs import UNKNOWN, Counts, counts_in
 from gridmill.jobs.search.question import GAVE_UP, INVALID, RowPerPuzzle, SearchOptions, Settled
 from gridmill.jobs.search.stage import search
 from gridmill.puzzle.checking import UNPROVED, codes_in
+from gridmill.puzzle.parts import Tuned
 from gridmill.puzzle.text import TextForm
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.texts import Texts
 
 
 class Count(RowPerPuzzle):
+    @property
+    def tuned(self) -> Tuned[Any]:
+        return self.family.counter
+
     def rows(self, settled: Settled) -> Iterator[pa.RecordBatch]:
         counts = settled.solutions
         known = (settled.statuses != GAVE_UP) & (settled.statuses != INVALID)
@@ -43,7 +49,7 @@ def count(context: Context[SearchOptions, TextForm]) -> Result:
     visits_each = family.counter.answer is None
     if not visits_each:
         context.scheduler.progress.noun = "puzzles"
-    question = Count(family, context.family_options, family.counter, context.options.allowance(None))
+    question = Count(family, context.family_options, context.options.allowance(None))
     return search(context, question, count_solutions=visits_each)
 
 

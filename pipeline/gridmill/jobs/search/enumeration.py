@@ -21,6 +21,7 @@ from gridmill.jobs.search.question import LIMITED, Question, SearchOptions, Sett
 from gridmill.jobs.search.stage import search
 from gridmill.puzzle.checking import UNPROVED, Violations, flags_in, numbers_in
 from gridmill.puzzle.family import Family
+from gridmill.puzzle.parts import Tuned
 from gridmill.puzzle.text import TextForm
 from gridmill.runtime.worker import pooled_arena
 from gridmill.store.pieces import ROW_GROUP_BYTES, Encoded, encode
@@ -44,6 +45,10 @@ class EnumerateOptions(SearchOptions):
 class Enumerate(Question):
     status_at_limit = LIMITED
 
+    @property
+    def tuned(self) -> Tuned[Any]:
+        return self.family.lister
+
     def schema(self) -> pa.Schema:
         return pa.schema({"puzzle_id": pa.int64(), "solution": pa.string()})
 
@@ -66,7 +71,7 @@ class Enumerate(Question):
 
 def enumerate_solutions(context: Context[EnumerateOptions, TextForm]) -> Result:
     family, options = context.family, context.options
-    question = Enumerate(family, context.family_options, family.lister, options.allowance(options.limit))
+    question = Enumerate(family, context.family_options, options.allowance(options.limit))
     return search(context, question, count_solutions=True)._replace(puzzles=_puzzle_table(context.spool))
 
 

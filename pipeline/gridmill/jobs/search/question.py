@@ -73,12 +73,15 @@ class Question(ABC):
 
     family: Family[Any]
     options: TextForm
-    tuned: Tuned[Any]
-    """The family's faster way to answer this question, if it has one."""
     allowance: Effort
     """The limits on each puzzle's whole tree."""
     adds_keys: bool = False
     status_at_limit: ClassVar[int] = MULTIPLE
+
+    @property
+    @abstractmethod
+    def tuned(self) -> Tuned[Any]:
+        """The family's faster way to answer this question, if it has one."""
 
     @abstractmethod
     def schema(self) -> pa.Schema: ...

@@ -1,6 +1,7 @@
 """`solve`: one solution of each puzzle, and whether it is the only one."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import pyarrow as pa
 
@@ -11,6 +12,7 @@ from gridmill.jobs.job import Context, Job, Result
 from gridmill.jobs.search.question import MULTIPLE, UNIQUE, RowPerPuzzle, SearchOptions, Settled
 from gridmill.jobs.search.stage import search
 from gridmill.puzzle.checking import Violations
+from gridmill.puzzle.parts import Tuned
 from gridmill.puzzle.text import TextForm
 from gridmill_kernels.core.arena import Arena
 
@@ -20,6 +22,10 @@ class SolveOptions(SearchOptions):
 
 
 class Solve(RowPerPuzzle):
+    @property
+    def tuned(self) -> Tuned[Any]:
+        return self.family.solver
+
     def rows(self, settled: Settled) -> Iterator[pa.RecordBatch]:
         solved = (settled.statuses == UNIQUE) | (settled.statuses == MULTIPLE)
         row = settled.leading_columns() | {
@@ -31,7 +37,7 @@ class Solve(RowPerPuzzle):
 
 def solve(context: Context[SolveOptions, TextForm]) -> Result:
     family, options = context.family, context.options
-    question = Solve(family, context.family_options, family.solver, options.allowance(2), options.keys)
+    question = Solve(family, context.family_options, options.allowance(2), options.keys)
     return search(context, question, count_solutions=False)
 
 
