@@ -7,7 +7,7 @@ SANITIZED = build/sanitize
 SANITIZED_TESTS = tests/kernels tests/families/test_conformance.py tests/inputs/test_properties.py
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 
-.PHONY: demo test lint bench sanitize install clean
+.PHONY: demo test lint signatures bench sanitize install clean
 
 demo: $(VENV)/.installed
 	$(BIN)/gridmill run configs/generate-sudoku.toml -o out/demo
@@ -26,6 +26,10 @@ lint: install
 	    mkdir -p build/lint/$${part%/*} && cp $$part build/lint/$$part.pyx; done
 	PATH="$(BIN):$$PATH" cython-lint kernels $$(find build/lint -name '*.pyx')
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+signatures: install
+	$(BIN)/python tools/signatures.py
 
 # BENCH passes options, such as the paths of peers; see docs/performance.md.
 bench: install

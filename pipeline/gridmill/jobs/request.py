@@ -51,4 +51,8 @@ class Request:
         return options | self.options.model_dump(mode="json", exclude_none=True)
 
     def default_options(self) -> dict[str, Any]:
-        return self.options.defaults() | self.family_options.defaults()
+        """The value that a recipe records for each option when it is not given."""
+        defaults: dict[str, Any] = {}
+        for options in (self.options, self.family_options):
+            defaults |= options.defaults() | options.model_dump(mode="json", exclude=options.model_fields_set)
+        return defaults
