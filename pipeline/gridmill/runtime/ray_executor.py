@@ -36,6 +36,7 @@ TASKS_PER_CPU = 2  # one running and one waiting, so that no worker idles while 
 RECOUNT_SECONDS = 2.0
 WAIT_SECONDS = 0.5
 CONNECT_SECONDS = 5.0
+DRAIN_SECONDS = 5.0
 RETRIES = 20  # when a task's worker dies: enough for lost machines, yet finite if the task itself crashes
 MAX_NODES_NAMED = 3
 
@@ -124,7 +125,7 @@ class RayExecutor:
         try:
             outcomes = _wait_for_results(list(self._in_flight))
         except DamagedWorkError:  # the job restarts, and must not receive errors from this attempt's tasks
-            self._cancel_all()
+            self._in_flight.clear()
             raise
         for reference, outcome in outcomes:
             if not isinstance(outcome, Done):
@@ -134,16 +135,12 @@ class RayExecutor:
 
     @interrupts_held()
     def close(self) -> None:
-        with self._session:  # ending a session of our own also ends its tasks
-            if not self._owns_session:
-                self._cancel_all()
-
-    @interrupts_held()
-    def _cancel_all(self) -> None:
+        """Tasks are short, so they are left to end. `ray.cancel` has races that abort the whole process."""
         import ray
 
-        while self._in_flight:
-            ray.cancel(self._in_flight.popitem()[0])
+        with self._session:  # ending a session of our own also ends its tasks
+            if not self._owns_session:
+                ray.wait(list(self._in_flight), num_returns=len(self._in_flight), timeout=DRAIN_SECONDS)
 
     @interrupts_held()
     def _send(self, remote: Any, task: Task[Report] | None) -> Any:
