@@ -7,6 +7,7 @@ import pytest
 import gridmill
 from gridmill import UsageError, sudoku
 from gridmill.base.errors import UnmetRequestError
+from gridmill.families.sudoku.grades import TECHNIQUES
 from gridmill.jobs.generate import rounds
 from gridmill.puzzle.options import DIFFICULTIES
 from tests.reference import sudoku as reference
@@ -18,11 +19,7 @@ PUZZLES = [case["puzzle"] for case in KNOWN]
 GRADES = ("rating", "difficulty", "technique", "effort")
 # Arto Inkala's of 2012, which Sudoku Explainer rates 10.7.
 BEYOND = "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4.."
-SELDOM_NEEDED = {
-    "direct_claiming": "34.1.8.....21..6..4..7...5..8.....786.....3.5.........2..2....61",
-    "x_chain": ".A6...4...48.....72...4.....93.1..8.7....7.....5..."
-    "4.5.71..853.....2....17.5.A......A..1.6..3...5.4.",
-}
+RARE = [case["puzzle"] for case in known("sudoku/rare-techniques.tsv")]
 
 
 def grades_of(rows):
@@ -35,7 +32,7 @@ def difficulty_of(rating):
 
 @pytest.fixture(scope="module")
 def traced():
-    return list(gridmill.rate("sudoku", [*PUZZLES, BEYOND], trace=True))
+    return list(gridmill.rate("sudoku", [*PUZZLES, *RARE, BEYOND], trace=True))
 
 
 def test_ratings_are_those_of_sukaku_explainer(traced):
@@ -55,11 +52,10 @@ def test_every_step_follows_from_its_cells(traced):
         replay(row["puzzle"], row["steps"], next(sudoku.solutions(row["puzzle"])), prove=True)
 
 
-@pytest.mark.parametrize(("technique", "puzzle"), SELDOM_NEEDED.items())
-def test_so_do_the_steps_that_9x9_hardly_needs(technique, puzzle):
-    steps = gridmill.rate("sudoku", puzzle, trace=True)[0]["steps"]
-    assert technique in {step["technique"] for step in steps}
-    replay(puzzle, steps, next(sudoku.solutions(puzzle)), prove=True)
+@pytest.mark.parametrize("technique", [name for name in TECHNIQUES if name != "none"])
+def test_each_technique_is_the_hardest_that_some_puzzle_needs(technique, traced):
+    row = next(row for row in traced if row["technique"] == technique)
+    assert (technique, row["rating"]) in {(step["technique"], step["rating"]) for step in row["steps"]}
 
 
 @pytest.mark.parametrize(
