@@ -21,13 +21,17 @@ _Grid = str | Sequence[str] | Sequence[Sequence[str]]
 _Names = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
 
-def word_list(words: _Names = "default", *, min_score: int | None = None, ban: _Names = ()) -> WordList:
+def word_list(
+    words: _Names = "default", *, min_score: int | None = None, ban: _Names = (), encoding: str | None = None
+) -> WordList:
     """The list that a job with these options would fill from.
 
     >>> word_list(ban="cola").match("COL_")
     ['COLD', 'COLT', 'COLS']
     """
-    return WordOptions.pick({"words": words, "min_score": min_score, "ban": ban}).supply()
+    return WordOptions.pick(
+        {"words": words, "min_score": min_score, "ban": ban, "encoding": encoding}
+    ).supply()
 
 
 def entries(grid: _Grid, *, allow_repeats: bool = False) -> list[str]:

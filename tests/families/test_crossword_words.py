@@ -52,16 +52,19 @@ def test_the_default_list_has_no_offensive_words():
 def test_a_list_is_read_however_it_was_saved(data, folder, caplog):
     (folder / "mine.txt").write_bytes(data)
     assert dict(crossword.word_list("mine.txt")) == {"CAT": 60, "CAFE": 70, "EMU": 50}
-    assert not caplog.messages
+    assert caplog.text.count("é as E") == 1 - (b"cafe 70" in data)
+    assert "skipped" not in caplog.text
 
 
 def test_skipped_entries_are_counted_by_reason(folder, caplog):
-    (folder / "mine.txt").write_text(f"œuvre\nit's\nice cream\n猫舌\na\n{'z' * 26}\ncat;high\n", "utf-8")
+    (folder / "mine.txt").write_text(f"œuvre\nit's\nb2b\n猫舌\na\n{'z' * 26}\ncat;high\n", "utf-8")
     assert list(crossword.word_list("mine.txt")) == ["OEUVRE"]
     assert caplog.messages == [
-        'mine.txt: skipped 6 entries: 2 with punctuation, spaces or digits, such as "it\'s"; '
+        'mine.txt: skipped 6 entries: 1 with an apostrophe and no score, such as "it\'s"; '
+        "1 with digits or symbols, such as 'b2b'; "
         "1 with letters outside A-Z, such as '猫舌'; 2 not of 2 to 25 letters, such as 'a'; "
-        "1 with a score that is no number, such as 'cat;high'"
+        "1 with a score that is no number, such as 'cat;high'",
+        "mine.txt: read œ as OE, so that 'œuvre' is OEUVRE",
     ]
 
 
@@ -125,7 +128,7 @@ def test_adding_sorts_and_keeps_scores_and_remarks(folder, caplog):
     assert add_words("mine.txt", ["Ant", "CAT", "emu;30", "it's", "ant"]) == (1, 4)
     assert (folder / "mine.txt").read_text() == "# mine\nant\ncat;60\nemu;30\nzebra;70;striped\n"
     assert (folder / "mine.txt").stat().st_mode & 0o777 == 0o600
-    assert caplog.messages == ['left out "it\'s", an entry with punctuation, spaces or digits']
+    assert caplog.messages == ['left out "it\'s", an entry with an apostrophe and no score']
 
 
 def test_a_failed_write_leaves_the_list_as_it_was(folder, monkeypatch):
@@ -153,3 +156,83 @@ def test_entries_are_across_and_then_down():
     with pytest.raises(ValueError, match="repeats CAT, at 1 across and 1 down"):
         crossword.entries("CAT/A##/T##")
     assert crossword.entries("CAT/A##/T##", allow_repeats=True) == ["CAT", "CAT"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "words", "notice"),
+    [
+        ("a.tsv", "CAT\tPurring pet\nOWL\tBird; it hoots", "CAT 50 OWL 50", "as CAT;50"),
+        ("a.tsv", "CAT\tPet\t60\nOWL\t70\tBird", "OWL 70 CAT 60", ""),
+        ("a.csv", 'CAT,"Pet,\nthat purrs",60\nOWL,Bird,70', "OWL 70 CAT 60", ""),
+        ("a.txt", "cat|60\nowl|70\nemu;80", "EMU 80 OWL 70 CAT 60", ""),
+        ("a.txt", "cat: 60\nowl: 70", "OWL 70 CAT 60", ""),
+        ("a.txt", "cat;60,a pet\nowl;70\nemu;7O", "OWL 70 CAT 60", "1 with a score that is no number"),
+        ("a.txt", "60;cat\n70;owl", "OWL 70 CAT 60", "'60;cat' as CAT;60"),
+        ("a.txt", "word count\ncat 60\nice age 70", "CAT 60 ICEAGE 70", "1 in the header"),
+        ("a.txt", "ice age;60\nT-shirt;55\nwell, I;5", "WELLI 5 ICEAGE 60 TSHIRT 55", "'ice age' is ICEAGE"),
+        ("a.txt", "o\u2019clock;60\nrock 'n' roll", "OCLOCK 60 ROCKNROLL 50", "only the letters"),
+        ("a.txt", "cat\ncat's\nowl\nwell, I", "CAT 50 OWL 50 WELLI 50", "1 with an apostrophe"),
+        ("a.csv", "the,5000000000\ncat,400000\nemu,1", "THE 500000000 CAT 40000 EMU 1", "is 500000000"),
+        ("a.tsv", "the\t1,200,000\ncat\t950", "THE 1200000 CAT 950", ""),
+        ("a.txt", "cat;0.2\nowl;0.4\nemu", "EMU 50 OWL 40 CAT 20", "0.4 is 40"),
+        ("a.txt", "cat;0,251\nowl;0,252", "OWL 252 CAT 251", "0.252 is 252"),
+        ("a.txt", "cat 0.05\nowl\t1e-05", "CAT 5000 OWL 1", "0.05 is 5000"),
+        ("a.txt", "cat;60.4\nowl;70", "OWL 70 CAT 60", "60.4 is 60"),
+        ("a.csv", "word\nlamp\nrope", "LAMP 50 ROPE 50", "1 in the header, such as 'word'"),
+        ("a.txt", "Word\nlamp\nrope", "LAMP 50 ROPE 50", "1 in the header"),
+        ("a.txt", "WORD\nLAMP", "LAMP 50 WORD 50", "'WORD' as a word"),
+        ("a.csv", "word,60\nlamp,70", "LAMP 70 WORD 60", ""),
+        ("a.tsv", "WORD\tPromise\nLAMP\tLight", "LAMP 50 WORD 50", "as WORD;50"),
+        ("a.txt", "cat\nowl\nemu\nterm\tmeaning", "CAT 50 EMU 50 OWL 50 TERM 50", "as TERM;50"),
+        ("a.csv", "My list,\n\nScore,Word\n60,cat\n70,owl", "OWL 70 CAT 60", "2 in the header"),
+        ("a.txt", "My list\ncat;60\nowl;70", "OWL 70 CAT 60", "1 in the header"),
+        ("a.csv", ",word,score\n0,cat,60\n1,owl,70", "OWL 70 CAT 60", "1 in the header"),
+        ("a.csv", ",word\n0,cat\n1,owl", "CAT 50 OWL 50", "1 in the header"),
+        ("a.csv", "word,length\ncat,3\nlamp,4", "CAT 50 LAMP 50", "1 in the header"),
+        ("a.txt", "Wort;Punkte\nTag;60\nEis;70", "EIS 70 TAG 60", "skipped 1 entry"),
+        ("a.txt", "año;80\nBa\u0308r;70", "ANO 80 BAR 70", "ñ as N, so that 'año' is ANO; ä as A"),
+    ],
+)
+def test_each_form_of_list(name, text, words, notice, folder, caplog):
+    (folder / name).write_text(text, "utf-8")
+    assert " ".join(f"{word} {score}" for word, score in crossword.word_list(name).items()) == words
+    assert notice in caplog.text if notice else not caplog.text
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "alphabet"),
+    [
+        ("кит\nлюди\ntv", "cp1251", "Cyrillic"),
+        ("кот;60", "koi8-r", "Cyrillic"),
+        ("γάτα", "cp1253", "Greek"),
+    ],
+)
+def test_a_list_in_another_alphabet_is_refused(text, encoding, alphabet, folder):
+    (folder / "a.txt").write_text(text, encoding)
+    for read in (lambda: crossword.word_list("a.txt"), lambda: add_words("a.txt", ["cat"])):
+        with pytest.raises(gridmill.UsageError, match="another alphabet or `encoding`"):
+            read()
+    with pytest.raises(gridmill.UsageError, match=f"the {alphabet} alphabet"):
+        crossword.word_list("a.txt", encoding=encoding)
+
+
+def test_a_dataset_remembers_the_encoding_of_its_list(folder):
+    (folder / "a.txt").write_text("łąka\nżółw", "cp1250")
+    options = {"words": "a.txt", "encoding": "cp1250"}
+    for made in (
+        gridmill.generate("crossword", n=2, pattern="....", out="a", **options),
+        gridmill.enumerate("crossword", "....", out="b", **options),
+    ):
+        assert {row["solution"] for row in made} == {"LAKA", "ZOLW"}
+        assert gridmill.verify(made)
+
+
+def test_adding_keeps_spellings_and_leaves_a_table_alone(folder):
+    (folder / "a.txt").write_text("word;score\nIce age;0,5\naño;0.25", "utf-8")
+    add_words("a.txt", ["T-shirt;0.1"])
+    assert (folder / "a.txt").read_text("utf-8") == "word;score\naño;0.25\nice age;0,5\nt-shirt;0.1\n"
+    for text in ("word\nlamp\n", "cat\tPet\n"):
+        (folder / "a.csv").write_text(text)
+        with pytest.raises(gridmill.UsageError, match="not a plain list"):
+            add_words("a.csv", ["emu"])
+        assert (folder / "a.csv").read_text() == text

@@ -29,14 +29,15 @@ def generate(
     mines: int = 10, kind: Literal["game", "static", "position"] = "game",
     first_click: str | tuple[int, int] | None = None, uniform: bool = False, rows: int = 5,
     blank: float | None = None, words: Paths = "default", min_score: int | None = None, ban: Paths = (),
-    allow_repeats: bool = False, pattern: Paths = "week", out: StrPath | None = None, overwrite: bool = False,
-    engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None, address: str | None = None,
-    time_limit: float | str | None = None, progress: bool = True, **plug_in_options: object,
+    encoding: str | None = None, allow_repeats: bool = False, pattern: Paths = "week",
+    out: StrPath | None = None, overwrite: bool = False, engine: Literal["auto", "inline", "ray"] = "auto",
+    workers: int | None = None, address: str | None = None, time_limit: float | str | None = None,
+    progress: bool = True, **plug_in_options: object,
 ) -> Dataset:
     """Options of sudoku: box, clues, symmetry, unique, max_nodes, difficulty, rate, trace.
     Options of minesweeper: level, size, mines, kind, difficulty, first_click, uniform, max_nodes.
     Options of tenner: rows, clues, blank, unique, difficulty, max_nodes.
-    Options of crossword: words, min_score, ban, allow_repeats, pattern, max_nodes.
+    Options of crossword: words, min_score, ban, encoding, allow_repeats, pattern, max_nodes.
     """
 
 
@@ -53,7 +54,7 @@ def solve(
 ) -> Dataset:
     """Options of sudoku: box, symbols.
     Options of minesweeper: mines, flags, zero.
-    Options of crossword: words, min_score, ban, allow_repeats, black.
+    Options of crossword: words, min_score, ban, encoding, allow_repeats, black.
     """
 
 
@@ -70,7 +71,7 @@ def count(
 ) -> Dataset:
     """Options of sudoku: box, symbols.
     Options of minesweeper: mines, flags, zero.
-    Options of crossword: words, min_score, ban, allow_repeats, black.
+    Options of crossword: words, min_score, ban, encoding, allow_repeats, black.
     """
 
 
@@ -87,7 +88,7 @@ def enumerate(
 ) -> Dataset:
     """Options of sudoku: box, symbols.
     Options of minesweeper: mines, flags, zero.
-    Options of crossword: words, min_score, ban, allow_repeats, black.
+    Options of crossword: words, min_score, ban, encoding, allow_repeats, black.
     """
 
 
@@ -104,7 +105,7 @@ def estimate(
 ) -> Dataset:
     """Options of sudoku: box, symbols.
     Options of minesweeper: mines, flags, zero.
-    Options of crossword: words, min_score, ban, allow_repeats, black.
+    Options of crossword: words, min_score, ban, encoding, allow_repeats, black.
     """
 
 
@@ -165,7 +166,7 @@ def export(
     format: Literal["txt", "csv", "jsonl", "npz", "verl", "hrm", "pdf", "ipuz", "puz"] | None = None,
     split: str | None = None, limit: int | None = None, overwrite: bool = False, augment: int = 0,
     seed: int = 0, per_page: int | None = None, paper: Literal["a4", "letter"] = "a4",
-    title: str | None = None, clues: str | StrPath | None = None,
+    title: str | None = None, clues: str | StrPath | None = None, encoding: str | None = None,
 ) -> int: ...
 
 

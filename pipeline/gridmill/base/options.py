@@ -12,8 +12,17 @@ from collections.abc import Collection, Mapping
 from decimal import Decimal
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
 
+from gridmill.base.decoding import checked_encoding
 from gridmill.base.errors import UsageError
 from gridmill.base.wording import OPTION_TYPES, flag_of
 
@@ -148,6 +157,7 @@ def as_several(values: object) -> tuple[object, ...]:
 Several = Annotated[tuple[str, ...], BeforeValidator(as_several)]
 """The type of an option whose flag may be repeated."""
 Files = Annotated[Several, MayNameFiles]
+EncodingName = Annotated[str | None, AfterValidator(checked_encoding)]
 
 
 class JobOptions(Options):

@@ -36,9 +36,10 @@ def add(
         list[str] | None,
         typer.Argument(metavar="WORD", help="WORD or WORD;score. Without any, it asks for them."),
     ] = None,
+    encoding: Annotated[str | None, typer.Option(metavar="NAME", help="FILE's encoding.")] = None,
 ) -> None:
     """Add words to your list, and rewrite it sorted and without duplicates."""
-    added, total = add_words(file, entries or _asked_for())
+    added, total = add_words(file, entries or _asked_for(), WordOptions.pick({"encoding": encoding}).encoding)
     print(f"added {plural(added, 'word')}; {inert(file)} has {total:,}")
 
 

@@ -34,6 +34,7 @@ def _write_pdf(source: Source, file: IO[bytes]) -> int:
     return write_pdf(source, file)
 
 
+CROSSWORD_OPTIONS = ("title", "clues", "encoding")
 FORMATS = {
     "txt": Format(text.write_txt),
     "csv": Format(text.write_csv),
@@ -41,9 +42,9 @@ FORMATS = {
     "npz": Format(npz.write_npz),
     "verl": Format(verl.write_verl),
     "hrm": Format(hrm.write_hrm, ("augment", "seed"), hrm.FILE_NAMES),
-    "pdf": Format(_write_pdf, ("per_page", "paper", "title", "clues")),
-    "ipuz": Format(partial(write_files, as_ipuz), ("title", "clues"), CROSSWORD_FILES),
-    "puz": Format(partial(write_files, as_puz), ("title", "clues"), CROSSWORD_FILES),
+    "pdf": Format(_write_pdf, ("per_page", "paper", *CROSSWORD_OPTIONS)),
+    "ipuz": Format(partial(write_files, as_ipuz), CROSSWORD_OPTIONS, CROSSWORD_FILES),
+    "puz": Format(partial(write_files, as_puz), CROSSWORD_OPTIONS, CROSSWORD_FILES),
 }
 
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator
 
-from gridmill.base.options import Options, as_path, count_option, option
+from gridmill.base.options import EncodingName, Options, as_path, count_option, option
 
 FormatName = Literal["txt", "csv", "jsonl", "npz", "verl", "hrm", "pdf", "ipuz", "puz"]
 
@@ -27,3 +27,4 @@ class ExportOptions(Options):
     clues: Annotated[str | None, BeforeValidator(as_path)] = option(
         None, "pdf, ipuz, puz: a crossword's clues, as lines of word, tab, clue.", "FILE", min_length=1
     )
+    encoding: EncodingName = option(None, "pdf, ipuz, puz: the encoding of --clues, such as cp1251.", "NAME")

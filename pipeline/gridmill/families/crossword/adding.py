@@ -9,10 +9,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from gridmill.base.errors import UsageError, log
-from gridmill.families.crossword.word_files import DEFAULT_LIST, SEPARATOR, entry_in, read_text
+from gridmill.families.crossword.word_files import DEFAULT_LIST, SEPARATOR, entry_of, read_text, scores_in
 
 
-def add_words(name: str, lines: Iterable[str]) -> tuple[int, int]:
+def add_words(name: str, lines: Iterable[str], encoding: str | None = None) -> tuple[int, int]:
     """Adds entries to a word list, creating it if needed. Returns how many words are new, and the total.
 
     The file is rewritten sorted and without duplicates. A word keeps its score unless it is given a new one.
@@ -21,9 +21,11 @@ def add_words(name: str, lines: Iterable[str]) -> tuple[int, int]:
     if name == DEFAULT_LIST:
         raise UsageError("the default list is read-only; add to a file, and use --words default --words FILE")
     path = Path(name).expanduser().resolve()
-    old_lines = read_text(name, "word list").splitlines() if path.exists() else []
+    text = read_text(name, "word list", encoding) if path.exists() else ""
     entries: dict[str, str] = {}
-    others = [line for line in old_lines if line.strip() and _add_entry(entries, line)]
+    others = [line for line in text.splitlines() if line.strip() and _add_entry(entries, line)]
+    if entries.keys() != scores_in(text, name)[0].keys():
+        raise UsageError(f"{name} is not a plain list of WORD or WORD;score; add to a new file, and use both")
     before = len(entries)
     for line in lines:
         if reason := _add_entry(entries, line):
@@ -34,14 +36,13 @@ def add_words(name: str, lines: Iterable[str]) -> tuple[int, int]:
 
 def _add_entry(entries: dict[str, str], line: str) -> str | None:
     """Stores the line to write under its word, or returns why it has no word."""
+    spelling, *rest = SEPARATOR.split(line := line.strip())
     try:
-        word, score = entry_in(line)
+        word, score = entry_of(spelling, *rest)
     except ValueError as reason:
         return str(reason)
-    if score is None:
-        entries.setdefault(word, word.lower())
-    else:
-        entries[word] = ";".join([word.lower(), str(score), *SEPARATOR.split(line.strip(), 2)[2:]])
+    if score is not None or word not in entries:
+        entries[word] = spelling.lower() + line[len(spelling) :]
     return None
 
 

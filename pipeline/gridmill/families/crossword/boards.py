@@ -7,6 +7,7 @@ from gridmill.base.quantities import plural
 from gridmill.puzzle.family import Entry
 
 BLACK, OPEN = "#", "."
+REBUS = "+"  # stands for a cell of a .puz or ipuz file that has several letters
 LARGEST_SIDE = 25
 SLOT_LENGTHS = range(2, LARGEST_SIDE + 1)
 ACROSS, DOWN = "across", "down"
@@ -40,6 +41,8 @@ def fault_in(line: str, lengths: Collection[int]) -> str:
     """Why a line is not a board whose entries all have one of these lengths."""
     rows = line.split("/")
     for number, row in enumerate(rows, 1):
+        if REBUS in row:
+            return f"has a rebus, {REBUS!r}, in row {number}; a cell can hold only one letter"
         if unknown := re.search("[^#._A-Za-z]", row):
             return f"has {unknown[0]!r} in row {number}; a grid has # for black, . for open, and letters"
     for number, row in enumerate(rows, 1):

@@ -14,7 +14,7 @@ from pydantic import PrivateAttr, model_validator
 from typing_extensions import override
 
 from gridmill.base.errors import UsageError
-from gridmill.base.options import Files, option
+from gridmill.base.options import EncodingName, Files, option
 from gridmill.base.supplies import Supply
 from gridmill.families.crossword.boards import BLACK, LARGEST_SIDE
 from gridmill.families.crossword.word_files import DEFAULT_LIST, fold_case, read_scores
@@ -124,12 +124,10 @@ def _default_list() -> WordList:
     return WordList(read_scores(DEFAULT_LIST))
 
 
-def _banned(bans: Iterable[str]) -> Iterator[str]:
+def _banned(bans: Iterable[str], encoding: str | None) -> Iterator[str]:
     for ban in bans:
-        if (
-            os.path.exists(path := os.path.expanduser(ban)) and not Path(path).is_dir()
-        ):  # this accepts a pipe too
-            yield from read_scores(ban, may_be_empty=True)
+        if os.path.exists(path := os.path.expanduser(ban)) and not Path(path).is_dir():  # or a pipe
+            yield from read_scores(ban, encoding, may_be_empty=True)
         elif re.fullmatch("[A-Z]+", fold_case(ban)):
             yield fold_case(ban)
         else:
@@ -145,6 +143,7 @@ class WordOptions(FamilyOptions):
     )
     min_score: int | None = option(None, "Leave out the words that score less.")
     ban: Files = option((), "Leave out this word, or those of this file.", "WORD|FILE")
+    encoding: EncodingName = option(None, "The encoding of word lists, such as cp1250.", "NAME")
     _list: WordList = PrivateAttr()
 
     @model_validator(mode="after")
@@ -156,8 +155,8 @@ class WordOptions(FamilyOptions):
     def _chosen_scores(self) -> dict[str, int]:
         scores: dict[str, int] = {}
         for name in self.words:
-            scores |= read_scores(name)
-        for word in _banned(self.ban):
+            scores |= read_scores(name, self.encoding)
+        for word in _banned(self.ban, self.encoding):
             scores.pop(word, None)
         if not scores:
             raise UsageError("--ban leaves the word list empty")
