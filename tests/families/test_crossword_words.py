@@ -186,6 +186,9 @@ def test_entries_are_across_and_then_down():
         ("a.txt", "cat\nowl\nemu\nterm\tmeaning", "CAT 50 EMU 50 OWL 50 TERM 50", "as TERM;50"),
         ("a.csv", "My list,\n\nScore,Word\n60,cat\n70,owl", "OWL 70 CAT 60", "2 in the header"),
         ("a.txt", "My list\ncat;60\nowl;70", "OWL 70 CAT 60", "1 in the header"),
+        ("a.csv", "Details,Values\nword,score\ncat,60", "CAT 60", "2 in the header"),
+        ("a.txt", "cat\nword count\nowl", "CAT 50 OWL 50 WORDCOUNT 50", "only the letters"),
+        ("a.txt", "cat;Pet\nanswer;Points\nowl;Bird", "CAT 50 OWL 50 ANSWER 50", "as CAT;50"),
         ("a.csv", ",word,score\n0,cat,60\n1,owl,70", "OWL 70 CAT 60", "1 in the header"),
         ("a.csv", ",word\n0,cat\n1,owl", "CAT 50 OWL 50", "1 in the header"),
         ("a.csv", "word,length\ncat,3\nlamp,4", "CAT 50 LAMP 50", "1 in the header"),
@@ -210,7 +213,7 @@ def test_each_form_of_list(name, text, words, notice, folder, caplog):
 def test_a_list_in_another_alphabet_is_refused(text, encoding, alphabet, folder):
     (folder / "a.txt").write_text(text, encoding)
     for read in (lambda: crossword.word_list("a.txt"), lambda: add_words("a.txt", ["cat"])):
-        with pytest.raises(gridmill.UsageError, match="another alphabet or `encoding`"):
+        with pytest.raises(gridmill.UsageError, match=r"another code page \(see `encoding`"):
             read()
     with pytest.raises(gridmill.UsageError, match=f"the {alphabet} alphabet"):
         crossword.word_list("a.txt", encoding=encoding)

@@ -48,7 +48,7 @@ def _across_lite(data: bytes) -> dict[str, object]:
     solution: str | None = board(file.solution, rebuses)
     if file.solution_state != puz.SolutionState.Unlocked or set(file.solution) <= set("X-.:"):
         solution, lack = None, "a scrambled (locked)" if file.is_solution_locked() else "no"
-        log.warning("the .puz file titled %r has %s solution, so only its grid is read", file.title, lack)
+        log.warning("%s has %s solution, so only its grid is read", file.title or "the .puz file", lack)
     return {"puzzle": board(fill, typed), "solution": solution, "title": file.title, "author": file.author}
 
 

@@ -81,7 +81,7 @@ def scores_in(text: str, name: str = "") -> tuple[dict[str, int], list[str]]:
                 skipped[str(reason)].append(line)
     if len(foreign := skipped.get(FOREIGN, [])) > len(scores):
         script = unicodedata.name(max(filter(str.isalpha, foreign[0]), default="a"), "LATIN").split()[0]
-        kind = f"the {script.title()} alphabet" if script != "LATIN" else "another alphabet or --encoding"
+        kind = f"the {script.title()} alphabet" if script != "LATIN" else "another code page (see --encoding)"
         raise UsageError(f"the word list {name} is in {kind}; grids have only the Latin letters A to Z")
     if not table.roles and table.sample and HEADING.fullmatch(first := "".join(table.sample[0])):
         changes["header"] = f"{first!r} as a word (put # before a header)"

@@ -44,7 +44,7 @@ class Table:
         named, rest = dict(pairs), [field for role, field in pairs if field and not role]
         texts = [field for field in rest if not NUMBER.fullmatch(field.strip(PADDING))]
         start = rest.index(texts[0]) if texts else 0  # a number before the word may only count the rows
-        numbers = [field for field in rest[start:] + rest[:start] if field not in texts]
+        numbers = [field for field in rest[start:] + rest[:start] if NUMBER.fullmatch(field.strip(PADDING))]
         word, clue, *_ = *([named["word"]] if self.roles else []), *texts, "", ""
         return word, named.get("score", numbers[0] if numbers else ""), named.get("clue", clue)
 
@@ -69,12 +69,13 @@ def _header_in(rows: list[list[str]], name: str) -> tuple[int, list[str | None]]
     """How many rows the header takes, with any titles above it, and the role of each column."""
     top = next((index for index, row in enumerate(rows) if any(row[1:]) or not TITLE.fullmatch(row[0])), 0)
     top = top if top and any(rows[top][1:]) else 0
+    top = next((i for i, row in enumerate(rows[:5]) if {"word", "score"} <= {*map(str.lower, row)}), top)
     first = rows[top] if rows else []
     first = first[0].split() if len(first) == 1 else first
     roles = [match and match.lastgroup for match in (HEADING.fullmatch(field or "index") for field in first)]
     # One heading alone may be a word, unless it heads a sheet's only column, or its case sets it apart.
     cases = [(row[0].islower(), row[0].isupper()) for row in rows[top:]]
-    is_apart = (cases[1:] and cases[0] not in cases[1:]) or (len(first) == 1 and SHEET_NAME.search(name))
+    is_apart = (cases[1:] and cases[0] not in cases[1:]) or (len(roles) == 1 and SHEET_NAME.search(name))
     if name and "word" in roles and (len(set(roles) - {None}) > 1 or is_apart):
         return (top, []) if any(map(NUMBER.fullmatch, first)) else (top + 1, roles)
     return top, []
