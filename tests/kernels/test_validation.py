@@ -13,7 +13,7 @@ from gridmill_kernels.core.findings import Ending, Findings
 from gridmill_kernels.core.sweep import UNLIMITED, Sweep
 from gridmill_kernels.core.texts import TextBuffer, Texts, split_lines
 from gridmill_kernels.minesweeper.kernel import GameMaker, ProbabilityAgent, Referee
-from gridmill_kernels.sudoku.kernel import Rater, Steering
+from gridmill_kernels.sudoku.kernel import DifficultyAdjuster, Rater
 
 KITS = [importlib.import_module(f"tests.kits.{name}").KIT for name in BUILT_IN]
 LIMITS = {"budget": UNLIMITED, "max_nodes": 20}
@@ -74,12 +74,12 @@ def rate(puzzle, *solutions):
     return Rater(Arena(1 << 24), 9).rate(Texts.of([puzzle]), [True], solutions=Texts.of(solutions))
 
 
-def steer(puzzle, solution):
+def adjust(puzzle, solution):
     orbits = [[cell] for cell in range(81)]
-    steering = Steering(
-        Rater(Arena(1 << 24), 9), (3, 3), ratings=(0, 9), orbits=orbits, targets=[], ease=True
+    adjuster = DifficultyAdjuster(
+        Rater(Arena(1 << 24), 9), (3, 3), ratings=(0, 9), orbits=orbits, targets=[], make_easier=True
     )
-    return steering.steer(Texts.of([puzzle]), Texts.of([solution]), 0, 0)
+    return adjuster.adjust(Texts.of([puzzle]), Texts.of([solution]), 0, 0)
 
 
 @pytest.mark.parametrize(
@@ -97,7 +97,7 @@ def steer(puzzle, solution):
         (lambda: rate("." * 16, "12"), "full grid"),
         (lambda: rate("." * 16, "." * 16), "full grid"),
         (lambda: rate("2" + "." * 15, GRID), "full grid"),
-        (lambda: steer("." * 16, GRID), "full grid"),
+        (lambda: adjust("." * 16, GRID), "full grid"),
     ],
     ids=range(13),
 )

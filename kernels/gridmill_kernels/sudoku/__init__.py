@@ -1,4 +1,4 @@
-"""Sudoku kernels: a general search for every box shape, and lanes for 9x9."""
+"""Sudoku kernels: a general solver for every box shape, faster ones for 9x9, a generator and a rater."""
 
 from gridmill_kernels.cpu import prefer_fastest_build
 

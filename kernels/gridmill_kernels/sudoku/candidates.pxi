@@ -1,4 +1,5 @@
-# An order for a run of generated puzzles, and the columns that a digger fills for it.
+# A request for a batch of generated puzzles, and the output columns that a digger fills in. In this file a
+# candidate is a puzzle that the pipeline may still reject, not a cell's possible digit.
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
@@ -16,12 +17,12 @@ cdef enum:
 
 
 cdef class Candidates:
-    """Candidates `first` to `first + count - 1` of the stream `key`.
+    """Candidates `first` to `first + count - 1` of the random stream `key`.
 
-    `orbits` parts the cells into those that are kept or blanked together. Each candidate aims at one of the
-    `targets`, which are numbers of clues; with none, at as few as it can reach. A digger makes candidates
-    in order, as many as its budget allows: `len(puzzles)`. Those with more than `most_clues` get no key.
-    `ambiguous` is 0 for one solution, 1 for more, and 2 for not known.
+    `orbits` partitions the cells into groups that are kept or blanked together. Each candidate aims for one
+    of the clue counts in `targets`, or for as few clues as possible if there are none. A digger makes the
+    candidates in order until its budget runs out; `len(puzzles)` says how many it made. A candidate with more
+    than `most_clues` clues gets no key. `ambiguous` is 0 for one solution, 1 for several, and 2 for unknown.
     """
 
     cdef Plan plan
@@ -66,7 +67,7 @@ cdef class Candidates:
         self.ambiguous_at = <uint8_t*>address_of(self.ambiguous)
 
     cdef Py_ssize_t reserve(self) noexcept nogil:
-        """Makes room for the next candidate and returns its index. They may be recorded in any order."""
+        """Makes room for the next candidate and returns its index. `record` may fill them in any order."""
         self.puzzles.append(board_length(self.plan.shape))
         self.solutions.append(self.plan.shape.cells)
         self.ticks += TICKS_PER_CELL * self.plan.shape.cells

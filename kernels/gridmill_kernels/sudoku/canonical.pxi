@@ -1,14 +1,15 @@
-# A key that two boards share exactly when a symmetry maps one to the other.
+# Computes a key that two boards share exactly when a symmetry maps one to the other.
 #
-# It hashes a canonical form, found as graph canonisers find theirs, by refinement and individualisation:
+# The key is the hash of a canonical form. As in graph canonisation, the form is found by colour refinement
+# and individualisation:
 #
-# 1. Colour every line (row or column), box and digit by the colours that its clues touch, again and again.
-#    A colour is a hash, and depends on no numbering, so equivalent boards get the same colours.
-# 2. Once the lines that hold clues all differ in colour, sorting by colour puts the board in a standard
-#    position. Nearly every puzzle gets there in two rounds.
-# 3. Otherwise single out each line of one tied class in turn, and go on from 1.
+# 1. Repeatedly colour each line (row or column), box and digit by the colours that its clues touch.
+#    A colour is a hash that depends on no numbering, so equivalent boards get the same colours.
+# 2. Once all lines with clues have different colours, sort the lines by colour and hash the board.
+#    Nearly every puzzle gets there in two rounds.
+# 3. If some lines still share a colour, give each of them in turn a colour of its own, and go back to 1.
 #
-# The canonical form is the standard position, of all those reached, that has the smallest hash.
+# Of all the sorted boards that this reaches, the one with the smallest hash is the canonical form.
 
 from libc.stdint cimport INT64_MAX, UINT64_MAX, int64_t, uint8_t, uint64_t
 from libc.string cimport memset
@@ -23,21 +24,21 @@ import numpy as np
 
 cdef enum:
     MAX_LINES = 2 * MAX_SIDE  # the rows, then the columns
-    IDLE_ROUNDS = 2  # a split can take a round to pass from the digits to the lines
+    IDLE_ROUNDS = 2  # a new difference between digits can take a round to reach the lines
     TICKS_PER_CLUE = 3  # in one round
     TICKS_PER_LINE = 10
 
-# Arbitrary, and different, so that no two kinds of thing start with one colour.
+# Starting colours. They are arbitrary, but must differ from each other.
 cdef enum:
     ROW_COLOUR = 1
     COLUMN_COLOUR = 2
     BOX_COLOUR = 3
     DIGIT_COLOUR = 4
-    SINGLED_OUT = 5
+    INDIVIDUALISED = 5
 
 cdef struct Clue:
     uint8_t row
-    uint8_t column  # as a line
+    uint8_t column  # as a line number, so `side` is added
     uint8_t box
     uint8_t digit
 
@@ -46,21 +47,24 @@ cdef struct Clues:
     int count
     Clue clues[MAX_CELLS]
     int line_count
-    uint8_t lines[MAX_LINES]  # those that hold a clue; the others are interchangeable
+    uint8_t lines[MAX_LINES]  # the lines that hold a clue; the others are interchangeable
     int64_t ticks
 
 cdef struct Colours:
     uint64_t lines[MAX_LINES]
-    uint64_t groups[MAX_LINES]  # of each line's band or stack
+    uint64_t groups[MAX_LINES]  # the colour of each line's band or stack
     uint64_t boxes[MAX_SIDE]
     uint64_t digits[MAX_SIDE]
 
 
 cdef int64_t key_of(const Shape* shape, const uint8_t* digits, int64_t* ticks) noexcept nogil:
-    """Adds its work to `ticks`: a full or a symmetric board takes hundreds of times as long as a puzzle."""
+    """Returns the board's key, and adds the work done to `ticks`.
+
+    A full or symmetric board takes hundreds of times as long as a typical puzzle.
+    """
     cdef Clues board
     cdef Colours colours
-    cdef uint64_t least
+    cdef uint64_t smallest
     cdef int index
     list_clues(&board, shape, digits)
     for index in range(shape.side):
@@ -69,12 +73,12 @@ cdef int64_t key_of(const Shape* shape, const uint8_t* digits, int64_t* ticks) n
         colours.boxes[index] = mix(BOX_COLOUR)
         colours.digits[index] = mix(DIGIT_COLOUR)
     if refine(&board, &colours):
-        least = standard_position(&board, &colours)
+        smallest = sorted_hash(&board, &colours)
     else:
-        least = least_position(&board, &colours)
+        smallest = smallest_hash(&board, &colours)
     ticks[0] += board.ticks
-    # The least of many hashes is small; mixing spreads the keys evenly again.
-    return <int64_t>mix(least ^ mix(shape.height << 8 | shape.width))
+    # The minimum of many hashes tends to be small, so it is mixed again to spread the keys evenly.
+    return <int64_t>mix(smallest ^ mix(shape.height << 8 | shape.width))
 
 
 cdef inline bint is_square(const Shape* shape) noexcept nogil:
@@ -99,51 +103,51 @@ cdef void list_clues(Clues* board, const Shape* shape, const uint8_t* digits) no
         board.line_count += used >> index & 1
 
 
-cdef uint64_t least_position(Clues* board, const Colours* colours) noexcept nogil:
-    """The least standard position below a refined colouring that still has ties."""
+cdef uint64_t smallest_hash(Clues* board, const Colours* colours) noexcept nogil:
+    """The smallest `sorted_hash` over all ways to break the ties in a refined colouring."""
     cdef uint64_t explored[MAX_LINES]
-    cdef uint64_t tied = commonest_colour(board, colours), least = UINT64_MAX
+    cdef uint64_t tied = commonest_colour(board, colours), smallest = UINT64_MAX
     cdef int index, count = 0
     cdef Colours branch
     for index in range(board.line_count):
         if colours.lines[board.lines[index]] != tied:
             continue
         branch = colours[0]
-        if single_out(board, &branch, index):
-            least = min(least, standard_position(board, &branch))
+        if individualise(board, &branch, index):
+            smallest = min(smallest, sorted_hash(board, &branch))
             continue
-        # Branches with equal fingerprints are images of each other under a symmetry of the board itself,
-        # and reach the same positions. Skipping them keeps a board with billions of symmetries cheap.
+        # If two branches have the same fingerprint, a symmetry of the board maps one to the other, and they
+        # reach the same hashes. Skipping the second keeps a board with billions of symmetries cheap.
         explored[count] = fingerprint(board, branch)
-        if not holds(explored, count, explored[count]):
+        if not contains(explored, count, explored[count]):
             count += 1
-            least = min(least, least_position(board, &branch))
-    return least
+            smallest = min(smallest, smallest_hash(board, &branch))
+    return smallest
 
 
 cdef uint64_t fingerprint(Clues* board, Colours colours) noexcept nogil:
-    """The first standard position below a colouring, with its colours, which tell how it was reached."""
+    """Breaks each tie the first way. Returns the `sorted_hash` plus the colours, which encode the path."""
     cdef uint64_t tied, total
     cdef int index
     while True:
         tied, index = commonest_colour(board, &colours), 0
         while colours.lines[board.lines[index]] != tied:
             index += 1
-        if single_out(board, &colours, index):
+        if individualise(board, &colours, index):
             break
-    total = standard_position(board, &colours)
+    total = sorted_hash(board, &colours)
     for index in range(board.line_count):
         total += colours.lines[board.lines[index]]
     return total
 
 
-cdef inline bint single_out(Clues* board, Colours* colours, int index) noexcept nogil:
-    """Gives one line a colour of its own, and refines."""
-    colours.lines[board.lines[index]] = mix(colours.lines[board.lines[index]] + SINGLED_OUT)
+cdef inline bint individualise(Clues* board, Colours* colours, int index) noexcept nogil:
+    """Gives one line a colour of its own, and returns the result of `refine`."""
+    colours.lines[board.lines[index]] = mix(colours.lines[board.lines[index]] + INDIVIDUALISED)
     return refine(board, colours)
 
 
-cdef inline bint holds(const uint64_t* values, int count, uint64_t value) noexcept nogil:
+cdef inline bint contains(const uint64_t* values, int count, uint64_t value) noexcept nogil:
     cdef int index
     cdef bint found = False
     for index in range(count):
@@ -152,7 +156,7 @@ cdef inline bint holds(const uint64_t* values, int count, uint64_t value) noexce
 
 
 cdef bint refine(Clues* board, Colours* colours) noexcept nogil:
-    """Recolours until nothing more splits. True if the lines with clues then all differ."""
+    """Recolours until no colour class splits. Returns True if all lines with clues then differ."""
     cdef int classes = 0, before, idle = 0
     recolour(board, colours)
     while classes < board.line_count and idle < IDLE_ROUNDS:
@@ -185,7 +189,7 @@ cdef void recolour(Clues* board, Colours* colours) noexcept nogil:
 
 
 cdef inline void colour_groups(Colours* colours, int first, int groups, int group_size) noexcept nogil:
-    """Gives each band, or stack, a colour from its lines, and passes it back to them."""
+    """Colours each band (or stack) from its lines, and mixes that colour back into the lines."""
     cdef int line
     cdef uint64_t colour
     for _ in range(groups):
@@ -203,12 +207,12 @@ cdef int count_classes(const Clues* board, const Colours* colours) noexcept nogi
     cdef int index, classes = 0
     for index in range(board.line_count):
         earlier[index] = colours.lines[board.lines[index]]
-        classes += not holds(earlier, index, earlier[index])
+        classes += not contains(earlier, index, earlier[index])
     return classes
 
 
 cdef uint64_t commonest_colour(const Clues* board, const Colours* colours) noexcept nogil:
-    """The largest class splits the most: in a full grid it alternates between rows and columns."""
+    """The colour of the largest class, which splits best. In a full grid, rows and columns take turns."""
     cdef uint64_t colour, best = 0
     cdef int index, other, size, largest = 0
     for index in range(board.line_count):
@@ -220,15 +224,15 @@ cdef uint64_t commonest_colour(const Clues* board, const Colours* colours) noexc
     return best
 
 
-cdef uint64_t standard_position(const Clues* board, const Colours* colours) noexcept nogil:
+cdef uint64_t sorted_hash(const Clues* board, const Colours* colours) noexcept nogil:
     """The hash of the board with its lines sorted by colour."""
     cdef uint8_t ranks[MAX_LINES]
     cdef int side = board.shape.side
     rank_lines(colours, ranks, 0, side)
     rank_lines(colours, ranks, side, 2 * side)
     if is_square(board.shape):
-        return min(hash_position(board, ranks, side, 1), hash_position(board, ranks, 1, side))
-    return hash_position(board, ranks, side, 1)
+        return min(hash_clues(board, ranks, side, 1), hash_clues(board, ranks, 1, side))
+    return hash_clues(board, ranks, side, 1)
 
 
 cdef void rank_lines(const Colours* colours, uint8_t* ranks, int first, int end) noexcept nogil:
@@ -242,8 +246,8 @@ cdef void rank_lines(const Colours* colours, uint8_t* ranks, int first, int end)
         ranks[line] = rank
 
 
-cdef uint64_t hash_position(const Clues* board, const uint8_t* ranks, int down, int across) noexcept nogil:
-    """Hashes the set of each digit's set of cells, which leaves the digits' names out."""
+cdef uint64_t hash_clues(const Clues* board, const uint8_t* ranks, int down, int across) noexcept nogil:
+    """Hashes each digit's set of cells and adds the hashes, so the digits' labels do not matter."""
     cdef uint64_t cells_of[MAX_SIDE]
     cdef uint64_t total = 0
     cdef int index
@@ -258,7 +262,7 @@ cdef uint64_t hash_position(const Clues* board, const uint8_t* ranks, int down, 
 
 
 def keys_of(Texts boards not None, int64_t budget=INT64_MAX):
-    """The keys of as many boards as `budget` ticks allow, and at least one; 0 for what is not a board."""
+    """The keys of the first boards, as many as `budget` ticks allow but at least one. A non-board gets 0."""
     result = np.zeros(boards.count, np.int64)
     cdef int64_t* keys = <int64_t*>address_of(result)
     cdef uint8_t digits[MAX_CELLS]

@@ -1,4 +1,5 @@
-# The deals that a 9x9 board allows, and the ways to fill a band under them. splits.pxd has the terms.
+# Lists the configurations that a 9x9 board allows in each chute, and counts the fills of a band for given
+# column splits. splits.pxd defines these terms.
 
 from libc.stdint cimport int64_t, uint16_t, uint32_t
 from libc.string cimport memset
@@ -12,58 +13,58 @@ cdef enum:
     UNUSED = 0xFFFF
 
 
-# A stretch of the arena to take tables from.
-cdef struct Room:
+# A block of arena memory that the tables are allocated from.
+cdef struct Pool:
     char* start
     size_t size
     size_t used
 
 
-# Each box numbers the splits that it uses from 0, which keeps the tables of a board with many givens small.
-cdef struct Deal:
-    uint16_t splits[3]
+# Each box renumbers the splits that it uses from 0, so a board with many givens has small tables.
+cdef struct Config:
+    uint16_t splits[3]  # by box, in those local numbers
 
 
 cdef struct Chute:
-    int sizes[3]  # splits in use, by box
-    uint16_t numbers[3][SPLITS]  # the box's number for each split
-    uint16_t splits[3][SPLITS]  # and back
+    int sizes[3]  # the number of splits in use, by box
+    uint16_t numbers[3][SPLITS]  # by box and split, the local number or UNUSED
+    uint16_t splits[3][SPLITS]  # the inverse of `numbers`
     int count
-    Deal* deals
-    int starts[SPLITS + 1]  # of the deals that begin with each split of box 0
+    Config* configs
+    int starts[SPLITS + 1]  # for each split of box 0, the index of its first configuration
 
 
 # For each column split of a box, the row splits that cross it.
 cdef struct Crossings:
-    int starts[SPLITS + 1]
+    int starts[SPLITS + 1]  # indexes into `rows`
     uint16_t* rows
 
 
 cdef struct Band:
     Chute chute
     Crossings crossings[3]
-    # fills[middle * width + last] is the number of ways to fill the band under three column splits.
-    # It is at most 1,728.
-    int first  # the column split of box 0 that `fills` is for
+    # fills[middle * width + last] is the number of fills when boxes 0, 1 and 2 have the column splits
+    # `first`, `middle` and `last`. It is at most 1,728.
+    int first  # the column split of box 0 that `fills` was computed for
     int height, width
     uint16_t* fills
 
 
-# For `tabulate_fills`: a vector for each row split.
+# Working memory for `tabulate_fills`: a vector for each row split.
 cdef struct Scratch:
     uint16_t crossed[SPLITS][LANES]
     uint16_t ways[SPLITS][LANES]
 
 
-cdef inline void* take(Room* room, size_t size) noexcept nogil:
-    """NULL if it is full."""
-    if footprint_of(size) > room.size - room.used:
+cdef inline void* allocate(Pool* pool, size_t size) noexcept nogil:
+    """Returns NULL if the pool is full."""
+    if footprint_of(size) > pool.size - pool.used:
         return NULL
-    room.used += footprint_of(size)
-    return guarded(room.start + room.used - footprint_of(size), size)
+    pool.used += footprint_of(size)
+    return guarded(pool.start + pool.used - footprint_of(size), size)
 
 
-cdef inline int count_deals(const Splits* splits, const uint32_t* allowed) noexcept nogil:
+cdef inline int count_configs(const Splits* splits, const uint32_t* allowed) noexcept nogil:
     cdef int first, index, count = 0
     for first in range(SPLITS):
         if not splits.bits[first] & ~allowed[0]:
@@ -78,15 +79,15 @@ cdef inline bint may_follow(
     return not (splits.bits[rest[0]] & ~allowed[1] | splits.bits[rest[1]] & ~allowed[2])
 
 
-cdef inline bint list_deals(
-    const Splits* splits, const uint32_t* allowed, Chute* chute, Room* room
+cdef inline bint list_configs(
+    const Splits* splits, const uint32_t* allowed, Chute* chute, Pool* pool
 ) noexcept nogil:
-    """False if the room is full."""
+    """Fills `chute` with the configurations that `allowed` permits. Returns False if the pool is full."""
     cdef const uint16_t* rest
-    cdef Deal* deal
+    cdef Config* config
     cdef int first, index
-    chute.deals = <Deal*>take(room, count_deals(splits, allowed) * sizeof(Deal))
-    if chute.deals == NULL:
+    chute.configs = <Config*>allocate(pool, count_configs(splits, allowed) * sizeof(Config))
+    if chute.configs == NULL:
         return False
     memset(chute.numbers, UNUSED, sizeof(chute.numbers))
     chute.count = chute.starts[0] = chute.sizes[0] = chute.sizes[1] = chute.sizes[2] = 0
@@ -96,16 +97,17 @@ cdef inline bint list_deals(
         for index in range(PARTNERS):
             rest = splits.partners[first][index]
             if may_follow(splits, rest, allowed):
-                deal = &chute.deals[chute.count]
-                deal.splits[0] = take_up(chute, 0, first)
-                deal.splits[1] = take_up(chute, 1, rest[0])
-                deal.splits[2] = take_up(chute, 2, rest[1])
+                config = &chute.configs[chute.count]
+                config.splits[0] = local_number(chute, 0, first)
+                config.splits[1] = local_number(chute, 1, rest[0])
+                config.splits[2] = local_number(chute, 2, rest[1])
                 chute.count += 1
         chute.starts[chute.sizes[0]] = chute.count
     return True
 
 
-cdef inline uint16_t take_up(Chute* chute, int box, int split) noexcept nogil:
+cdef inline uint16_t local_number(Chute* chute, int box, int split) noexcept nogil:
+    """The box's own number for a split, which is assigned on first use."""
     if chute.numbers[box][split] == UNUSED:
         chute.numbers[box][split] = chute.sizes[box]
         chute.splits[box][chute.sizes[box]] = split
@@ -113,16 +115,16 @@ cdef inline uint16_t take_up(Chute* chute, int box, int split) noexcept nogil:
     return chute.numbers[box][split]
 
 
-cdef inline bint cross_band(
-    const Splits* splits, Band* band, int index, const Chute* stacks, Room* room
+cdef inline bint prepare_band(
+    const Splits* splits, Band* band, int index, const Chute* stacks, Pool* pool
 ) noexcept nogil:
-    """Readies the band with this index, whose deals are listed. False if the room is full."""
+    """Builds the tables of band `index`, after `list_configs`. Returns False if the pool is full."""
     cdef const uint16_t* crossing
     cdef Crossings* crossings
     cdef int box, column, other, count
     for box in range(3):
         crossings = &band.crossings[box]
-        crossings.rows = <uint16_t*>take(room, stacks[box].sizes[index] * CROSSINGS * sizeof(uint16_t))
+        crossings.rows = <uint16_t*>allocate(pool, stacks[box].sizes[index] * CROSSINGS * sizeof(uint16_t))
         if crossings.rows == NULL:
             return False
         crossings.starts[0] = count = 0
@@ -134,12 +136,12 @@ cdef inline bint cross_band(
             crossings.starts[column + 1] = count
     band.first = UNUSED
     band.height, band.width = stacks[1].sizes[index], stacks[2].sizes[index]
-    band.fills = <uint16_t*>take(room, band.height * band.width * sizeof(uint16_t))
+    band.fills = <uint16_t*>allocate(pool, band.height * band.width * sizeof(uint16_t))
     return band.fills != NULL
 
 
 cdef inline int64_t tabulate_fills(Band* band, int first, Scratch* scratch) noexcept nogil:
-    """Makes `fills` those for this column split of box 0, and returns the ticks that it took."""
+    """Computes `band.fills` for this column split of box 0. Returns the ticks spent."""
     cdef int64_t ticks = 0
     cdef int middle = 0, lanes
     if band.first == first:
@@ -154,11 +156,14 @@ cdef inline int64_t tabulate_fills(Band* band, int first, Scratch* scratch) noex
 
 
 cdef inline int count_ways(const Band* band, int middle, int lanes, Scratch* scratch) noexcept nogil:
-    """For each row split of box 2, the ways to fill boxes 0 and 1: a lane for each column split of box 1."""
+    """Counts the ways to fill boxes 0 and 1 for each row split of box 2. Returns the ticks spent.
+
+    Each lane handles one column split of box 1, starting from `middle`.
+    """
     cdef const Crossings* crossings = &band.crossings[1]
     cdef const vector* crossed = <const vector*>scratch.crossed
     cdef vector* ways = <vector*>scratch.ways
-    cdef const Deal* deal
+    cdef const Config* config
     cdef int lane, index, row, number, ticks = band.chute.sizes[1] + band.chute.sizes[2]
     memset(scratch.crossed, 0, band.chute.sizes[1] * sizeof(vector))
     memset(scratch.ways, 0, band.chute.sizes[2] * sizeof(vector))
@@ -170,12 +175,13 @@ cdef inline int count_ways(const Band* band, int middle, int lanes, Scratch* scr
         row = crossings.rows[index]
         ticks += band.chute.starts[row + 1] - band.chute.starts[row]
         for number in range(band.chute.starts[row], band.chute.starts[row + 1]):
-            deal = &band.chute.deals[number]
-            ways[deal.splits[2]] = ways[deal.splits[2]] + crossed[deal.splits[1]]
+            config = &band.chute.configs[number]
+            ways[config.splits[2]] = ways[config.splits[2]] + crossed[config.splits[1]]
     return ticks
 
 
 cdef inline int add_up_ways(Band* band, int middle, int lanes, const vector* ways) noexcept nogil:
+    """Sums `ways` into `band.fills` for each column split of box 2. Returns the ticks spent."""
     cdef const Crossings* crossings = &band.crossings[2]
     cdef uint16_t* fills = band.fills + middle * band.width
     cdef vector total

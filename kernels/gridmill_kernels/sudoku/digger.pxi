@@ -1,4 +1,5 @@
-# Makes puzzles of any shape, one after another, on the search driver.
+# Generates puzzles of any shape, one at a time. The general solver fills a random grid, and then answers the
+# questions of digging.pxd about which clues can be removed.
 
 from libc.stdint cimport int64_t, uint8_t
 from libc.string cimport memset
@@ -14,11 +15,11 @@ from gridmill_kernels.sudoku.shape cimport BLANK, MAX_CELLS, Shape
 
 
 cdef enum:
-    FILL_NODES_PER_CELL = 2  # a fill that needs more is stuck, and a fresh start is quicker
+    FILL_NODES_PER_CELL = 2  # a fill that needs more is stuck, and restarting is quicker
 
 
 def dig_each(Candidates candidates not None, Arena arena not None, *, int64_t budget, int64_t max_nodes):
-    """Make candidates until `budget` ticks are spent. A question is given up after `max_nodes` nodes."""
+    """Makes candidates until `budget` ticks are spent. A search gives up after `max_nodes` nodes."""
     cdef size_t mark = arena.used
     cdef Digger digger = Digger(candidates, arena, max_nodes)
     try:
@@ -56,12 +57,12 @@ cdef class Digger:
         return 0
 
     cdef int try_fill(self, Random* random, uint8_t* grid) except -1 nogil:
-        """Searches for a full grid, trying moves in a random order. False if that takes too long."""
+        """Searches for a full grid, trying moves in random order. Returns False if that takes too long."""
         cdef uint8_t text[MAX_CELLS]
         memset(grid, BLANK, self.shape.cells)
         permutation(random, grid, self.shape.side)
-        self.problem.pose(self.shape, grid)
-        self.problem.salt = draw(random) | 1
+        self.problem.set_puzzle(self.shape, grid)
+        self.problem.shuffle_seed = draw(random) | 1
         if self.first_solution(FILL_NODES_PER_CELL * self.shape.cells) != FOUND:
             return False
         self.problem.write(self.search.solution, text)
@@ -69,14 +70,14 @@ cdef class Digger:
         return True
 
     cdef int answer(self) except -1 nogil:
-        self.problem.pose(self.shape, self.dig.clues)
+        self.problem.set_puzzle(self.shape, self.dig.clues)
         self.problem.banned = Move(self.dig.cell, self.dig.solution[self.dig.cell])
-        self.problem.guide = self.dig.solution  # a second solution is most often close to the first
+        self.problem.preferred = self.dig.solution  # a second solution is usually close to the first
         cdef int step = self.first_solution(self.max_nodes)
         return YES if step == FOUND else NO if step == FINISHED else UNKNOWN
 
     cdef int first_solution(self, int64_t max_nodes) except -1 nogil:
-        """Searches the posed problem, and returns the Step that it comes to."""
+        """Searches `problem`, and returns the Step at which the search stopped."""
         self.search.arena.require_fit(self.search.begin())
         cdef int step = self.search.next_solution(max_nodes)
         self.candidates.ticks += self.problem.ticks

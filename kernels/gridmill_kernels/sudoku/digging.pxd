@@ -1,17 +1,18 @@
-# Which clues to remove, and what is proved of the result. digging.pxd describes the dialogue.
+# Digging: removes clues from a full grid to make a puzzle, and checks whether the puzzle is minimal.
 #
-# Orbits are tried once each, in a random order. A puzzle with one solution keeps just that one without a
-# clue unless some solution differs at the clue's own cell, so that is all that is ever asked. Then an
-# audit asks the same of each remaining clue that is not yet known to be needed, to label the puzzle minimal.
+# An orbit is a group of cells that the clue pattern's symmetry keeps or blanks together. Each orbit is tried
+# once, in random order. Removing a clue keeps the solution unique unless some solution has another digit in
+# that cell. So there is only one question to ask: can `dig.clues` be solved with another digit at `dig.cell`?
+# After the last orbit, the same question is asked of each clue that is not yet known to be needed. If all are
+# needed, the puzzle is minimal.
 #
-# Digging a puzzle out of a full grid, as a dialogue: the dig asks questions, and a solver answers.
-# Every question has one form: can `dig.clues` be solved with another digit at `dig.cell`?
+# This file does no searching. The caller answers each question with a solver:
 #
 #     begin_dig(dig, plan, random, grid)
 #     while next_question(dig):
 #         take_answer(dig, ...)
 #
-# The puzzle depends on the answers alone, not on how they were found, so any solver can serve.
+# The puzzle depends only on the answers, not on how they were found, so any solver gives the same puzzle.
 
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 from libc.string cimport memcpy, memset
@@ -19,7 +20,7 @@ from libc.string cimport memcpy, memset
 from gridmill_kernels.core.bits cimport at_most_one, bit, pop_lowest, size_of
 from gridmill_kernels.core.random cimport Random, below, permutation
 from gridmill_kernels.sudoku.shape cimport BLANK, MAX_BOX, MAX_CELLS, MAX_SIDE, Place, Shape
-from gridmill_kernels.sudoku.symmetry cimport Symmetry, apply_symmetry, draw_symmetry
+from gridmill_kernels.sudoku.symmetry cimport Symmetry, apply_symmetry, pick_symmetry
 
 
 cdef enum:
@@ -32,68 +33,69 @@ cdef enum Answer:
     UNKNOWN
 
 
-# Cells that the pattern's symmetry keeps or blanks together.
 cdef struct Orbit:
     int size
     uint16_t cells[MAX_ORBIT]
 
 
+# The settings that all puzzles of a batch share.
 cdef struct Plan:
     const Shape* shape
     int orbit_count
     Orbit orbits[MAX_CELLS]
-    int target_count  # with no targets, dig as far as it goes
-    uint16_t targets[MAX_CELLS + 1]  # numbers of clues; each dig draws one
+    int target_count  # if 0, remove as many clues as possible
+    uint16_t targets[MAX_CELLS + 1]  # clue counts; each puzzle picks one at random
     int most_clues  # a puzzle with more is rejected
     bint keep_unique
 
 
-# The clues as the rows see them; or, with the words row and column swapped, as the columns do.
+# The clues, indexed by row. For `Dig.columns`, swap "row" and "column", and read "stack" for "band".
 cdef struct Axis:
     uint32_t digits_in[MAX_SIDE]  # by row
     uint32_t open_in[MAX_SIDE]  # by row, the columns without a clue
-    uint32_t lines_with[MAX_SIDE]  # by digit, the rows that have it
-    uint32_t boxed[MAX_SIDE][MAX_BOX]  # by digit and band, the columns whose box has it
+    uint32_t lines_with[MAX_SIDE]  # by digit, the rows that have it as a clue
+    uint32_t boxed[MAX_SIDE][MAX_BOX]  # by digit and band, the columns whose box has it as a clue
     uint8_t digit_at[MAX_SIDE][MAX_SIDE]  # the solution, by row and column
     uint8_t place_of[MAX_SIDE][MAX_SIDE]  # by row and digit, the column
 
 
 cdef enum Phase:
     DIGGING
-    AUDITING
-    DUG
+    CHECKING_MINIMAL
+    DONE
 
 
+# The state of one puzzle that is being dug.
 cdef struct Dig:
     const Plan* plan
     Phase phase
-    int cell  # of the open question
+    int cell  # that the current question is about
     int clue_count
     int target
-    int position  # in `order` while digging, and among the cells while auditing
-    int member  # of the orbit at `position`; those before it are blank for now
-    int untried[MAX_ORBIT + 1]  # orbits after `position`, by size
+    int position  # an index into `order` while digging, and a cell while checking minimality
+    int member  # an index into the current orbit, whose earlier cells are blank for now
+    int untried[MAX_ORBIT + 1]  # the number of orbits after `position`, by size
     Answer ambiguous  # whether the puzzle has a second solution
-    bint minimal  # proved so
+    bint minimal  # True only if proved
     Axis rows
     Axis columns
     uint32_t digits_in_box[MAX_SIDE]
     uint8_t solution[MAX_CELLS]
     uint8_t clues[MAX_CELLS]
-    uint8_t needed[MAX_CELLS]  # clues without which there is known to be a second solution
+    uint8_t needed[MAX_CELLS]  # True for a clue whose removal is known to allow a second solution
     uint16_t order[MAX_CELLS]  # of the orbits
 
 
 cdef enum:
-    LONGEST_SWAP = 4  # cells in each line; longer ones are seldom all blank
+    LONGEST_SWAP = 4  # cells in each line; longer swaps are seldom all blank
 
 
 cdef inline void begin_dig(Dig* dig, const Plan* plan, Random* random, const uint8_t* grid) noexcept nogil:
-    """Starts from a random image of `grid`, which hides the order in which a solver filled it."""
+    """Applies a random symmetry to `grid` first, to hide the order in which a solver filled it."""
     cdef const Shape* shape = plan.shape
     cdef Symmetry symmetry
     cdef int index
-    draw_symmetry(shape, random, &symmetry)
+    pick_symmetry(shape, random, &symmetry)
     apply_symmetry(shape, &symmetry, grid, dig.solution)
     memcpy(dig.clues, dig.solution, shape.cells)
     memset(dig.needed, False, shape.cells)
@@ -117,15 +119,15 @@ cdef inline void begin_dig(Dig* dig, const Plan* plan, Random* random, const uin
 
 
 cdef inline bint next_question(Dig* dig) noexcept nogil:
-    """Digs on until a search is needed. False when the puzzle is finished."""
-    while dig.phase != DUG:
+    """Digs until a question needs a search. Returns False when the puzzle is finished."""
+    while dig.phase != DONE:
         if dig.phase == DIGGING:
-            dig.cell = orbit_in_hand(dig).cells[dig.member]
+            dig.cell = current_orbit(dig).cells[dig.member]
         else:
             dig.cell = dig.position
         toggle_clue(dig, dig.cell)
         if dig.ambiguous == YES:
-            take_answer(dig, UNKNOWN)  # no answer could change anything
+            take_answer(dig, UNKNOWN)  # the puzzle already has a second solution, so skip the search
         elif is_single(dig, dig.cell):
             take_answer(dig, NO)
         elif is_swappable(dig, dig.cell):
@@ -136,17 +138,17 @@ cdef inline bint next_question(Dig* dig) noexcept nogil:
 
 
 cdef inline void take_answer(Dig* dig, Answer answer) noexcept nogil:
-    if dig.phase == AUDITING:
+    if dig.phase == CHECKING_MINIMAL:
         toggle_clue(dig, dig.cell)
         if answer == YES:
-            next_doubtful_clue(dig)
+            next_unproved_clue(dig)
         else:
-            dig.phase = DUG
+            dig.phase = DONE
     elif answer == NO or not dig.plan.keep_unique:
         if answer != NO and dig.ambiguous != YES:
             dig.ambiguous = answer
         dig.member += 1
-        if dig.member == orbit_in_hand(dig).size:
+        if dig.member == current_orbit(dig).size:
             dig.clue_count -= dig.member
             next_orbit(dig)
     else:
@@ -155,36 +157,39 @@ cdef inline void take_answer(Dig* dig, Answer answer) noexcept nogil:
         next_orbit(dig)
 
 
-cdef inline const Orbit* orbit_in_hand(const Dig* dig) noexcept nogil:
+cdef inline const Orbit* current_orbit(const Dig* dig) noexcept nogil:
     return &dig.plan.orbits[dig.order[dig.position]]
 
 
 cdef inline void restore_orbit(Dig* dig) noexcept nogil:
     cdef int member
     for member in range(dig.member + 1):
-        toggle_clue(dig, orbit_in_hand(dig).cells[member])
+        toggle_clue(dig, current_orbit(dig).cells[member])
 
 
 cdef inline void next_orbit(Dig* dig) noexcept nogil:
-    """Takes up the next orbit whose removal does not rule out the target, or else ends the digging."""
+    """Moves to the next orbit whose removal leaves the target reachable, or else ends the digging."""
     cdef int size
     dig.member = 0
     while dig.position + 1 < dig.plan.orbit_count and dig.clue_count > dig.target:
         dig.position += 1
-        size = orbit_in_hand(dig).size
+        size = current_orbit(dig).size
         dig.untried[size] -= 1
-        if can_land(dig, dig.clue_count - size - dig.target):
+        if can_reach_target(dig, dig.clue_count - size - dig.target):
             return
     if dig.ambiguous == NO and dig.clue_count <= dig.plan.most_clues:
-        dig.phase = AUDITING
+        dig.phase = CHECKING_MINIMAL
         dig.position = -1
-        next_doubtful_clue(dig)
+        next_unproved_clue(dig)
     else:
-        dig.phase = DUG
+        dig.phase = DONE
 
 
-cdef inline bint can_land(const Dig* dig, int surplus) noexcept nogil:
-    """Whether enough small orbits are left for what orbits of 4, and of 2, cannot remove of a surplus."""
+cdef inline bint can_reach_target(const Dig* dig, int surplus) noexcept nogil:
+    """Whether enough small orbits are left to remove exactly `surplus` more clues.
+
+    An odd surplus needs an orbit of 1. A remainder of 2 or 3, modulo 4, needs an orbit of 2 or two more of 1.
+    """
     if dig.plan.target_count == 0:
         return True
     cdef int odd = surplus % 2, spare_singles = dig.untried[1] - odd
@@ -192,14 +197,14 @@ cdef inline bint can_land(const Dig* dig, int surplus) noexcept nogil:
     return surplus >= 0 and spare_singles >= 0 and (surplus % 4 < 2 or spare_pairs > 0)
 
 
-cdef inline void next_doubtful_clue(Dig* dig) noexcept nogil:
+cdef inline void next_unproved_clue(Dig* dig) noexcept nogil:
     cdef int cell
     for cell in range(dig.position + 1, dig.plan.shape.cells):
         if (dig.clues[cell] != BLANK) & (not dig.needed[cell]):
             dig.position = cell
             return
     dig.minimal = True
-    dig.phase = DUG
+    dig.phase = DONE
 
 
 cdef inline void fill_axis(
@@ -237,7 +242,7 @@ cdef inline void toggle_clue(Dig* dig, int cell) noexcept nogil:
 
 
 cdef inline bint is_single(const Dig* dig, int cell) noexcept nogil:
-    """Whether the clues give this blank cell back as a naked or a hidden single."""
+    """Whether the other clues force this blank cell, as a naked or a hidden single."""
     cdef const Shape* shape = dig.plan.shape
     cdef Place place = shape.places[cell]
     cdef int digit = dig.solution[cell], places_in_box = 0
@@ -257,25 +262,28 @@ cdef inline bint is_single(const Dig* dig, int cell) noexcept nogil:
 
 
 cdef inline bint is_swappable(const Dig* dig, int cell) noexcept nogil:
-    """Whether two lines of a chute can trade some blank cells, this one among them, for a second solution.
+    """Whether two lines of a chute can swap some blank cells, including this one, to give a second solution.
 
-    That shows more than a third of a 9x9 puzzle's clues to be needed, without a search.
+    Without any search, this proves that more than a third of a 9x9 puzzle's clues are needed.
     """
     cdef const Shape* shape = dig.plan.shape
     cdef Place place = shape.places[cell]
     cdef int other, top = place.band * shape.height, left = place.stack * shape.width
     cdef bint found = False
     for other in range(top, top + shape.height - 1):
-        found |= can_trade(&dig.rows, place.row, other + (other >= place.row), place.column)
+        found |= can_swap(&dig.rows, place.row, other + (other >= place.row), place.column)
     for other in range(left, left + shape.width - 1):
-        found |= can_trade(&dig.columns, place.column, other + (other >= place.column), place.row)
+        found |= can_swap(&dig.columns, place.column, other + (other >= place.column), place.row)
     return found
 
 
-cdef inline bint can_trade(const Axis* axis, int line, int other, int across) noexcept nogil:
-    """Each digit that the line takes in, it must give up elsewhere, until that comes round."""
-    cdef uint32_t traded = 0
+cdef inline bint can_swap(const Axis* axis, int line, int other, int across) noexcept nogil:
+    """Whether the cycle of swaps that starts at `across` is short enough and has only blank cells.
+
+    Each digit that `line` gets from `other` must be swapped out of its old cell too, until the cycle closes.
+    """
+    cdef uint32_t swapped = 0
     for _ in range(LONGEST_SWAP):
-        traded |= bit(across)
+        swapped |= bit(across)
         across = axis.place_of[line][axis.digit_at[other][across]]
-    return (traded >> across & 1) & (traded & ~(axis.open_in[line] & axis.open_in[other]) == 0)
+    return (swapped >> across & 1) & (swapped & ~(axis.open_in[line] & axis.open_in[other]) == 0)

@@ -1,13 +1,13 @@
-# Search on few open cells, with naked singles only. endgame.pxd draws the layout.
+# The general solver's endgame: a faster search, with naked singles only, for the last few open cells.
 #
-# The last open cells of a board of any shape, renumbered so that a set of them is one word:
+# The open cells of a board of any shape are renumbered, so that a set of them fits in one word:
 #
 #                      open cell  0 1 2 3 4 ...
 #     places[digit 0]             1 0 0 1 0         Adding these up, column by column, finds every
 #     places[digit 1]             1 1 0 0 1         naked single at once, and a move is one AND
 #     places[digit 2]             0 0 1 1 1         with the cell's peers.
 #
-# Nearly all nodes of an enumeration are this close to a leaf.
+# It matters because nearly all nodes of an enumeration are this close to a leaf.
 
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
@@ -17,15 +17,15 @@ from gridmill_kernels.sudoku.shape cimport MAX_SIDE, Place, Shape, symbol_of
 
 
 cdef enum:
-    ENDGAME_CELLS = 48  # a word holds more, but then a hidden contradiction can take very long to show
+    ENDGAME_CELLS = 48  # a word holds 64, but with more cells a contradiction can stay hidden very long
 
 
 cdef struct Endgame:
     uint64_t open
-    uint64_t narrowest  # one or more of the open cells with the fewest candidates
+    uint64_t most_constrained  # one or more of the open cells with the fewest candidates
     uint64_t places[MAX_SIDE]
     uint64_t peers[ENDGAME_CELLS]
-    uint16_t cells[ENDGAME_CELLS]  # on the board
+    uint16_t cells[ENDGAME_CELLS]  # each open cell's index on the board
 
 
 cdef inline uint32_t candidates_at(const Shape* shape, const Endgame* endgame, int index) noexcept nogil:
@@ -39,7 +39,7 @@ cdef inline uint32_t candidates_at(const Shape* shape, const Endgame* endgame, i
 cdef inline void begin_endgame(
     const Shape* shape, Endgame* endgame, const uint64_t* open_cells, const uint32_t* candidates
 ) noexcept nogil:
-    """`candidates` has a word for each cell of a propagated board, and `open_cells` a bit."""
+    """For each cell of a propagated board, `candidates` has a word and `open_cells` has a bit."""
     cdef uint64_t[MAX_SIDE] in_row, in_column, in_box
     cdef BitScan scan = scan_of(open_cells, words_for(shape.cells))
     cdef int index, cell = 0, count = 0
@@ -63,20 +63,20 @@ cdef inline void begin_endgame(
     for index in range(count):
         place = shape.places[endgame.cells[index]]
         endgame.peers[index] = in_row[place.row] | in_column[place.column] | in_box[place.box]
-    endgame.narrowest = fewest_candidates(shape, endgame)
+    endgame.most_constrained = fewest_candidates(shape, endgame)
 
 
-cdef inline bint play(
+cdef inline bint make_endgame_move(
     const Shape* shape, Endgame* endgame, uint8_t* symbols, int index, int digit
 ) noexcept nogil:
-    """Makes a move and the naked singles that follow, writing their symbols. False on a contradiction."""
+    """Makes a move and the naked singles that follow, and writes their symbols. False on a contradiction."""
     fill(endgame, symbols, index, digit)
     if shape.side == 9:  # a constant lets the compiler unroll the loops over digits
-        return play_singles(shape, 9, endgame, symbols)
-    return play_singles(shape, shape.side, endgame, symbols)
+        return fill_naked_singles(shape, 9, endgame, symbols)
+    return fill_naked_singles(shape, shape.side, endgame, symbols)
 
 
-cdef inline bint play_singles(
+cdef inline bint fill_naked_singles(
     const Shape* shape, int side, Endgame* endgame, uint8_t* symbols
 ) noexcept nogil:
     cdef uint64_t once, twice, thrice, singles, found
@@ -92,7 +92,7 @@ cdef inline bint play_singles(
             return False
         singles = endgame.open & ~twice
         if singles == 0:
-            endgame.narrowest = endgame.open & ~thrice or fewest_candidates(shape, endgame)
+            endgame.most_constrained = endgame.open & ~thrice or fewest_candidates(shape, endgame)
             break
         digits = 0
         for digit in range(side):

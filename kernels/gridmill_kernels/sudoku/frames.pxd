@@ -1,4 +1,5 @@
-# One 9x9 search on its own: its cells' candidates side by side, and the choice of a cell to guess in.
+# A Frame holds the candidates of one 9x9 search, copied out of its SIMD lane (lanes.pxd). The functions here
+# examine a frame to choose the cell to guess in.
 
 from libc.stdint cimport uint8_t, uint16_t, uint64_t
 
@@ -9,7 +10,7 @@ from gridmill_kernels.sudoku.shape cimport BLANK
 
 cdef enum:
     CELLS = 81
-    FRAME_CELLS = 96  # whole pairs of vectors; the padding is 0
+    FRAME_CELLS = 96  # a whole number of pairs of vectors; the padding is 0
     ALL_DIGITS = 0x1FF
 
 
@@ -17,14 +18,14 @@ cdef struct Frame:
     uint16_t cells[FRAME_CELLS]
 
 
-cdef struct Cells:
-    uint64_t low  # 0 to 63
+cdef struct CellSet:
+    uint64_t low  # cells 0 to 63
     uint64_t high
 
 
-cdef struct Survey:
-    Cells open  # with two candidates or more
-    Cells pairs
+cdef struct Summary:
+    CellSet open  # cells with two or more candidates
+    CellSet pairs  # cells with exactly two
 
 
 cdef inline void frame_of(const uint8_t* digits, Frame* frame) noexcept nogil:
@@ -33,46 +34,46 @@ cdef inline void frame_of(const uint8_t* digits, Frame* frame) noexcept nogil:
         frame.cells[cell] = ALL_DIGITS if digits[cell] == BLANK else 1 << digits[cell]
 
 
-cdef inline bint any_in(Cells cells) noexcept nogil:
+cdef inline bint any_in(CellSet cells) noexcept nogil:
     return (cells.low | cells.high) != 0
 
 
-cdef inline int first_of(Cells cells) noexcept nogil:
+cdef inline int first_of(CellSet cells) noexcept nogil:
     return lowest(cells.low) if cells.low else 64 + lowest(cells.high)
 
 
-cdef inline Cells both(Cells some, Cells others) noexcept nogil:
-    return Cells(some.low & others.low, some.high & others.high)
+cdef inline CellSet intersection(CellSet some, CellSet others) noexcept nogil:
+    return CellSet(some.low & others.low, some.high & others.high)
 
 
-cdef inline void add_cells(Cells* cells, int first, uint64_t members) noexcept nogil:
+cdef inline void add_cells(CellSet* cells, int first, uint64_t members) noexcept nogil:
     if first < 64:
         cells.low |= members << first
     else:
         cells.high |= members << (first - 64)
 
 
-cdef inline Survey survey_of(const Frame* frame) noexcept nogil:
+cdef inline Summary summarise(const Frame* frame) noexcept nogil:
     cdef const vector* cells = <const vector*>frame.cells
-    cdef Cells settled = Cells(0, 0), narrow = Cells(0, 0)
-    cdef Survey survey
+    cdef CellSet solved = CellSet(0, 0), at_most_two = CellSet(0, 0)
+    cdef Summary summary
     cdef vector left, right
     cdef int index
     for index in range(FRAME_CELLS // LANES // 2):
         left, right = without_lowest(cells[2 * index]), without_lowest(cells[2 * index + 1])
-        add_cells(&settled, 2 * index * LANES, lanes_set(where_zero(left), where_zero(right)))
+        add_cells(&solved, 2 * index * LANES, lanes_set(where_zero(left), where_zero(right)))
         left, right = without_lowest(left), without_lowest(right)
-        add_cells(&narrow, 2 * index * LANES, lanes_set(where_zero(left), where_zero(right)))
-    survey.open = Cells(~settled.low, settled.high ^ 0xFFFFFFFFU)
-    survey.pairs = both(survey.open, narrow)
-    return survey
+        add_cells(&at_most_two, 2 * index * LANES, lanes_set(where_zero(left), where_zero(right)))
+    summary.open = CellSet(~solved.low, solved.high ^ 0xFFFFFFFFU)
+    summary.pairs = intersection(summary.open, at_most_two)
+    return summary
 
 
-cdef inline Cells cells_without(const Frame* frame, const Frame* grid) noexcept nogil:
-    """The cells that can no longer be as they are in a full grid; and the padding."""
+cdef inline CellSet cells_without(const Frame* frame, const Frame* grid) noexcept nogil:
+    """The cells that have lost the digit that they have in the full `grid`. The padding is included."""
     cdef const vector* cells = <const vector*>frame.cells
     cdef const vector* digits = <const vector*>grid.cells
-    cdef Cells lost = Cells(0, 0)
+    cdef CellSet lost = CellSet(0, 0)
     cdef vector left, right
     cdef int index
     for index in range(FRAME_CELLS // LANES // 2):
@@ -81,11 +82,11 @@ cdef inline Cells cells_without(const Frame* frame, const Frame* grid) noexcept 
     return lost
 
 
-cdef inline int narrowest(const Frame* frame, Cells pairs, Cells among) noexcept nogil:
-    """The first of some open cells that has the fewest candidates."""
+cdef inline int most_constrained(const Frame* frame, CellSet pairs, CellSet among) noexcept nogil:
+    """The first cell with the fewest candidates in `among`, a set of open cells."""
     cdef int cell, least = 10 << 7
-    if any_in(both(pairs, among)):
-        return first_of(both(pairs, among))
+    if any_in(intersection(pairs, among)):
+        return first_of(intersection(pairs, among))
     while among.low:
         cell = pop_lowest(&among.low)
         least = min(least, size_of(frame.cells[cell]) << 7 | cell)
@@ -95,17 +96,20 @@ cdef inline int narrowest(const Frame* frame, Cells pairs, Cells among) noexcept
     return least & 127
 
 
-cdef inline int busiest_pair(Survey survey, const Cells* peers) noexcept nogil:
-    """The pair with the most open peers. On hard puzzles that takes half the nodes of the first pair."""
+cdef inline int pair_with_most_peers(Summary summary, const CellSet* peers) noexcept nogil:
+    """The two-candidate cell with the most open peers.
+
+    On hard puzzles, guessing there takes half as many nodes as guessing in the first two-candidate cell.
+    """
     cdef int cell, most = 0
-    while survey.pairs.low:
-        cell = pop_lowest(&survey.pairs.low)
-        most = max(most, number_of(both(survey.open, peers[cell])) << 7 | cell)
-    while survey.pairs.high:
-        cell = 64 + pop_lowest(&survey.pairs.high)
-        most = max(most, number_of(both(survey.open, peers[cell])) << 7 | cell)
+    while summary.pairs.low:
+        cell = pop_lowest(&summary.pairs.low)
+        most = max(most, count_cells(intersection(summary.open, peers[cell])) << 7 | cell)
+    while summary.pairs.high:
+        cell = 64 + pop_lowest(&summary.pairs.high)
+        most = max(most, count_cells(intersection(summary.open, peers[cell])) << 7 | cell)
     return most & 127
 
 
-cdef inline int number_of(Cells cells) noexcept nogil:
+cdef inline int count_cells(CellSet cells) noexcept nogil:
     return size_of(cells.low) + size_of(cells.high)

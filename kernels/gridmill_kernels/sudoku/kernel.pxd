@@ -1,6 +1,6 @@
-# The enumerations that Python shares with the techniques. Cython exports them only from this file.
+# The enums that Python shares with the solving techniques. Cython exports them only from this file.
 
-# Of two techniques with one rating, the earlier counts as the easier.
+# If two techniques have the same rating, the one listed first counts as easier.
 cpdef enum Technique:
     NONE
     FULL_HOUSE
@@ -10,7 +10,7 @@ cpdef enum Technique:
     DIRECT_HIDDEN_PAIR
     NAKED_SINGLE
     DIRECT_HIDDEN_TRIPLE
-    POINTING  # from here on they strike out candidates, but for TRIAL
+    POINTING  # this and the later ones eliminate candidates; TRIAL and the earlier ones place digits
     CLAIMING
     NAKED_PAIR
     NAKED_TRIPLE
@@ -47,8 +47,9 @@ cpdef enum Technique:
     TRIAL
 
 
+# What an entry in a step log means. steps.pxd defines the entry.
 cpdef enum Role:
-    STEP  # starts one: `value` is its rating in tenths, and `detail` its technique
+    STEP  # starts a step: `value` is its rating in tenths, and `detail` is its technique
     PLACEMENT  # `value` is a cell, and `detail` a digit from 1
-    ELIMINATION
-    CELL  # of the pattern
+    ELIMINATION  # the same fields as PLACEMENT
+    CELL  # `value` is a cell of the step's pattern

@@ -10,7 +10,7 @@ from gridmill_kernels.core.search import Problem
 from gridmill_kernels.core.texts import Texts
 
 class Technique(IntEnum):
-    NONE = 0  # and the others of steps.pxd, which Python only lists
+    NONE = 0  # kernel.pxd has the other members; Python only iterates over them
 
 class Role(IntEnum):
     STEP = 0
@@ -91,7 +91,7 @@ class Rater:
     ) -> NDArray[np.void]: ...
     def hint(self, puzzle: bytes, eliminated: Iterable[tuple[int, int]], trace: Trace) -> int: ...
 
-class Steering:
+class DifficultyAdjuster:
     def __init__(
         self,
         rater: Rater,
@@ -100,8 +100,8 @@ class Steering:
         ratings: tuple[int, int],
         orbits: Sequence[Sequence[int]],
         targets: Sequence[int],
-        ease: bool,
+        make_easier: bool,
     ) -> None: ...
-    def steer(
+    def adjust(
         self, puzzles: Texts, solutions: Texts, key: int, first: int
     ) -> tuple[Texts, NDArray[np.void]]: ...

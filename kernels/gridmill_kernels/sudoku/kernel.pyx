@@ -1,6 +1,6 @@
 """Sudoku, compiled as one extension.
 
-The included files share this module's namespace. Each uses only those above it, and the .pxd files.
+The included files share this module's namespace. Each may use the files above it and any .pxd file.
 """
 
 include "shape.pxi"
@@ -16,4 +16,4 @@ include "digger.pxi"
 include "lane_digger.pxi"
 include "steps.pxi"
 include "rater.pxi"
-include "steering.pxi"
+include "difficulty.pxi"

@@ -1,4 +1,4 @@
-# Searches 9x9 puzzles for their first solutions, or for all of them, a lane for each.
+# Solves or counts 9x9 puzzles with the SIMD search of lanes.pxd, one puzzle in each lane.
 
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t
 
@@ -8,10 +8,11 @@ from gridmill_kernels.core.findings cimport Ending, Findings
 from gridmill_kernels.core.texts cimport Texts
 from gridmill_kernels.core.vector cimport LANES
 from gridmill_kernels.sudoku.frames cimport (
-    ALL_DIGITS, CELLS, Cells, Frame, Survey, add_cells, any_in, busiest_pair, narrowest, survey_of,
+    ALL_DIGITS, CELLS, CellSet, Frame, Summary, add_cells, any_in, most_constrained, pair_with_most_peers,
+    summarise,
 )
 from gridmill_kernels.sudoku.lanes cimport (
-    Lanes, Round, backtrack, begin_search, clear_lanes, frame_in_hand, guess, play_round,
+    Lanes, RoundResult, backtrack, begin_search, clear_lanes, current_frame, guess, run_round,
 )
 from gridmill_kernels.sudoku.shape cimport Place, Shape, symbol_of
 
@@ -21,7 +22,7 @@ cdef enum:
     SOLVE_NODE_TICKS = 110
 
 cdef uint16_t candidates_of[256]  # by symbol
-cdef Cells peers_of[CELLS]
+cdef CellSet peers_of[CELLS]
 
 
 cdef void fill_tables() noexcept:
@@ -46,10 +47,10 @@ def solve_in_lanes(
     Findings findings not None, Arena arena not None, *,
     int64_t budget, int64_t limit, int64_t max_nodes, int64_t patience,
 ):
-    """Search 9x9 puzzles for up to `limit` solutions, and return how many puzzles the budget reached.
+    """Searches each 9x9 puzzle for up to `limit` solutions. Returns how many puzzles the budget reached.
 
-    The puzzles must be in standard form, or else found invalid.
-    Other shapes stay open, and so does a puzzle that needs more nodes than `patience`.
+    Each puzzle must be in standard form, or already marked as invalid in `findings`. Other shapes are left
+    OPEN for another solver, and so is a puzzle that needs more than `patience` nodes.
     """
     cdef size_t mark = arena.used
     cdef LaneSolver solver = LaneSolver(findings, arena, budget, limit, max_nodes, patience)
@@ -65,9 +66,9 @@ cdef class LaneSolver:
     cdef Lanes* lanes
     cdef int64_t budget, ticks, limit, node_limit
     cdef Ending out_of_nodes
-    cdef Py_ssize_t reached
+    cdef Py_ssize_t reached  # the number of puzzles started or skipped
     cdef Py_ssize_t puzzle_in[LANES]
-    cdef uint32_t busy
+    cdef uint32_t busy  # a bitset of the lanes that hold a puzzle
 
     def __cinit__(
         self, Findings findings, Arena arena,
@@ -82,20 +83,21 @@ cdef class LaneSolver:
         self.out_of_nodes = Ending.GAVE_UP if max_nodes <= patience else Ending.OPEN
 
     cdef int run(self) except -1 nogil:
-        cdef Round outcome
+        cdef RoundResult outcome
         cdef int lane
         clear_lanes(self.lanes)
         for lane in range(LANES):
             self.refill(lane)
         while self.busy:
-            outcome = play_round(self.lanes, self.busy)
-            while outcome.dead:
-                self.retreat(pop_lowest(&outcome.dead))
+            outcome = run_round(self.lanes, self.busy)
+            while outcome.failed:
+                self.backtrack_or_finish(pop_lowest(&outcome.failed))
             while outcome.stuck:
-                self.advance(pop_lowest(&outcome.stuck))
+                self.guess_or_finish(pop_lowest(&outcome.stuck))
         return 0
 
     cdef inline void refill(self, int lane) noexcept nogil:
+        """Loads the next open 9x9 puzzle. The lane goes idle if the puzzles or the budget have run out."""
         cdef Py_ssize_t index
         self.busy &= ~bit(lane)
         while self.reached < self.puzzles.count and self.ticks < self.budget:
@@ -107,23 +109,23 @@ cdef class LaneSolver:
                 self.busy |= bit(lane)
                 return
 
-    cdef inline int advance(self, int lane) except -1 nogil:
-        cdef Frame* frame = frame_in_hand(self.lanes, lane)
-        cdef Survey survey = survey_of(frame)
+    cdef inline int guess_or_finish(self, int lane) except -1 nogil:
+        cdef Frame* frame = current_frame(self.lanes, lane)
+        cdef Summary summary = summarise(frame)
         cdef int cell
-        if not any_in(survey.open):
-            self.note_solution(lane, frame)
+        if not any_in(summary.open):
+            self.record_solution(lane, frame)
         elif self.lanes.nodes[lane] >= self.node_limit:
             self.finish(lane, self.out_of_nodes)
         else:
-            if any_in(survey.pairs):
-                cell = busiest_pair(survey, peers_of)
+            if any_in(summary.pairs):
+                cell = pair_with_most_peers(summary, peers_of)
             else:
-                cell = narrowest(frame, survey.pairs, survey.open)
+                cell = most_constrained(frame, summary.pairs, summary.open)
             guess(self.lanes, lane, cell, frame.cells[cell] & -frame.cells[cell])
         return 0
 
-    cdef inline void retreat(self, int lane) noexcept nogil:
+    cdef inline void backtrack_or_finish(self, int lane) noexcept nogil:
         if self.lanes.depth[lane] == 0:
             self.finish(lane, Ending.EXHAUSTED)
         elif self.lanes.nodes[lane] >= self.node_limit:
@@ -131,7 +133,7 @@ cdef class LaneSolver:
         else:
             backtrack(self.lanes, lane)
 
-    cdef inline int note_solution(self, int lane, const Frame* frame) except -1 nogil:
+    cdef inline int record_solution(self, int lane, const Frame* frame) except -1 nogil:
         cdef Py_ssize_t index = self.puzzle_in[lane]
         cdef int64_t* solutions = &self.findings.solutions_of[index]
         solutions[0] += 1
@@ -140,7 +142,7 @@ cdef class LaneSolver:
         if solutions[0] == self.limit:
             self.finish(lane, Ending.ENOUGH)
         else:
-            self.retreat(lane)
+            self.backtrack_or_finish(lane)
         return 0
 
     cdef inline void finish(self, int lane, Ending ending) noexcept nogil:

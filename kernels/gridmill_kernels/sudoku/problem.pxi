@@ -1,4 +1,4 @@
-# Sudoku of any shape, for the search driver.
+# The general solver: Sudoku of any shape as a Problem for the search in core/search.pyx.
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memmove
@@ -7,11 +7,13 @@ from gridmill_kernels.core.bits cimport bit, lowest, nth_lowest, pop_lowest, siz
 from gridmill_kernels.core.random cimport Random, below, stream_of
 from gridmill_kernels.core.search cimport Choice, Problem
 from gridmill_kernels.sudoku.board cimport (
-    Agenda, Board, Move, board_size, demands_of, endgame_of, make_move, make_singles, move_of, rule_out,
-    set_up, symbols_of,
+    Board, Move, Queue, board_size, constraints_of, endgame_of, make_move, move_of, propagate_singles,
+    rule_out, set_up, symbols_of,
 )
-from gridmill_kernels.sudoku.branching cimport pick_demand
-from gridmill_kernels.sudoku.endgame cimport ENDGAME_CELLS, Endgame, begin_endgame, candidates_at, play
+from gridmill_kernels.sudoku.branching cimport pick_constraint
+from gridmill_kernels.sudoku.endgame cimport (
+    ENDGAME_CELLS, Endgame, begin_endgame, candidates_at, make_endgame_move,
+)
 from gridmill_kernels.sudoku.locked_candidates cimport rule_out_locked
 from gridmill_kernels.sudoku.shape cimport BLANK, MAX_CELLS, Shape
 
@@ -23,24 +25,27 @@ cdef enum:
 
 
 cdef class SudokuProblem(Problem):
-    """Branches on the moves of one demand, with singles and locked candidates; in the endgame, on a cell."""
+    """Branches on a constraint's moves, and propagates singles and locked candidates.
+
+    In the endgame it branches on a cell's candidates.
+    """
 
     cdef const Shape* shape
     cdef uint8_t givens[MAX_CELLS]
-    cdef Agenda agenda
+    cdef Queue queue
 
-    # Making puzzles bends the search in three ways. `pose` switches them all off.
-    cdef Move banned  # no solution may use this move; cell -1 for none
-    cdef const uint8_t* guide  # a full grid whose moves are tried first
-    cdef uint64_t salt  # if not 0, which move is tried first follows from a hash with it
+    # The generator changes the search in three ways. `set_puzzle` resets all three.
+    cdef Move banned  # no solution may use this move; its cell is -1 if nothing is banned
+    cdef const uint8_t* preferred  # a full grid whose moves are tried first, or NULL
+    cdef uint64_t shuffle_seed  # if not 0, it seeds a hash that picks the move to try first
 
     cdef bint load(self, const uint8_t* text, int length) noexcept nogil:
         cdef const Shape* shape = read_board(text, length, self.givens)
         if shape != NULL:
-            self.pose(shape, self.givens)
+            self.set_puzzle(shape, self.givens)
         return shape != NULL
 
-    cdef void pose(self, const Shape* shape, const uint8_t* givens) noexcept nogil:
+    cdef void set_puzzle(self, const Shape* shape, const uint8_t* givens) noexcept nogil:
         cdef int cell, blanks = 0
         memmove(self.givens, givens, shape.cells)
         for cell in range(shape.cells):
@@ -50,51 +55,54 @@ cdef class SudokuProblem(Problem):
         self.max_depth = blanks
         self.width = shape.cells
         self.banned = Move(-1, 0)
-        self.guide = NULL
-        self.salt = 0
+        self.preferred = NULL
+        self.shuffle_seed = 0
 
     cdef bint start(self, void* state) noexcept nogil:
         cdef Board* board = <Board*>state
         self.ticks += SET_UP_TICKS_PER_CELL * self.shape.cells
-        if not set_up(self.shape, board, &self.agenda, self.givens):
+        if not set_up(self.shape, board, &self.queue, self.givens):
             return False
-        if self.banned.cell >= 0 and demands_of(self.shape, board)[self.banned.cell] & bit(self.banned.digit):
-            rule_out(self.shape, board, &self.agenda, self.banned.cell, self.banned.digit)
+        if (
+            self.banned.cell >= 0
+            and constraints_of(self.shape, board)[self.banned.cell] & bit(self.banned.digit)
+        ):
+            rule_out(self.shape, board, &self.queue, self.banned.cell, self.banned.digit)
         return self.propagate(board)
 
     cdef int choose(self, const void* state, Choice* choice) noexcept nogil:
         cdef const Board* board = <const Board*>state
         cdef const Endgame* endgame = endgame_of(self.shape, board)
-        cdef int demand
+        cdef int constraint
         if not board.in_endgame:
             choice.size = board_size(self.shape)
-            choice.subject = demand = pick_demand(self.shape, board)
-            choice.values = demands_of(self.shape, board)[demand]
+            choice.subject = constraint = pick_constraint(self.shape, board)
+            choice.values = constraints_of(self.shape, board)[constraint]
         elif endgame.open:
             choice.size = <const char*>(endgame + 1) - <const char*>board
-            choice.subject = lowest(endgame.narrowest)
+            choice.subject = lowest(endgame.most_constrained)
             choice.values = candidates_at(self.shape, endgame, choice.subject)
-            demand = endgame.cells[choice.subject]
+            constraint = endgame.cells[choice.subject]
         else:
             return 0
-        if self.salt or self.guide != NULL:
-            choice.first = self.favourite(demand, choice.values)
+        if self.shuffle_seed or self.preferred != NULL:
+            choice.first = self.first_to_try(constraint, choice.values)
         else:
             choice.first = lowest(choice.values)
         return size_of(choice.values)
 
-    cdef int favourite(self, int demand, uint32_t members) noexcept nogil:
+    cdef int first_to_try(self, int constraint, uint32_t members) noexcept nogil:
         cdef uint32_t unseen = members
         cdef int member
         cdef Move move
         cdef Random random
-        if self.salt:
-            random = stream_of(self.salt, <uint64_t>demand << 32 | members)
+        if self.shuffle_seed:
+            random = stream_of(self.shuffle_seed, <uint64_t>constraint << 32 | members)
             return nth_lowest(members, below(&random, size_of(members)))
         while unseen:
             member = pop_lowest(&unseen)
-            move = move_of(self.shape, demand, member)
-            if self.guide[move.cell] == move.digit:
+            move = move_of(self.shape, constraint, member)
+            if self.preferred[move.cell] == move.digit:
                 return member
         return lowest(members)
 
@@ -105,22 +113,24 @@ cdef class SudokuProblem(Problem):
             member = nth_lowest(choice.values & ~bit(member), alternative - 1)
         if board.in_endgame:
             self.ticks += ENDGAME_TICKS_PER_DIGIT * self.shape.side
-            return play(self.shape, endgame_of(self.shape, board), symbols_of(board), choice.subject, member)
+            return make_endgame_move(
+                self.shape, endgame_of(self.shape, board), symbols_of(board), choice.subject, member
+            )
         self.ticks += NODE_TICKS_PER_CELL * self.shape.cells
-        self.agenda.count = 0
-        make_move(self.shape, board, &self.agenda, move_of(self.shape, choice.subject, member))
+        self.queue.count = 0
+        make_move(self.shape, board, &self.queue, move_of(self.shape, choice.subject, member))
         return self.propagate(board)
 
     cdef bint propagate(self, Board* board) noexcept nogil:
         cdef Endgame endgame
-        while make_singles(self.shape, board, &self.agenda):
+        while propagate_singles(self.shape, board, &self.queue):
             if board.open_count <= ENDGAME_CELLS:
-                begin_endgame(self.shape, &endgame, board.open_cells, demands_of(self.shape, board))
+                begin_endgame(self.shape, &endgame, board.open_cells, constraints_of(self.shape, board))
                 memcpy(endgame_of(self.shape, board), &endgame, sizeof(Endgame))
                 board.in_endgame = True
                 return True
-            rule_out_locked(self.shape, board, &self.agenda)
-            if self.agenda.count == 0:
+            rule_out_locked(self.shape, board, &self.queue)
+            if self.queue.count == 0:
                 return True
         return False
 

@@ -1,11 +1,11 @@
-# What the symmetries of a 9x9 board leave to be counted. splits.pxd has the terms.
+# Uses the symmetries of a 9x9 board to reduce the solutions that must be counted. splits.pxd has the terms.
 #
-# Lines. The lines of a chute that hold no given can change places, so one digit is *pinned*: made to take
-# them in rising order. That keeps one solution in 2, or in 6.
+# Lines: the lines of a chute that hold no given are interchangeable. So one digit is *pinned*: it must use
+# those lines in ascending order, box by box. That keeps one solution in 2, or one in 6.
 #
-# Digits. Those that are not given are *free*, and can change names. So can a digit that is given just once,
-# in a house that shows all the given digits: erased, it leaves a cell that only a free digit can fill.
-# The counter counts solutions that differ only in the names of free digits as one.
+# Digits: those that are not given are *free*, which means that they can be relabelled. A digit that is given
+# only once also becomes free, if it is in a house that has all the given digits: when it is erased, only a
+# free digit can fill its cell. Solutions that differ only by relabelling free digits are counted once.
 
 from libc.stdint cimport int64_t, uint8_t, uint32_t
 from libc.string cimport memset
@@ -22,7 +22,7 @@ cdef enum:
 cdef struct Reduction:
     uint32_t allowed[2][3][3]  # the bits that a split may have, by axis, chute and box
     uint32_t free_digits
-    int64_t multiplier  # solutions for each one that is counted
+    int64_t multiplier  # the number of solutions that each counted one stands for
 
 
 cdef inline int64_t factorial(int n) noexcept nogil:
@@ -38,11 +38,11 @@ cdef inline uint32_t given_digits(const uint8_t* givens, int cells) noexcept nog
 
 
 cdef inline void reduce(const Shape* shape, uint8_t* givens, Reduction* reduction) noexcept nogil:
-    """May erase some of `givens`."""
+    """Fills in `reduction`. It may erase some of `givens`."""
     cdef uint32_t fixed = given_digits(givens, shape.cells) or 1  # a pinned digit cannot be free
     cdef int axis, chute
     reduction.multiplier = factorial(9 - size_of(fixed))
-    fixed ^= erase_nameless(shape, givens, fixed)
+    fixed ^= erase_relabellable(shape, givens, fixed)
     reduction.free_digits = DIGITS ^ fixed
     allow_candidates(shape, givens, reduction)
     for axis in range(2):
@@ -51,7 +51,7 @@ cdef inline void reduce(const Shape* shape, uint8_t* givens, Reduction* reductio
 
 
 cdef inline void digits_by_house(const Shape* shape, const uint8_t* givens, uint32_t* houses) noexcept nogil:
-    """Of the rows, then the columns, then the boxes."""
+    """Writes the given digits of the 9 rows, then the 9 columns, then the 9 boxes."""
     cdef int cell
     cdef Place place
     memset(houses, 0, 27 * sizeof(uint32_t))
@@ -62,10 +62,10 @@ cdef inline void digits_by_house(const Shape* shape, const uint8_t* givens, uint
         houses[18 + place.box] |= bit(givens[cell]) & DIGITS
 
 
-cdef inline uint32_t erase_nameless(const Shape* shape, uint8_t* givens, uint32_t fixed) noexcept nogil:
-    """Frees the given digits whose names do not matter, if that saves work, and returns them."""
+cdef inline uint32_t erase_relabellable(const Shape* shape, uint8_t* givens, uint32_t fixed) noexcept nogil:
+    """Erases the givens whose digits can become free, if that saves work. Returns those digits."""
     cdef uint32_t houses[27]
-    cdef uint32_t seen = 0, repeated = 0, nameless
+    cdef uint32_t seen = 0, repeated = 0, relabellable
     cdef int index, unused = 9 - size_of(fixed)
     cdef bint shown_together = False
     digits_by_house(shape, givens, houses)
@@ -74,23 +74,23 @@ cdef inline uint32_t erase_nameless(const Shape* shape, uint8_t* givens, uint32_
     for index in range(shape.cells):
         repeated |= seen & bit(givens[index])
         seen |= bit(givens[index]) & DIGITS
-    nameless = seen & ~(repeated or bit(lowest(fixed)))
-    # Each given that goes triples the deals.
-    cdef int64_t gain = factorial(unused + size_of(nameless)) // factorial(unused)
-    for _ in range(size_of(nameless)):
+    relabellable = seen & ~(repeated or bit(lowest(fixed)))
+    # Each erased given triples the number of configurations.
+    cdef int64_t gain = factorial(unused + size_of(relabellable)) // factorial(unused)
+    for _ in range(size_of(relabellable)):
         gain //= 3
     if not shown_together or gain == 0:
         return 0
     for index in range(shape.cells):
-        if nameless & bit(givens[index]):
+        if relabellable & bit(givens[index]):
             givens[index] = BLANK
-    return nameless
+    return relabellable
 
 
 cdef inline void allow_candidates(
     const Shape* shape, const uint8_t* givens, Reduction* reduction
 ) noexcept nogil:
-    """Lets a line of a box have the digits that its three cells can."""
+    """Allows in each line of each box the digits that are candidates in its three cells."""
     cdef uint32_t houses[27]
     cdef uint32_t candidates
     cdef int cell
@@ -107,7 +107,10 @@ cdef inline void allow_candidates(
 
 
 cdef inline int pin(const uint8_t* givens, int axis, int chute, int digit, uint32_t* allowed) noexcept nogil:
-    """Pins a digit of the chute, or else this one. Returns in how many orders its empty lines can stand."""
+    """Pins a digit that is given in the chute, or `digit` if none is.
+
+    Returns the number of orderings of the chute's empty lines.
+    """
     cdef uint32_t empty_lines = first_bits(3), boxes = first_bits(3)
     cdef int line, along, given, orders
     for line in range(3):

@@ -1,5 +1,8 @@
-# A grid is `side` digits square, in boxes `height` tall and `width` wide. A band is a row of boxes and a
-# stack a column of them. In kernels a digit is 0..side-1, and an open cell is BLANK.
+# The geometry of a Sudoku grid, and the terms that the other files use for it.
+#
+# A grid is `side` cells square, in boxes `height` tall and `width` wide. A band is a row of boxes, a stack is
+# a column of boxes, and a chute is either. A line is a row or a column, and a house is a line or a box. In
+# the kernels a digit is 0..side-1, and an open (empty) cell is BLANK.
 
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 
@@ -12,11 +15,12 @@ cdef enum:
     BLANK = 31
 
 
+# Where a cell is.
 cdef struct Place:
     uint8_t row
     uint8_t column
     uint8_t box
-    uint8_t slot  # within the box, in row order
+    uint8_t slot  # the position within the box, in row order
     uint8_t band
     uint8_t stack
 
@@ -26,10 +30,10 @@ cdef struct Shape:
     int width
     int side
     int cells
-    uint32_t all_digits
+    uint32_t all_digits  # a bitset
     Place places[MAX_CELLS]
-    uint16_t box_cells[MAX_SIDE][MAX_SIDE]
-    uint32_t band_rows[MAX_BOX]
+    uint16_t box_cells[MAX_SIDE][MAX_SIDE]  # by box and slot
+    uint32_t band_rows[MAX_BOX]  # for each band, a bitset of its rows
     uint32_t stack_columns[MAX_BOX]
 
 

@@ -1,15 +1,15 @@
-# The geometry of every box shape, worked out once.
+# Computes the Shape of every box size at import, and looks them up.
 
 from gridmill_kernels.core.bits cimport first_bits
 from gridmill_kernels.sudoku.shape cimport MAX_BOX, MAX_CELLS, MIN_BOX, Place, Shape
 
 
 cdef Shape shapes[MAX_BOX + 1][MAX_BOX + 1]
-cdef const Shape* defaults[MAX_CELLS + 1]
+cdef const Shape* defaults[MAX_CELLS + 1]  # by number of cells
 
 
 cdef const Shape* shape_of(int height, int width) noexcept nogil:
-    """NULL if there is no such box"""
+    """The shape with this box, or NULL if the size is not supported."""
     if MIN_BOX <= height <= MAX_BOX and MIN_BOX <= width <= MAX_BOX:
         return &shapes[height][width]
     return NULL
@@ -22,11 +22,11 @@ cdef const Shape* require_shape(int height, int width) except NULL:
 
 
 cdef const Shape* default_shape(int cells) noexcept nogil:
-    """NULL if no grid has so many"""
+    """The shape that a board with this many cells has by default, or NULL if there is none."""
     return defaults[cells] if 0 <= cells <= MAX_CELLS else NULL
 
 
-cdef void lay_out(Shape* shape, int height, int width) noexcept:
+cdef void init_shape(Shape* shape, int height, int width) noexcept:
     cdef int cell, band, stack
     cdef Place* place
     shape.height = height
@@ -49,13 +49,13 @@ cdef void lay_out(Shape* shape, int height, int width) noexcept:
         shape.stack_columns[stack] = first_bits(width) << (stack * width)
 
 
-cdef void lay_out_all() noexcept:
+cdef void init_all_shapes() noexcept:
     cdef int height, width
     for height in range(MIN_BOX, MAX_BOX + 1):
         for width in range(MIN_BOX, MAX_BOX + 1):
-            lay_out(&shapes[height][width], height, width)
-            if height <= width:  # no two such boxes have the same area
+            init_shape(&shapes[height][width], height, width)
+            if height <= width:  # no two of these boxes have the same area
                 defaults[shapes[height][width].cells] = &shapes[height][width]
 
 
-lay_out_all()
+init_all_shapes()

@@ -1,4 +1,4 @@
-# The steps of a solution as a person would take them, in one flat list of entries.
+# A log of the solving steps that the rater takes, as one flat list. kernel.pxd explains an entry's fields.
 
 from libc.stdint cimport int16_t, uint8_t
 from libc.stdlib cimport realloc
@@ -16,7 +16,7 @@ cdef struct Log:
     Entry* entries
     Py_ssize_t count
     Py_ssize_t capacity
-    bint starved
+    bint out_of_memory  # an entry was lost because the list could not grow
 
 
 cdef inline void append(Log* log, Role role, int value, int detail) noexcept nogil:
@@ -25,7 +25,7 @@ cdef inline void append(Log* log, Role role, int value, int detail) noexcept nog
     if log.count == log.capacity:
         grown = realloc(log.entries, capacity * sizeof(Entry))
         if grown == NULL:
-            log.starved = True
+            log.out_of_memory = True
             return
         log.entries, log.capacity = <Entry*>grown, capacity
     log.entries[log.count] = Entry(role, detail, value)

@@ -1,4 +1,4 @@
-# Hands the recorded steps to Python.
+# Passes the log of solving steps to Python.
 
 from libc.stdlib cimport free
 
@@ -19,6 +19,7 @@ cdef class Trace:
         free(self.log.entries)
 
     def entries(self):
-        if self.log.starved:
+        """The steps logged so far, as an array of ENTRY."""
+        if self.log.out_of_memory:
             raise MemoryError
         return np.frombuffer((<char*>self.log.entries)[:self.log.count * sizeof(Entry)], ENTRY)

@@ -1,4 +1,4 @@
-# Random relabellings, line moves and transpositions.
+# Random symmetries of Sudoku: relabelling the digits, reordering the lines, and transposing.
 
 from libc.stdint cimport uint8_t
 
@@ -6,7 +6,7 @@ from gridmill_kernels.core.random cimport Random, below, permutation
 from gridmill_kernels.sudoku.shape cimport BLANK, MAX_BOX, MAX_SIDE, Shape
 
 
-# One of the maps that take every grid to a grid: where each row, column and digit goes.
+# A transformation that maps every valid grid to a valid grid: where each row, column and digit goes.
 cdef struct Symmetry:
     uint8_t rows[MAX_SIDE]
     uint8_t columns[MAX_SIDE]
@@ -14,7 +14,8 @@ cdef struct Symmetry:
     bint transposed
 
 
-cdef inline void draw_lines(Random* random, uint8_t* lines, int groups, int group_size) noexcept nogil:
+cdef inline void shuffle_lines(Random* random, uint8_t* lines, int groups, int group_size) noexcept nogil:
+    """Shuffles the bands (or stacks), and the lines within each."""
     cdef uint8_t order[MAX_BOX]
     cdef int group, line
     permutation(random, order, groups)
@@ -24,10 +25,10 @@ cdef inline void draw_lines(Random* random, uint8_t* lines, int groups, int grou
             lines[line] += order[group] * group_size
 
 
-cdef inline void draw_symmetry(const Shape* shape, Random* random, Symmetry* symmetry) noexcept nogil:
-    """Each of the shape's symmetries is equally likely."""
-    draw_lines(random, symmetry.rows, shape.width, shape.height)
-    draw_lines(random, symmetry.columns, shape.height, shape.width)
+cdef inline void pick_symmetry(const Shape* shape, Random* random, Symmetry* symmetry) noexcept nogil:
+    """Picks uniformly among the shape's symmetries."""
+    shuffle_lines(random, symmetry.rows, shape.width, shape.height)
+    shuffle_lines(random, symmetry.columns, shape.height, shape.width)
     permutation(random, symmetry.digits, shape.side)
     symmetry.transposed = shape.height == shape.width and below(random, 2)
 

@@ -1,14 +1,14 @@
-# Random symmetries and orders, for Python.
+# Gives Python random symmetries and permutations that depend only on a key.
 
 from libc.stdint cimport uint8_t, uint16_t, uint64_t
 
 from gridmill_kernels.core.random cimport Random, permutation, stream_of
 from gridmill_kernels.sudoku.shape cimport MAX_CELLS, Shape
-from gridmill_kernels.sudoku.symmetry cimport Symmetry, apply_symmetry, draw_symmetry
+from gridmill_kernels.sudoku.symmetry cimport Symmetry, apply_symmetry, pick_symmetry
 
 
 def random_image(bytes board not None, uint64_t key):
-    """The board under the symmetry that `key` draws, which is the same for all boards of one shape."""
+    """The board after a random symmetry. One `key` gives the same symmetry for all boards of a shape."""
     cdef uint8_t[MAX_CELLS] digits, image
     cdef uint8_t text[MAX_CELLS + 4]
     cdef const Shape* shape = read_board(board, len(board), digits)
@@ -16,14 +16,14 @@ def random_image(bytes board not None, uint64_t key):
     cdef Symmetry symmetry
     if shape == NULL:
         raise ValueError("not a Sudoku board")
-    draw_symmetry(shape, &random, &symmetry)
+    pick_symmetry(shape, &random, &symmetry)
     apply_symmetry(shape, &symmetry, digits, image)
     write_board(shape, image, text)
     return text[:board_length(shape)].decode()
 
 
 def random_order(int count, uint64_t key):
-    """The numbers below `count`, at most as many as a board has cells, in the order that `key` draws."""
+    """A permutation of range(count) that `key` determines. `count` is at most MAX_CELLS."""
     cdef uint16_t order[MAX_CELLS]
     cdef Random random = stream_of(key, 0)
     if not 0 <= count <= MAX_CELLS:

@@ -1,4 +1,4 @@
-# Boards as one line of text: cells in row order, then `:HxW` unless the box is the default.
+# Reads and writes a board as one line: the cells in row order, then `:HxW` unless the box is the default.
 
 from libc.stdint cimport uint8_t
 from libc.string cimport memcpy
@@ -15,18 +15,18 @@ cdef enum:
     LOWER_CASE = 0x20
 
 
-cdef inline uint8_t where(bint condition) noexcept nogil:
+cdef inline uint8_t mask_if(bint condition) noexcept nogil:
     return -<uint8_t>condition
 
 
 cdef inline uint8_t digit_of(uint8_t symbol) noexcept nogil:
-    """With masks, not a table or a branch, so that a loop over the cells becomes vector code.
+    """The symbol's digit, BLANK for a blank, or 255 for any other symbol.
 
-    255 if the symbol is no cell.
+    It uses masks instead of a table or a branch, so that the compiler can vectorise a loop over the cells.
     """
     cdef uint8_t number = symbol - c"1", letter = (symbol | LOWER_CASE) - c"a"
-    cdef uint8_t is_number = where(number < 9), is_letter = where(letter < MAX_SIDE - 9)
-    cdef uint8_t is_blank = where(symbol == c".") | where(symbol == c"0")
+    cdef uint8_t is_number = mask_if(number < 9), is_letter = mask_if(letter < MAX_SIDE - 9)
+    cdef uint8_t is_blank = mask_if(symbol == c".") | mask_if(symbol == c"0")
     cdef uint8_t digit = number & is_number | <uint8_t>(letter + 9) & is_letter | BLANK & is_blank
     return digit | ~(is_number | is_letter | is_blank)
 
@@ -34,10 +34,10 @@ cdef inline uint8_t digit_of(uint8_t symbol) noexcept nogil:
 cdef const Shape* read_as(
     const Shape* shape, const uint8_t* text, int length, uint8_t* digits
 ) noexcept nogil:
-    """Reads a board whose box must be `shape`, or may be any if that is NULL."""
+    """Like `read_board`, but the board must have this shape, unless `shape` is NULL."""
     cdef const Shape* stated
     cdef int cell
-    cdef uint8_t side, symbol, digit, foreign = 0, zeros = 0, dots = 0
+    cdef uint8_t side, symbol, digit, invalid = 0, zeros = 0, dots = 0
     if length > SUFFIX_LENGTH and text[length - 4] == c":" and (text[length - 2] | LOWER_CASE) == c"x":
         stated = shape_of(text[length - 3] - c"0", text[length - 1] - c"0")
         if stated == NULL or (shape != NULL and shape != stated):
@@ -52,16 +52,16 @@ cdef const Shape* read_as(
     for cell in range(length):
         symbol = text[cell]
         digits[cell] = digit = digit_of(symbol)
-        foreign |= where(digit >= side) & where(digit != BLANK)
-        zeros |= where(symbol == c"0")
-        dots |= where(symbol == c".")
-    if foreign or (zeros and (dots or side > 9)):
-        return NULL  # there 0 may well be a digit, as in 0-F
+        invalid |= mask_if(digit >= side) & mask_if(digit != BLANK)
+        zeros |= mask_if(symbol == c"0")
+        dots |= mask_if(symbol == c".")
+    if invalid or (zeros and (dots or side > 9)):
+        return NULL  # next to dots, or above 9x9, 0 may be meant as a digit, as in 0-F
     return shape
 
 
 cdef const Shape* read_board(const uint8_t* text, int length, uint8_t* digits) noexcept nogil:
-    """Reads a board into MAX_CELLS digits. NULL if the text is not a board."""
+    """Fills `digits`, which must hold MAX_CELLS. Returns the shape, or NULL if the text is not a board."""
     return read_as(NULL, text, length, digits)
 
 
@@ -78,7 +78,7 @@ cdef int board_length(const Shape* shape) noexcept nogil:
 
 
 cdef void write_board(const Shape* shape, const uint8_t* digits, uint8_t* text) noexcept nogil:
-    """Writes the cells and, unless the box is the default, its suffix: `board_length` bytes."""
+    """Writes `board_length` bytes: the cells, then the suffix unless the box is the default."""
     write_cells(shape, digits, text)
     if board_length(shape) > shape.cells:
         text += shape.cells
@@ -86,9 +86,9 @@ cdef void write_board(const Shape* shape, const uint8_t* digits, uint8_t* text) 
 
 
 def normalise(Texts lines not None, box=None):
-    """The lines in standard form, and which of them are boards. The others are passed on unchanged.
+    """Returns the lines in standard form, and a mask of those that are boards. Other lines are unchanged.
 
-    `box` is the (height, width) that every board must have; without it, each line tells its own.
+    `box` is the (height, width) that every board must have. Without it, each line's length or suffix decides.
     """
     cdef const Shape* wanted = NULL
     cdef const Shape* shape
@@ -111,22 +111,25 @@ def normalise(Texts lines not None, box=None):
 
 
 def require_solutions(Texts puzzles not None, Texts solutions not None, box=None):
-    """Raises ValueError unless each puzzle is a board, of this box if any, with a grid that fills it."""
+    """Raises ValueError unless each puzzle is a board and its solution is a full grid that keeps its clues.
+
+    If `box` is given, every puzzle must have that box.
+    """
     cdef const Shape* wanted = NULL
     cdef const Shape* shape
     cdef uint8_t[MAX_CELLS] clues, digits
     cdef Py_ssize_t index
     cdef int cell
-    cdef uint8_t faults = solutions.count != puzzles.count
+    cdef uint8_t is_wrong = solutions.count != puzzles.count
     if box is not None:
         wanted = require_shape(box[0], box[1])
-    for index in range(0 if faults else puzzles.count):
+    for index in range(0 if is_wrong else puzzles.count):
         shape = read_board(puzzles.text(index), puzzles.length(index), clues)
-        faults |= shape == NULL or (wanted != NULL and shape != wanted)
-        if faults or read_as(shape, solutions.text(index), solutions.length(index), digits) == NULL:
-            faults = True
+        is_wrong |= shape == NULL or (wanted != NULL and shape != wanted)
+        if is_wrong or read_as(shape, solutions.text(index), solutions.length(index), digits) == NULL:
+            is_wrong = True
             break
         for cell in range(shape.cells):
-            faults |= (digits[cell] == BLANK) | (clues[cell] != BLANK) & (clues[cell] != digits[cell])
-    if faults:
+            is_wrong |= (digits[cell] == BLANK) | (clues[cell] != BLANK) & (clues[cell] != digits[cell])
+    if is_wrong:
         raise ValueError("each puzzle needs a full grid that keeps its clues")

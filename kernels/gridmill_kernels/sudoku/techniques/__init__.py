@@ -1,1 +1,1 @@
-"""The ways in which people solve Sudoku, a file for each group. They are compiled into `rater`."""
+"""The techniques that people use to solve Sudoku, a file for each group. rater.pxi calls them."""

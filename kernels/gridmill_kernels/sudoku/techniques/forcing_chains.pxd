@@ -1,8 +1,9 @@
-# Forcing chains: suppose that a candidate is true, and follow what it forces until something breaks.
+# Forcing chains: assume that a candidate is true, and follow what that forces until there is a contradiction.
 #
-# A cell or house forcing chain is several plain chains, which between them rule out a whole demand. (Read
-# backwards, each member of that demand rules out the candidate.) A dynamic one remembers what it has ruled
-# out, so any demand with one member left forces it. Nishio is the dynamic kind on a single digit.
+# A cell or house forcing chain is several static chains that together rule out every member of a constraint.
+# (Read backwards, each member of that constraint rules out the candidate.) A dynamic chain remembers what it
+# has ruled out, so any constraint with one member left forces that member. Nishio is a dynamic chain on a
+# single digit.
 
 from libc.stdint cimport int16_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memcpy, memset
@@ -10,62 +11,66 @@ from libc.string cimport memcpy, memset
 from gridmill_kernels.core.bits cimport BitScan, add_member, bit, next_member, pop_lowest, scan_of
 from gridmill_kernels.sudoku.kernel cimport CELL_FORCING_CHAIN, HOUSE_FORCING_CHAIN, NISHIO
 from gridmill_kernels.sudoku.techniques.implications cimport (
-    DEMAND_KINDS, IN_CELL, MAX_DEMANDS, MAX_NODES, NODE_WORDS, Graph, Node, build_graph, has_node,
-    length_surcharge, sort_graph,
+    CONSTRAINT_KINDS, IN_CELL, MAX_CONSTRAINTS, MAX_NODES, NODE_WORDS, Graph, Node, build_graph, has_node,
+    length_penalty, sort_graph,
 )
-from gridmill_kernels.sudoku.techniques.pad cimport CEILING, Pad, cite, note, submit, too_hard
+from gridmill_kernels.sudoku.techniques.workspace cimport (
+    MAX_RATING, Workspace, log_cell, propose, submit, too_hard,
+)
 
 
 cdef enum:
-    TICKS_PER_DENIAL = 12
+    TICKS_PER_REFUTATION = 12
 
 
-cdef struct Supposition:
+cdef struct Assumption:
     int start
-    uint64_t held[NODE_WORDS]  # the true nodes
-    uint64_t denied[NODE_WORDS]  # the false ones
-    uint64_t pending[NODE_WORDS]  # true, and not yet followed
-    int16_t denier[MAX_NODES]  # of a false node: the true one that it conflicts with
-    int16_t reason[MAX_NODES]  # of a true node: the demand that had nothing else left
-    uint8_t left[MAX_DEMANDS]  # members that are not false
-    uint16_t sums[MAX_DEMANDS]  # dynamic: of those members' numbers; else of the others' chain lengths
+    uint64_t true_nodes[NODE_WORDS]
+    uint64_t false_nodes[NODE_WORDS]
+    uint64_t pending[NODE_WORDS]  # true nodes whose consequences have not been followed yet
+    int16_t refuted_by[MAX_NODES]  # for a false node, the true node that it conflicts with
+    int16_t reason[MAX_NODES]  # for a true node, the constraint that had no other member left
+    uint8_t remaining[MAX_CONSTRAINTS]  # the number of members that are not false
+    # Dynamic: the sum of the remaining members' node numbers. Static: of the false members' chain lengths.
+    uint16_t sums[MAX_CONSTRAINTS]
 
 
-cdef inline void find_forcing_chains(Pad* pad, int technique, int rating) noexcept nogil:
-    cdef Graph* graph = &pad.graph
-    cdef Supposition trial
+cdef inline void find_forcing_chains(Workspace* work, int technique, int rating) noexcept nogil:
+    cdef Graph* graph = &work.graph
+    cdef Assumption trial
     cdef int start
-    if not build_graph(graph, &pad.marks):
+    if not build_graph(graph, &work.marks):
         return
     if technique != CELL_FORCING_CHAIN:
-        sort_graph(graph, &pad.marks)  # the length of a dynamic chain hangs on the order of the search
+        sort_graph(graph, &work.marks)  # a dynamic chain's length depends on the order of the search
     for start in range(graph.count):
-        if pad.solution[graph.nodes[start].cell] == graph.nodes[start].digit:
+        if work.solution[graph.nodes[start].cell] == graph.nodes[start].digit:
             continue
-        suppose(graph, &trial, start)
+        assume(graph, &trial, start)
         if technique == CELL_FORCING_CHAIN:
-            follow_plainly(pad, &trial, rating)
+            follow_static(work, &trial, rating)
         else:
-            follow_dynamically(pad, &trial, technique, rating)
+            follow_dynamic(work, &trial, technique, rating)
 
 
-cdef inline void suppose(const Graph* graph, Supposition* trial, int start) noexcept nogil:
-    memset(trial.held, 0, sizeof(trial.held))
-    memset(trial.denied, 0, sizeof(trial.denied))
+cdef inline void assume(const Graph* graph, Assumption* trial, int start) noexcept nogil:
+    memset(trial.true_nodes, 0, sizeof(trial.true_nodes))
+    memset(trial.false_nodes, 0, sizeof(trial.false_nodes))
     memset(trial.pending, 0, sizeof(trial.pending))
-    memcpy(trial.left, graph.sizes, graph.demand_count)
+    memcpy(trial.remaining, graph.sizes, graph.constraint_count)
     trial.start = start
     force(trial, start, -1)
 
 
-cdef inline void force(Supposition* trial, int node, int demand) noexcept nogil:
-    if not has_node(trial.held, node):
-        add_member(trial.held, node)
+cdef inline void force(Assumption* trial, int node, int constraint) noexcept nogil:
+    if not has_node(trial.true_nodes, node):
+        add_member(trial.true_nodes, node)
         add_member(trial.pending, node)
-        trial.reason[node] = demand
+        trial.reason[node] = constraint
 
 
-cdef inline bint take_pending(const Graph* graph, Supposition* trial, uint64_t* layer) noexcept nogil:
+cdef inline bint take_pending(const Graph* graph, Assumption* trial, uint64_t* layer) noexcept nogil:
+    """Moves the pending nodes into `layer`. Returns False if there were none."""
     cdef uint64_t any_node = 0
     cdef int word
     for word in range(graph.words):
@@ -74,129 +79,129 @@ cdef inline bint take_pending(const Graph* graph, Supposition* trial, uint64_t* 
     return any_node != 0
 
 
-cdef inline void follow_plainly(Pad* pad, Supposition* trial, int rating) noexcept nogil:
-    cdef const Graph* graph = &pad.graph
+cdef inline void follow_static(Workspace* work, Assumption* trial, int rating) noexcept nogil:
+    cdef const Graph* graph = &work.graph
     cdef uint64_t layer[NODE_WORDS]
-    cdef uint64_t denied
+    cdef uint64_t newly_false
     cdef BitScan scan
-    cdef int word, victim, node = 0, claims = 2  # in a chain that ends in this layer
-    memset(trial.sums, 0, graph.demand_count * sizeof(uint16_t))
-    # Two further chains have two claims or more each, of which the length leaves out two.
-    while take_pending(graph, trial, layer) and not too_hard(pad, rating + length_surcharge(claims + 2)):
+    cdef int word, target, node = 0, inferences = 2  # in a chain that ends in this layer
+    memset(trial.sums, 0, graph.constraint_count * sizeof(uint16_t))
+    # At least two more chains are needed, of two or more inferences each, and the length omits two.
+    while take_pending(graph, trial, layer) and not too_hard(work, rating + length_penalty(inferences + 2)):
         scan = scan_of(layer, graph.words)
         while next_member(&scan, &node):
             for word in range(graph.words):
-                denied = graph.conflicts[node][word] & ~trial.denied[word]
-                trial.denied[word] |= denied
-                while denied:
-                    victim = 64 * word + pop_lowest(&denied)
-                    trial.denier[victim] = node
-                    deny_plainly(pad, trial, victim, claims, rating)
-        claims += 2
+                newly_false = graph.conflicts[node][word] & ~trial.false_nodes[word]
+                trial.false_nodes[word] |= newly_false
+                while newly_false:
+                    target = 64 * word + pop_lowest(&newly_false)
+                    trial.refuted_by[target] = node
+                    refute_static(work, trial, target, inferences, rating)
+        inferences += 2
 
 
-cdef inline void deny_plainly(
-    Pad* pad, Supposition* trial, int victim, int claims, int rating
+cdef inline void refute_static(
+    Workspace* work, Assumption* trial, int target, int inferences, int rating
 ) noexcept nogil:
-    cdef const Graph* graph = &pad.graph
-    cdef const Node* node = &graph.nodes[victim]
-    cdef int kind, demand, member
-    pad.ticks += TICKS_PER_DENIAL
-    for kind in range(DEMAND_KINDS):
-        demand = node.demands[kind]
-        trial.left[demand] -= 1
-        trial.sums[demand] += claims
+    cdef const Graph* graph = &work.graph
+    cdef const Node* node = &graph.nodes[target]
+    cdef int kind, constraint, member
+    work.ticks += TICKS_PER_REFUTATION
+    for kind in range(CONSTRAINT_KINDS):
+        constraint = node.constraints[kind]
+        trial.remaining[constraint] -= 1
+        trial.sums[constraint] += inferences
         if node.partners[kind] >= 0:
-            force(trial, node.partners[kind], demand)
-        elif trial.left[demand] == 0:
-            note_start(pad, trial)
+            force(trial, node.partners[kind], constraint)
+        elif trial.remaining[constraint] == 0:
+            propose_start(work, trial)
             if submit(
-                pad,
+                work,
                 CELL_FORCING_CHAIN if kind == IN_CELL else HOUSE_FORCING_CHAIN,
-                rating + length_surcharge(trial.sums[demand] - 2),
+                rating + length_penalty(trial.sums[constraint] - 2),
             ):
-                for member in range(graph.sizes[demand]):
-                    cite(pad, graph.nodes[graph.members[demand][member]].cell)
-                for member in range(graph.sizes[demand]):
-                    cite_causes(pad, trial, trial.denier[graph.members[demand][member]])
+                for member in range(graph.sizes[constraint]):
+                    log_cell(work, graph.nodes[graph.members[constraint][member]].cell)
+                for member in range(graph.sizes[constraint]):
+                    log_causes(work, trial, trial.refuted_by[graph.members[constraint][member]])
 
 
-cdef inline void follow_dynamically(Pad* pad, Supposition* trial, int technique, int rating) noexcept nogil:
-    cdef const Graph* graph = &pad.graph
-    cdef int clash = find_clash(pad, trial, technique == NISHIO)
+cdef inline void follow_dynamic(Workspace* work, Assumption* trial, int technique, int rating) noexcept nogil:
+    cdef const Graph* graph = &work.graph
+    cdef int contradiction = find_contradiction(work, trial, technique == NISHIO)
     cdef uint64_t seen[2][NODE_WORDS]
-    if clash < 0:
+    if contradiction < 0:
         return
     memset(seen, 0, sizeof(seen))
-    cdef int claims = count_claims(graph, trial, clash, seen[0], seen[1])
+    cdef int inferences = count_inferences(graph, trial, contradiction, seen[0], seen[1])
     memset(seen, 0, sizeof(seen))
-    claims += 1 + count_claims(graph, trial, trial.denier[clash], seen[0], seen[1])
-    note_start(pad, trial)
-    if submit(pad, technique, min(rating + length_surcharge(claims - 2), CEILING - 1)):
-        cite_causes(pad, trial, clash)
-        cite_causes(pad, trial, trial.denier[clash])
+    inferences += 1 + count_inferences(graph, trial, trial.refuted_by[contradiction], seen[0], seen[1])
+    propose_start(work, trial)
+    if submit(work, technique, min(rating + length_penalty(inferences - 2), MAX_RATING - 1)):
+        log_causes(work, trial, contradiction)
+        log_causes(work, trial, trial.refuted_by[contradiction])
 
 
-cdef inline int find_clash(Pad* pad, Supposition* trial, bint one_digit) noexcept nogil:
-    """A node that turns out both true and false, or -1."""
-    cdef const Graph* graph = &pad.graph
+cdef inline int find_contradiction(Workspace* work, Assumption* trial, bint one_digit) noexcept nogil:
+    """Returns a node that turns out to be both true and false, or -1."""
+    cdef const Graph* graph = &work.graph
     cdef uint64_t layer[NODE_WORDS]
-    cdef uint64_t denied
+    cdef uint64_t newly_false
     cdef BitScan scan
-    cdef int word, victim, kind, demand, node = 0
-    memcpy(trial.sums, graph.sums, graph.demand_count * sizeof(uint16_t))
+    cdef int word, target, kind, constraint, node = 0
+    memcpy(trial.sums, graph.sums, graph.constraint_count * sizeof(uint16_t))
     while take_pending(graph, trial, layer):
         scan = scan_of(layer, graph.words)
         while next_member(&scan, &node):
             for word in range(graph.words):
-                denied = graph.conflicts[node][word] & ~trial.denied[word]
-                trial.denied[word] |= denied
-                while denied:
-                    victim = 64 * word + pop_lowest(&denied)
-                    if one_digit and graph.nodes[victim].digit != graph.nodes[node].digit:
+                newly_false = graph.conflicts[node][word] & ~trial.false_nodes[word]
+                trial.false_nodes[word] |= newly_false
+                while newly_false:
+                    target = 64 * word + pop_lowest(&newly_false)
+                    if one_digit and graph.nodes[target].digit != graph.nodes[node].digit:
                         continue
-                    pad.ticks += TICKS_PER_DENIAL
-                    trial.denier[victim] = node
-                    if has_node(trial.held, victim):
-                        return victim
-                    for kind in range(DEMAND_KINDS - one_digit):
-                        demand = graph.nodes[victim].demands[kind]
-                        trial.left[demand] -= 1
-                        trial.sums[demand] -= victim
-                        if trial.left[demand] == 1:
-                            force(trial, trial.sums[demand], demand)
+                    work.ticks += TICKS_PER_REFUTATION
+                    trial.refuted_by[target] = node
+                    if has_node(trial.true_nodes, target):
+                        return target
+                    for kind in range(CONSTRAINT_KINDS - one_digit):
+                        constraint = graph.nodes[target].constraints[kind]
+                        trial.remaining[constraint] -= 1
+                        trial.sums[constraint] -= target
+                        if trial.remaining[constraint] == 1:
+                            force(trial, trial.sums[constraint], constraint)
     return -1
 
 
-cdef inline int count_claims(
-    const Graph* graph, const Supposition* trial, int node, uint64_t* seen_true, uint64_t* seen_false
+cdef inline int count_inferences(
+    const Graph* graph, const Assumption* trial, int node, uint64_t* seen_true, uint64_t* seen_false
 ) noexcept nogil:
-    """The claims that a true node rests on, itself included, but for those seen before."""
-    cdef int member, rival, demand = trial.reason[node], claims = 1
+    """Counts the inferences that a true node depends on, including itself but not those already seen."""
+    cdef int member, other, constraint = trial.reason[node], inferences = 1
     if has_node(seen_true, node):
         return 0
     add_member(seen_true, node)
-    for member in range(graph.sizes[demand] if demand >= 0 else 0):
-        rival = graph.members[demand][member]
-        if rival != node and not has_node(seen_false, rival):
-            add_member(seen_false, rival)
-            claims += 1 + count_claims(graph, trial, trial.denier[rival], seen_true, seen_false)
-    return claims
+    for member in range(graph.sizes[constraint] if constraint >= 0 else 0):
+        other = graph.members[constraint][member]
+        if other != node and not has_node(seen_false, other):
+            add_member(seen_false, other)
+            inferences += 1 + count_inferences(graph, trial, trial.refuted_by[other], seen_true, seen_false)
+    return inferences
 
 
-cdef inline void note_start(Pad* pad, const Supposition* trial) noexcept nogil:
-    note(pad, pad.graph.nodes[trial.start].cell, bit(pad.graph.nodes[trial.start].digit))
+cdef inline void propose_start(Workspace* work, const Assumption* trial) noexcept nogil:
+    propose(work, work.graph.nodes[trial.start].cell, bit(work.graph.nodes[trial.start].digit))
 
 
-cdef inline void cite_causes(Pad* pad, const Supposition* trial, int node) noexcept nogil:
-    """The cells of all the claims that a true node rests on."""
+cdef inline void log_causes(Workspace* work, const Assumption* trial, int node) noexcept nogil:
+    """Logs the cells of all the inferences that a true node depends on."""
     cdef uint64_t seen[NODE_WORDS]
     cdef uint64_t seen_false[NODE_WORDS]
     cdef int word
     memset(seen, 0, sizeof(seen))
     memset(seen_false, 0, sizeof(seen_false))
-    count_claims(&pad.graph, trial, node, seen, seen_false)
-    for word in range(pad.graph.words):
+    count_inferences(&work.graph, trial, node, seen, seen_false)
+    for word in range(work.graph.words):
         seen[word] |= seen_false[word]
         while seen[word]:
-            cite(pad, pad.graph.nodes[64 * word + pop_lowest(&seen[word])].cell)
+            log_cell(work, work.graph.nodes[64 * word + pop_lowest(&seen[word])].cell)

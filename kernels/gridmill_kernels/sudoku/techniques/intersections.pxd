@@ -1,18 +1,18 @@
-# A digit whose places in a box all lie in one line (pointing), or in a line all in one box (claiming), is
-# nowhere else in that second house. The direct forms need no pencil marks: they go straight on to a hidden
-# single, and leave the candidates as they are.
+# Pointing and claiming. If all of a digit's places in a box lie in one line (pointing), or all its places in
+# a line lie in one box (claiming), it is eliminated from the rest of that second house. The direct forms need
+# no pencil marks: they place the hidden single that results, and eliminate nothing.
 
 from libc.stdint cimport uint32_t
 
 from gridmill_kernels.core.bits cimport bit, lowest
 from gridmill_kernels.sudoku.kernel cimport CLAIMING, DIRECT_POINTING, POINTING
 from gridmill_kernels.sudoku.techniques.marks cimport BOX, COLUMN, KINDS, ROW, Marks, kind_of
-from gridmill_kernels.sudoku.techniques.pad cimport Pad, cite_slots, note_slots, submit
 from gridmill_kernels.sudoku.techniques.singles cimport is_single
+from gridmill_kernels.sudoku.techniques.workspace cimport Workspace, log_slots, propose_slots, submit
 
 
-cdef inline void find_intersections(Pad* pad, int technique, int rating) noexcept nogil:
-    cdef const Marks* marks = &pad.marks
+cdef inline void find_intersections(Workspace* work, int technique, int rating) noexcept nogil:
+    cdef const Marks* marks = &work.marks
     cdef bint pointing = technique == POINTING or technique == DIRECT_POINTING
     cdef int house, digit, kind, cell, crossing
     cdef uint32_t slots, outside
@@ -28,22 +28,23 @@ cdef inline void find_intersections(Pad* pad, int technique, int rating) noexcep
                 if (slots & ~marks.overlap[house][crossing] != 0) | (outside == 0):
                     continue
                 if technique == POINTING or technique == CLAIMING:
-                    note_slots(pad, crossing, outside, bit(digit))
-                    if submit(pad, technique, rating):
-                        cite_slots(pad, house, slots)
+                    propose_slots(work, crossing, outside, bit(digit))
+                    if submit(work, technique, rating):
+                        log_slots(work, house, slots)
                 else:
-                    find_singles_beside(pad, house, crossing, digit, technique, rating)
+                    find_resulting_singles(work, house, crossing, digit, technique, rating)
 
 
-cdef inline void find_singles_beside(
-    Pad* pad, int house, int crossing, int digit, int technique, int rating
+cdef inline void find_resulting_singles(
+    Workspace* work, int house, int crossing, int digit, int technique, int rating
 ) noexcept nogil:
-    cdef const Marks* marks = &pad.marks
+    """Finds houses of the same kind as `house` that have one place for the digit outside `crossing`."""
+    cdef const Marks* marks = &work.marks
     cdef int neighbour, first = kind_of(marks, house) * marks.side
-    cdef uint32_t left
+    cdef uint32_t remaining
     for neighbour in range(first, first + marks.side):
-        left = marks.slots[neighbour][digit] & ~marks.overlap[neighbour][crossing]
-        if is_single(left):
-            note_slots(pad, neighbour, left, bit(digit))
-            if submit(pad, technique, rating):
-                cite_slots(pad, house, marks.slots[house][digit])
+        remaining = marks.slots[neighbour][digit] & ~marks.overlap[neighbour][crossing]
+        if is_single(remaining):
+            propose_slots(work, neighbour, remaining, bit(digit))
+            if submit(work, technique, rating):
+                log_slots(work, house, marks.slots[house][digit])

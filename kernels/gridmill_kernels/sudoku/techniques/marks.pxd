@@ -1,6 +1,6 @@
-# Pencil marks, seen from both sides: each cell's digits, and each digit's slots in each house.
+# The rater's pencil marks (candidates), indexed both ways: digits by cell, and slots by house and digit.
 #
-# A house is a box, a row or a column, numbered `kind * side + index`. A slot is a place within a house.
+# A house is a box, a row or a column, numbered `kind * side + index`. A slot is a cell's position in a house.
 
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 from libc.string cimport memset
@@ -10,7 +10,7 @@ from gridmill_kernels.sudoku.shape cimport BLANK, MAX_CELLS, MAX_SIDE, Place, Sh
 
 
 cdef extern from *:
-    ctypedef unsigned long long Houses "unsigned __int128"  # a set; 25x25 has 75
+    ctypedef unsigned long long Houses "unsigned __int128"  # a bitset; a 25x25 grid has 75 houses
 
 
 cdef enum:
@@ -25,25 +25,26 @@ cdef struct Marks:
     const Shape* shape
     int side
     int open_count
-    uint32_t digits[MAX_CELLS]  # none once the cell is filled
-    uint32_t slots[MAX_HOUSES][MAX_SIDE]  # by house and digit; none once the digit is placed there
+    uint32_t digits[MAX_CELLS]  # empty once the cell is filled
+    uint32_t slots[MAX_HOUSES][MAX_SIDE]  # by house and digit; empty once the digit is placed there
     uint32_t open_slots[MAX_HOUSES]
-    # The rest changes only with the shape.
-    Houses houses[MAX_CELLS]  # two cells see each other if theirs meet
+    # The remaining fields depend only on the shape.
+    Houses houses[MAX_CELLS]  # two cells see each other if they share a house
     uint8_t house_of[MAX_CELLS][KINDS]
     uint8_t slot_of[MAX_CELLS][KINDS]
     uint16_t cell_at[MAX_HOUSES][MAX_SIDE]
     uint32_t overlap[MAX_HOUSES][MAX_HOUSES]  # the slots of the first house that lie in the second
 
 
-# Some cells of one house. Any other cell sees them all exactly if it lies in one of the `shared` houses.
+# Some cells of one house. `shared` is the houses that contain them all, so another cell sees the whole group
+# exactly when it is in one of those.
 cdef struct Group:
     Houses shared
     int house
     uint32_t slots
 
 
-cdef inline void lay_out(Marks* marks, const Shape* shape) noexcept nogil:
+cdef inline void init_geometry(Marks* marks, const Shape* shape) noexcept nogil:
     cdef int cell, kind, other, house, side = shape.side
     cdef Place place
     marks.shape = shape
@@ -63,14 +64,14 @@ cdef inline void lay_out(Marks* marks, const Shape* shape) noexcept nogil:
                 marks.overlap[house][marks.house_of[cell][other]] |= bit(marks.slot_of[cell][kind])
 
 
-cdef inline void pencil_in(Marks* marks, const Shape* shape, const uint8_t* clues) noexcept nogil:
-    """Marks each blank with every digit that it does not see."""
+cdef inline void init_marks(Marks* marks, const Shape* shape, const uint8_t* clues) noexcept nogil:
+    """Gives each blank cell every digit that no clue in its houses has."""
     cdef uint32_t given[MAX_HOUSES]
     cdef uint32_t digits
     cdef int cell, kind, digit
     cdef const uint8_t* house
     if marks.shape != shape:
-        lay_out(marks, shape)
+        init_geometry(marks, shape)
     memset(given, 0, sizeof(given))
     memset(marks.open_slots, 0, sizeof(marks.open_slots))
     memset(marks.slots, 0, KINDS * shape.side * sizeof(marks.slots[0]))
@@ -140,11 +141,11 @@ cdef inline Group group_of(const Marks* marks, int house, uint32_t slots) noexce
     return group
 
 
-cdef inline Group lone(const Marks* marks, int cell) noexcept nogil:
+cdef inline Group group_of_cell(const Marks* marks, int cell) noexcept nogil:
     return Group(marks.houses[cell], marks.house_of[cell][BOX], bit(marks.slot_of[cell][BOX]))
 
 
-cdef inline bint holds(const Marks* marks, const Group* group, int cell) noexcept nogil:
+cdef inline bint in_group(const Marks* marks, const Group* group, int cell) noexcept nogil:
     cdef int kind = kind_of(marks, group.house)
     return marks.house_of[cell][kind] == group.house and group.slots & bit(marks.slot_of[cell][kind]) != 0
 
@@ -154,4 +155,4 @@ cdef inline bint sees(const Marks* marks, int cell, int other) noexcept nogil:
 
 
 cdef inline bint sees_all(const Marks* marks, int cell, const Group* group) noexcept nogil:
-    return marks.houses[cell] & group.shared != 0 and not holds(marks, group, cell)
+    return marks.houses[cell] & group.shared != 0 and not in_group(marks, group, cell)

@@ -1,8 +1,8 @@
-# Short chains on one digit: skyscrapers, kites, turbot fish, and their longer and grouped kin.
+# Short chains on one digit: skyscrapers, two-string kites, turbot fish, and their longer and grouped forms.
 #
-# A strong link parts a digit's places in a house into two ends, so that if the tail lacks the digit, the
-# head has it. An end is one cell, or a group where a box meets a line. If each head sees the next tail,
-# the digit is in the first tail or the last head, and so in no cell that sees both.
+# A strong link divides a digit's places in a house into two ends, so that if the tail lacks the digit, the
+# head has it. An end is one cell, or a group of cells where a box meets a line. If each head sees the next
+# tail, the digit is in the first tail or in the last head, and is eliminated from cells that see both.
 
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy, memset
@@ -15,74 +15,80 @@ from gridmill_kernels.sudoku.kernel cimport (
 )
 from gridmill_kernels.sudoku.shape cimport MAX_CELLS
 from gridmill_kernels.sudoku.techniques.marks cimport (
-    BOX, COLUMN, KINDS, MAX_HOUSES, ROW, Group, Houses, Marks, group_of, has_house, holds, kind_of,
+    BOX, COLUMN, KINDS, MAX_HOUSES, ROW, Group, Houses, Marks, group_of, has_house, in_group, kind_of,
 )
-from gridmill_kernels.sudoku.techniques.pad cimport Pad, Survey, cite_slots, note_seen_by, submit
+from gridmill_kernels.sudoku.techniques.workspace cimport (
+    LinkSummary, Workspace, log_slots, propose_seen_by, submit,
+)
 
 
 cdef enum:
     LINK_WORDS = 4
-    MAX_LINKS = 64 * LINK_WORDS  # a line has one link and a box two, each in both directions
-    MOST_LINKS = 4  # in a chain
+    MAX_LINKS = 64 * LINK_WORDS  # a line has at most one link and a box two, each in both directions
+    MAX_CHAIN_LINKS = 4
     TICKS_PER_LINK = 80
 
 
 cdef struct Link:
     Group tail
     Group head
-    uint64_t tail_witnesses  # the digit's candidates that see all of that end; or all ones, if too many
-    uint64_t head_witnesses
-    uint64_t followers[LINK_WORDS]
+    uint64_t tail_peers  # the digit's candidates that see the whole tail; all ones if there are over 64
+    uint64_t head_peers
+    uint64_t followers[LINK_WORDS]  # the links whose tail this link's head sees
 
 
 cdef struct Links:
     int digit
     int count
-    int length  # of the chains sought
-    int rating  # of the plainest of them
-    const Link* chain[MOST_LINKS]
-    Link links[MAX_LINKS]  # the reverse of each has its index ^ 1
+    int length  # of the chains to find, in links
+    int rating  # of the simplest chain of that length
+    const Link* chain[MAX_CHAIN_LINKS]
+    Link links[MAX_LINKS]  # the reverse of link i is link i ^ 1
 
 
-cdef inline void find_strong_links(Pad* pad, int length, int rating) noexcept nogil:
+cdef inline void find_strong_links(Workspace* work, int length, int rating) noexcept nogil:
     cdef Links links
     cdef int digit, index, candidates
     links.length, links.rating = length, rating
-    for digit in range(pad.marks.side):
+    for digit in range(work.marks.side):
         candidates = 0
-        for index in range(pad.marks.side):
-            candidates += size_of(pad.marks.slots[index][digit])
-        if candidates == pad.surveys[digit].candidates and length < pad.surveys[digit].fewest_links:
+        for index in range(work.marks.side):
+            candidates += size_of(work.marks.slots[index][digit])
+        if (
+            candidates == work.link_summaries[digit].candidates
+            and length < work.link_summaries[digit].fewest_links
+        ):
             continue
-        survey(pad, &links, digit, candidates)
-        if length >= pad.surveys[digit].fewest_links:
+        summarise_links(work, &links, digit, candidates)
+        if length >= work.link_summaries[digit].fewest_links:
             for index in range(links.count):
-                if may_start(pad, &links, index):
-                    extend_links(pad, &links, &links.links[index], 0, 0)
+                if may_start(work, &links, index):
+                    extend_links(work, &links, &links.links[index], 0, 0)
 
 
-cdef inline void survey(Pad* pad, Links* links, int digit, int candidates) noexcept nogil:
-    """Lists a digit's links, and notes how many of them a useful chain needs at least."""
-    cdef int house, index, fewest = MOST_LINKS + 1
+cdef inline void summarise_links(Workspace* work, Links* links, int digit, int candidates) noexcept nogil:
+    """Lists a digit's links, and caches the fewest links that a useful chain needs."""
+    cdef int house, index, fewest = MAX_CHAIN_LINKS + 1
     links.digit, links.count = digit, 0
-    for house in range(KINDS * pad.marks.side):
-        if pad.marks.slots[house][digit]:
-            list_links(&pad.marks, links, house)
-    join_links(&pad.marks, links)
-    list_witnesses(&pad.marks, links, candidates)
+    for house in range(KINDS * work.marks.side):
+        if work.marks.slots[house][digit]:
+            list_links(&work.marks, links, house)
+    join_links(&work.marks, links)
+    list_peers(&work.marks, links, candidates)
     for index in range(links.count):
-        if may_start(pad, links, index):
+        if may_start(work, links, index):
             fewest = fewest_links_from(links, index, fewest)
-    pad.surveys[digit] = Survey(candidates, fewest)
-    pad.ticks += TICKS_PER_LINK * links.count
+    work.link_summaries[digit] = LinkSummary(candidates, fewest)
+    work.ticks += TICKS_PER_LINK * links.count
 
 
-cdef inline bint may_start(const Pad* pad, const Links* links, int index) noexcept nogil:
-    """One of a chain's two ends is true, and the chain reads the same backwards."""
-    return links.links[index].tail_witnesses != 0 and is_true(pad, &links.links[index].tail, links.digit)
+cdef inline bint may_start(const Workspace* work, const Links* links, int index) noexcept nogil:
+    """A chain is reversible and one of its ends is true, so it is enough to start from true ends."""
+    return links.links[index].tail_peers != 0 and is_true(work, &links.links[index].tail, links.digit)
 
 
 cdef inline int fewest_links_from(const Links* links, int start, int limit) noexcept nogil:
+    """The fewest links in a chain from `start` whose ends have a common peer, or `limit` if that is less."""
     cdef uint64_t[LINK_WORDS] layer, following
     cdef BitScan scan
     cdef int length, word, index = 0
@@ -92,17 +98,17 @@ cdef inline int fewest_links_from(const Links* links, int start, int limit) noex
         memset(following, 0, sizeof(following))
         scan = scan_of(layer, words_for(links.count))
         while next_member(&scan, &index):
-            if links.links[start].tail_witnesses & links.links[index].head_witnesses:
+            if links.links[start].tail_peers & links.links[index].head_peers:
                 return length
             for word in range(LINK_WORDS):
                 following[word] |= links.links[index].followers[word]
     return limit
 
 
-cdef inline void list_witnesses(const Marks* marks, Links* links, int candidates) noexcept nogil:
+cdef inline void list_peers(const Marks* marks, Links* links, int candidates) noexcept nogil:
     cdef uint64_t in_house[MAX_HOUSES]
     cdef uint64_t flag_of[MAX_CELLS]
-    cdef uint64_t witnesses, flag = 1
+    cdef uint64_t peers, flag = 1
     cdef uint32_t slots
     cdef int box, cell, kind, index
     cdef const Group* tail
@@ -117,21 +123,22 @@ cdef inline void list_witnesses(const Marks* marks, Links* links, int candidates
             flag <<= 1
     for index in range(links.count):
         tail = &links.links[index].tail
-        cell, witnesses, slots = marks.cell_at[tail.house][lowest(tail.slots)], 0, tail.slots
+        cell, peers, slots = marks.cell_at[tail.house][lowest(tail.slots)], 0, tail.slots
         for kind in range(KINDS):
             if has_house(tail.shared, marks.house_of[cell][kind]):
-                witnesses |= in_house[marks.house_of[cell][kind]]
+                peers |= in_house[marks.house_of[cell][kind]]
         while slots:
-            witnesses &= ~flag_of[marks.cell_at[tail.house][pop_lowest(&slots)]]
+            peers &= ~flag_of[marks.cell_at[tail.house][pop_lowest(&slots)]]
         if candidates > 64:
-            witnesses = ~<uint64_t>0
-        links.links[index].tail_witnesses = links.links[index ^ 1].head_witnesses = witnesses
+            peers = ~<uint64_t>0
+        links.links[index].tail_peers = links.links[index ^ 1].head_peers = peers
 
 
-cdef inline bint is_true(const Pad* pad, const Group* group, int digit) noexcept nogil:
+cdef inline bint is_true(const Workspace* work, const Group* group, int digit) noexcept nogil:
+    """Whether the solution has the digit in one of the group's cells."""
     cdef uint32_t slots = group.slots
     while slots:
-        if pad.solution[pad.marks.cell_at[group.house][pop_lowest(&slots)]] == digit:
+        if work.solution[work.marks.cell_at[group.house][pop_lowest(&slots)]] == digit:
             return True
     return False
 
@@ -148,7 +155,7 @@ cdef inline void list_links(const Marks* marks, Links* links, int house) noexcep
         for kind in range(ROW if in_box else BOX, (COLUMN if in_box else BOX) + 1):
             part = slots & marks.overlap[house][marks.house_of[cell][kind]]
             if part == slots:
-                links.count = first  # all in one intersection, which is a simpler matter
+                links.count = first  # all places are in one intersection, which pointing or claiming handles
                 return
             add_link(marks, links, first, house, part, slots & ~part)
         if not in_box:
@@ -158,7 +165,10 @@ cdef inline void list_links(const Marks* marks, Links* links, int house) noexcep
 cdef inline void add_link(
     const Marks* marks, Links* links, int first, int house, uint32_t one, uint32_t other
 ) noexcept nogil:
-    """Both directions, unless an end is no group or the links from `first` on have them already."""
+    """Adds the link in both directions.
+
+    It is skipped if `other` is not within one intersection, or if the links from `first` on already have it.
+    """
     cdef Group head = group_of(marks, house, other)
     cdef int index
     if head.shared == <Houses>1 << house:
@@ -189,47 +199,47 @@ cdef inline void join_links(const Marks* marks, Links* links) noexcept nogil:
 cdef inline bint intersect(const Marks* marks, const Group* one, const Group* other) noexcept nogil:
     cdef uint32_t slots = one.slots & marks.overlap[one.house][other.house]
     while slots:
-        if holds(marks, other, marks.cell_at[one.house][pop_lowest(&slots)]):
+        if in_group(marks, other, marks.cell_at[one.house][pop_lowest(&slots)]):
             return True
     return False
 
 
 cdef inline void extend_links(
-    Pad* pad, Links* links, const Link* link, int depth, Houses used
+    Workspace* work, Links* links, const Link* link, int depth, Houses used
 ) noexcept nogil:
     cdef BitScan scan = scan_of(link.followers, words_for(links.count))
     cdef int index = 0
     links.chain[depth] = link
-    if depth + 1 >= min(links.length, MOST_LINKS):
-        if links.chain[0].tail_witnesses & link.head_witnesses:
-            note_seen_by(pad, links.digit, &links.chain[0].tail, &link.head)
-            submit_links(pad, links)
+    if depth + 1 >= min(links.length, MAX_CHAIN_LINKS):
+        if links.chain[0].tail_peers & link.head_peers:
+            propose_seen_by(work, links.digit, &links.chain[0].tail, &link.head)
+            submit_links(work, links)
         return
     used |= <Houses>1 << link.tail.house
     while next_member(&scan, &index):
         if not has_house(used, links.links[index].tail.house):
-            extend_links(pad, links, &links.links[index], depth + 1, used)
+            extend_links(work, links, &links.links[index], depth + 1, used)
 
 
-cdef inline void submit_links(Pad* pad, const Links* links) noexcept nogil:
-    """Parallel lines are easiest to see. Each further kind of house adds a tenth, and groups add three."""
+cdef inline void submit_links(Workspace* work, const Links* links) noexcept nogil:
+    """Parallel lines are easiest to see. Each further kind of house adds a tenth, and groups add 3 tenths."""
     cdef uint32_t kinds = 0
     cdef bint grouped = False
-    cdef int index, technique, surcharge
+    cdef int index, technique, penalty
     cdef const Link* link
     for index in range(links.length):
         link = links.chain[index]
-        kinds |= 1 << kind_of(&pad.marks, link.tail.house)
+        kinds |= 1 << kind_of(&work.marks, link.tail.house)
         grouped |= size_of(link.tail.slots | link.head.slots) > 2
-    surcharge = 3 if grouped else 1 if kinds == 1 << BOX else size_of(kinds) - 1
+    penalty = 3 if grouped else 1 if kinds == 1 << BOX else size_of(kinds) - 1
     if links.length > 2:
         technique = THREE_STRONG_LINKS + links.length - 3
     elif grouped:
         technique = GROUPED_TURBOT_FISH
     else:
-        technique = TURBOT_FISH if lowest(kinds) == BOX else TWO_STRING_KITE if surcharge else SKYSCRAPER
-    if submit(pad, technique, links.rating + surcharge):
+        technique = TURBOT_FISH if lowest(kinds) == BOX else TWO_STRING_KITE if penalty else SKYSCRAPER
+    if submit(work, technique, links.rating + penalty):
         for index in range(links.length):
             link = links.chain[index]
-            cite_slots(pad, link.tail.house, link.tail.slots)
-            cite_slots(pad, link.head.house, link.head.slots)
+            log_slots(work, link.tail.house, link.tail.slots)
+            log_slots(work, link.head.house, link.head.slots)

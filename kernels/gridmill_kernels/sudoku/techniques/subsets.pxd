@@ -1,5 +1,6 @@
-# N things that have only N places between them leave no room there for anything else. The things are cells
-# and the places digits (naked subsets), or the reverse (hidden subsets), or both are lines (fish).
+# Naked subsets, hidden subsets and fish. They share one rule: if N items have only N places between them,
+# nothing else can use those places. The items are cells and the places digits (naked subsets), or the reverse
+# (hidden subsets), or both are lines (fish).
 
 from libc.stdint cimport uint32_t
 
@@ -9,133 +10,133 @@ from gridmill_kernels.sudoku.kernel cimport (
 )
 from gridmill_kernels.sudoku.shape cimport MAX_SIDE
 from gridmill_kernels.sudoku.techniques.marks cimport COLUMN, KINDS, ROW, Marks, digits_by_slot
-from gridmill_kernels.sudoku.techniques.pad cimport Pad, cite_slots, note_slots, submit
 from gridmill_kernels.sudoku.techniques.singles cimport is_single
+from gridmill_kernels.sudoku.techniques.workspace cimport Workspace, log_slots, propose_slots, submit
 
 
 cdef enum:
     MAX_SUBSET = 6
 
 
-# Steps through the ways to choose `size` of some sets, none empty, whose union has at most `room` elements.
+# Iterates over the ways to choose `size` non-empty sets whose union has at most `max_cover` elements.
 cdef struct Subsets:
     const uint32_t* sets
     int size
-    int room
+    int max_cover
     int depth
     uint32_t members  # which sets are chosen
     uint32_t cover  # their union
-    uint32_t untried[MAX_SUBSET]  # these three by depth
+    uint32_t untried[MAX_SUBSET]  # this and the next two are indexed by depth
     uint32_t members_before[MAX_SUBSET]
     uint32_t cover_before[MAX_SUBSET]
 
 
 cdef inline void begin_subsets(
-    Subsets* walk, const uint32_t* sets, int count, int size, int room
+    Subsets* subsets, const uint32_t* sets, int count, int size, int max_cover
 ) noexcept nogil:
     cdef uint32_t eligible = 0
     cdef int index
     for index in range(count):
-        eligible |= <uint32_t>((sets[index] != 0) & (size_of(sets[index]) <= room)) << index
-    walk.sets, walk.size, walk.room, walk.depth = sets, size, room, 0
-    walk.untried[0] = eligible
-    walk.members_before[0] = walk.cover_before[0] = 0
+        eligible |= <uint32_t>((sets[index] != 0) & (size_of(sets[index]) <= max_cover)) << index
+    subsets.sets, subsets.size, subsets.max_cover, subsets.depth = sets, size, max_cover, 0
+    subsets.untried[0] = eligible
+    subsets.members_before[0] = subsets.cover_before[0] = 0
 
 
-cdef inline bint next_subset(Subsets* walk) noexcept nogil:
-    cdef int member, depth = walk.depth
+cdef inline bint next_subset(Subsets* subsets) noexcept nogil:
+    cdef int member, depth = subsets.depth
     while depth >= 0:
-        if size_of(walk.untried[depth]) < walk.size - depth:
+        if size_of(subsets.untried[depth]) < subsets.size - depth:
             depth -= 1
             continue
-        member = pop_lowest(&walk.untried[depth])
-        walk.cover = walk.cover_before[depth] | walk.sets[member]
-        if size_of(walk.cover) > walk.room:
+        member = pop_lowest(&subsets.untried[depth])
+        subsets.cover = subsets.cover_before[depth] | subsets.sets[member]
+        if size_of(subsets.cover) > subsets.max_cover:
             continue
-        walk.members = walk.members_before[depth] | bit(member)
-        if depth + 1 == walk.size:
-            walk.depth = depth
+        subsets.members = subsets.members_before[depth] | bit(member)
+        if depth + 1 == subsets.size:
+            subsets.depth = depth
             return True
         depth += 1
-        walk.untried[depth] = walk.untried[depth - 1]
-        walk.members_before[depth], walk.cover_before[depth] = walk.members, walk.cover
+        subsets.untried[depth] = subsets.untried[depth - 1]
+        subsets.members_before[depth], subsets.cover_before[depth] = subsets.members, subsets.cover
     return False
 
 
-cdef inline void find_naked_subsets(Pad* pad, int size, int rating) noexcept nogil:
+cdef inline void find_naked_subsets(Workspace* work, int size, int rating) noexcept nogil:
     cdef uint32_t digits[MAX_SIDE]
-    cdef Subsets walk
+    cdef Subsets subsets
     cdef int house
-    for house in range(KINDS * pad.marks.side):
-        if size_of(pad.marks.open_slots[house]) < 2 * size:
-            continue  # the other cells would be a smaller hidden subset
-        digits_by_slot(&pad.marks, house, digits)
-        begin_subsets(&walk, digits, pad.marks.side, size, size)
-        while next_subset(&walk):
-            note_slots(pad, house, pad.marks.open_slots[house] & ~walk.members, walk.cover)
-            if submit(pad, NAKED_PAIR + size - 2, rating):
-                cite_slots(pad, house, walk.members)
+    for house in range(KINDS * work.marks.side):
+        if size_of(work.marks.open_slots[house]) < 2 * size:
+            continue  # the other cells would form a smaller hidden subset
+        digits_by_slot(&work.marks, house, digits)
+        begin_subsets(&subsets, digits, work.marks.side, size, size)
+        while next_subset(&subsets):
+            propose_slots(work, house, work.marks.open_slots[house] & ~subsets.members, subsets.cover)
+            if submit(work, NAKED_PAIR + size - 2, rating):
+                log_slots(work, house, subsets.members)
 
 
-cdef inline void find_hidden_subsets(Pad* pad, int size, int rating) noexcept nogil:
-    cdef Subsets walk
+cdef inline void find_hidden_subsets(Workspace* work, int size, int rating) noexcept nogil:
+    cdef Subsets subsets
     cdef int house
-    for house in range(KINDS * pad.marks.side):
-        if size_of(pad.marks.open_slots[house]) <= 2 * size:
-            continue  # the other cells would be a naked subset, and no larger
-        begin_subsets(&walk, pad.marks.slots[house], pad.marks.side, size, size)
-        while next_subset(&walk):
-            note_slots(pad, house, walk.cover, ~walk.members)
-            if submit(pad, HIDDEN_PAIR + size - 2, rating):
-                cite_slots(pad, house, walk.cover)
+    for house in range(KINDS * work.marks.side):
+        if size_of(work.marks.open_slots[house]) <= 2 * size:
+            continue  # the other cells would form a naked subset that is no larger
+        begin_subsets(&subsets, work.marks.slots[house], work.marks.side, size, size)
+        while next_subset(&subsets):
+            propose_slots(work, house, subsets.cover, ~subsets.members)
+            if submit(work, HIDDEN_PAIR + size - 2, rating):
+                log_slots(work, house, subsets.cover)
 
 
-cdef inline void find_direct_hidden_subsets(Pad* pad, int size, int rating) noexcept nogil:
-    """A hidden subset that leaves another digit one place in its house."""
-    cdef Subsets walk
+cdef inline void find_direct_hidden_subsets(Workspace* work, int size, int rating) noexcept nogil:
+    """Finds hidden subsets that leave another digit only one place in the house, and places that digit."""
+    cdef Subsets subsets
     cdef int house, digit
-    cdef uint32_t left
-    for house in range(KINDS * pad.marks.side):
-        if size_of(pad.marks.open_slots[house]) <= size:
+    cdef uint32_t remaining
+    for house in range(KINDS * work.marks.side):
+        if size_of(work.marks.open_slots[house]) <= size:
             continue
-        begin_subsets(&walk, pad.marks.slots[house], pad.marks.side, size, size)
-        while next_subset(&walk):
-            for digit in range(pad.marks.side):
-                left = pad.marks.slots[house][digit] & ~walk.cover
-                if is_single(left):
-                    note_slots(pad, house, left, bit(digit))
-                    if submit(pad, DIRECT_HIDDEN_PAIR if size == 2 else DIRECT_HIDDEN_TRIPLE, rating):
-                        cite_slots(pad, house, walk.cover)
+        begin_subsets(&subsets, work.marks.slots[house], work.marks.side, size, size)
+        while next_subset(&subsets):
+            for digit in range(work.marks.side):
+                remaining = work.marks.slots[house][digit] & ~subsets.cover
+                if is_single(remaining):
+                    propose_slots(work, house, remaining, bit(digit))
+                    if submit(work, DIRECT_HIDDEN_PAIR if size == 2 else DIRECT_HIDDEN_TRIPLE, rating):
+                        log_slots(work, house, subsets.cover)
 
 
-cdef inline void find_fish(Pad* pad, int size, int rating) noexcept nogil:
+cdef inline void find_fish(Workspace* work, int size, int rating) noexcept nogil:
     cdef int digit
-    for digit in range(pad.marks.side):
-        find_fish_along(pad, digit, ROW, COLUMN, size, rating)
-        find_fish_along(pad, digit, COLUMN, ROW, size, rating)
+    for digit in range(work.marks.side):
+        find_fish_along(work, digit, ROW, COLUMN, size, rating)
+        find_fish_along(work, digit, COLUMN, ROW, size, rating)
 
 
 cdef inline void find_fish_along(
-    Pad* pad, int digit, int kind, int across, int size, int rating
+    Workspace* work, int digit, int kind, int across, int size, int rating
 ) noexcept nogil:
-    cdef const Marks* marks = &pad.marks
+    cdef const Marks* marks = &work.marks
     cdef uint32_t slots[MAX_SIDE]
     cdef uint32_t lines
-    cdef Subsets walk
+    cdef Subsets subsets
     cdef int line, house, open_lines = 0
     for line in range(marks.side):
         slots[line] = marks.slots[kind * marks.side + line][digit]
         open_lines += slots[line] != 0
     if open_lines < 2 * size:
-        return  # the other lines would be a smaller fish
-    begin_subsets(&walk, slots, marks.side, size, size)
-    while next_subset(&walk):
-        lines = walk.cover
+        return  # the other lines would form a smaller fish
+    begin_subsets(&subsets, slots, marks.side, size, size)
+    while next_subset(&subsets):
+        lines = subsets.cover
         while lines:
             house = across * marks.side + pop_lowest(&lines)
-            note_slots(pad, house, marks.slots[house][digit] & ~walk.members, bit(digit))
-        if submit(pad, X_WING + size - 2, rating):
-            lines = walk.members
+            propose_slots(work, house, marks.slots[house][digit] & ~subsets.members, bit(digit))
+        if submit(work, X_WING + size - 2, rating):
+            lines = subsets.members
             while lines:
                 line = pop_lowest(&lines)
-                cite_slots(pad, kind * marks.side + line, slots[line])
+                log_slots(work, kind * marks.side + line, slots[line])

@@ -21,7 +21,7 @@ from gridmill.puzzle.options import DIFFICULTIES, CluesOption, Difficulty
 from gridmill.puzzle.parts import Attempts, Generator, candidate_columns
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.sudoku import kernel
-from gridmill_kernels.sudoku.kernel import HIGHEST_RATING, Candidates, Rater, Steering, Trace
+from gridmill_kernels.sudoku.kernel import HIGHEST_RATING, Candidates, DifficultyAdjuster, Rater, Trace
 
 # Exhaustive searches have shown that no unique puzzle has fewer clues. For other sizes, the only known
 # bound is that a puzzle must show every digit but one.
@@ -110,41 +110,45 @@ class SudokuGenerator(Generator):
         if not (self.rate or self.trace or self.difficulty):
             return self._dig(key, first, count, arena, budget)
         rater = Rater(arena, self._node_budget())
-        steering = self._steering(rater) if self.difficulty else None
+        adjuster = self._adjuster(rater) if self.difficulty else None
         step, parts = RATED_AT_ONCE if self.box.side <= 9 else 1, []
         for start in range(first, first + count, step):
             dug = self._dig(key, start, min(step, first + count - start), arena, LARGEST)
-            parts.append(self._rate(dug, key, start, rater, steering))
+            parts.append(self._rate(dug, key, start, rater, adjuster))
             if (ticks := rater.ticks + sum(part.ticks for part in parts)) >= budget:
                 break
         rows = pa.concat_batches([part.rows for part in parts])
         nearest = min((part.nearest for part in parts if part.nearest is not None), default=None)
         return Attempts(rows, np.concatenate([part.accepted for part in parts]), ticks, nearest)
 
-    def _rate(self, dug: Attempts, key: int, first: int, rater: Rater, steering: Steering | None) -> Attempts:
-        """Adds the grade columns, after `steering` has changed clues to reach the wanted difficulty."""
+    def _rate(
+        self, dug: Attempts, key: int, first: int, rater: Rater, adjuster: DifficultyAdjuster | None
+    ) -> Attempts:
+        """Adds the grade columns, after `adjuster` has changed clues to reach the wanted difficulty."""
         rows = dict(zip(dug.rows.schema.names, dug.rows.columns, strict=True))
         puzzles, solutions = columns.to_texts(rows["puzzle"]), columns.to_texts(rows["solution"])
         accepted = dug.accepted
-        if steering:
-            puzzles, outcomes = steering.steer(puzzles, solutions, key, first)
+        if adjuster:
+            puzzles, outcomes = adjuster.adjust(puzzles, solutions, key, first)
             accepted, changed = outcomes["fits"], columns.from_numpy(outcomes["changed"])
             rows["puzzle"] = columns.from_texts(puzzles)
             for name in ("key", "clues", "minimal"):
                 rows[name] = pc.if_else(changed, columns.from_numpy(outcomes[name]), rows[name])
         trace, (lowest, highest) = Trace() if self.trace else None, self._ratings()
         grades = rater.rate(puzzles, accepted, solutions=solutions if self.unique else None, trace=trace)
-        # This is needed even after steering, because an extra clue can break a pattern and raise the rating.
+        # This is needed even after adjusting, because an extra clue can break a pattern and raise the rating.
         accepted = accepted & (grades["rating"] >= lowest) & (grades["rating"] <= highest)
         nearest = WRONG_GRADE if (dug.accepted & ~accepted).any() else dug.nearest
         batch = pa.RecordBatch.from_pydict(rows | grade_columns(grades, trace))
         return Attempts(batch, accepted, dug.ticks, nearest)
 
-    def _steering(self, rater: Rater) -> Steering:
+    def _adjuster(self, rater: Rater) -> DifficultyAdjuster:
         # Up to 9x9, every grade but easy is common among minimal puzzles, so those need no clues added.
-        ease = self.difficulty == "easy" or self.box.side > 9
+        make_easier = self.difficulty == "easy" or self.box.side > 9
         orbits, targets = orbits_of(self.symmetry, self.box.side), self._targets()
-        return Steering(rater, self.box, ratings=self._ratings(), orbits=orbits, targets=targets, ease=ease)
+        return DifficultyAdjuster(
+            rater, self.box, ratings=self._ratings(), orbits=orbits, targets=targets, make_easier=make_easier
+        )
 
     def _dig(self, key: int, first: int, count: int, arena: Arena, budget: int) -> Attempts:
         """Draws full grids and removes ("digs") clues from them."""
@@ -155,7 +159,7 @@ class SudokuGenerator(Generator):
             first=first,
             count=count,
             orbits=orbits_of(self.symmetry, self.box.side),
-            targets=[] if self.difficulty else self._targets(),  # steering starts from the fewest clues
+            targets=[] if self.difficulty else self._targets(),  # adjusting starts from the fewest clues
             most_clues=most_clues,
             keep_unique=self.unique,
         )

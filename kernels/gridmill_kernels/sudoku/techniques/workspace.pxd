@@ -1,0 +1,186 @@
+# The state that the rater shares with the techniques, and the calls with which a technique reports a step:
+#
+#     propose(work, cell, digits)              once for each placement or elimination, if there are any
+#     if submit(work, technique, rating):      True only if the step was written to the log
+#         log_cell(work, cell)                 once for each cell of the pattern
+#
+# Techniques never change the pencil marks; `apply_round` does that afterwards. So all steps of a round refer
+# to one position, and the result does not depend on the order in which cells or digits were examined.
+#
+# A rating is in tenths. A *level* is a rating combined with its technique, which breaks ties.
+
+from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t
+
+from gridmill_kernels.core.bits cimport bit, lowest, pop_lowest
+from gridmill_kernels.sudoku.kernel cimport CELL, ELIMINATION, PLACEMENT, POINTING, STEP, TRIAL, Technique
+from gridmill_kernels.sudoku.shape cimport MAX_CELLS, MAX_SIDE
+from gridmill_kernels.sudoku.steps cimport Log, append
+from gridmill_kernels.sudoku.techniques.implications cimport MAX_NODES, Graph
+from gridmill_kernels.sudoku.techniques.marks cimport (
+    KINDS, Group, Marks, erase_all, fill, has_house, in_group, sees_all,
+)
+
+
+cdef enum:
+    TECHNIQUE_BITS = 8
+    NO_LEVEL = 1 << 20  # higher than every real level
+    MAX_RATING = 100  # the rating of a position that no technique solves
+
+
+cdef struct Proposal:
+    int cell
+    uint32_t digits
+
+
+# A cached result about one digit's strong links. Candidates are only ever removed, so the result is valid
+# while their number stays the same.
+cdef struct LinkSummary:
+    int candidates
+    int fewest_links  # that a useful chain needs
+
+
+cdef struct Workspace:
+    Marks marks
+    const uint8_t* solution  # lets chains skip assumptions that cannot fail; only TRIAL takes digits from it
+    Log* log  # or NULL
+    int64_t ticks
+    bint one_step  # a round keeps one easiest step instead of all
+    int reached_level  # steps up to this level cannot raise the rating, so a round keeps them all
+    int easiest_level  # the lowest level found in this round
+    int max_level  # the highest level that this round still accepts
+    Py_ssize_t round_start  # an index into the log
+    int proposal_count
+    Proposal proposals[MAX_NODES]  # of the step that is about to be submitted
+    int changed_count
+    uint16_t changed_cells[MAX_CELLS]
+    uint32_t changes[MAX_CELLS]  # the digit to place or the digits to eliminate; 0 outside `changed_cells`
+    LinkSummary link_summaries[MAX_SIDE]  # by digit
+    Graph graph
+
+
+cdef inline int level_of(int rating, int technique) noexcept nogil:
+    return rating << TECHNIQUE_BITS | technique
+
+
+cdef inline int rating_of(int level) noexcept nogil:
+    return level >> TECHNIQUE_BITS
+
+
+cdef inline Technique technique_of(int level) noexcept nogil:
+    return <Technique>(level & (bit(TECHNIQUE_BITS) - 1))
+
+
+cdef inline bint places_digits(Technique technique) noexcept nogil:
+    return technique < POINTING or technique == TRIAL
+
+
+cdef inline bint too_hard(const Workspace* work, int rating) noexcept nogil:
+    return rating > rating_of(work.max_level)
+
+
+cdef inline void begin_round(Workspace* work, int max_rating) noexcept nogil:
+    work.easiest_level = NO_LEVEL
+    work.max_level = level_of(max_rating, TRIAL)
+    work.round_start = work.log.count if work.log != NULL else 0
+    work.graph.is_current = False
+
+
+cdef inline void propose(Workspace* work, int cell, uint32_t digits) noexcept nogil:
+    """Adds those of `digits` that are still candidates in the cell to the current step."""
+    digits &= work.marks.digits[cell]
+    work.proposals[work.proposal_count] = Proposal(cell, digits)
+    work.proposal_count += digits != 0
+
+
+cdef inline void propose_slots(Workspace* work, int house, uint32_t slots, uint32_t digits) noexcept nogil:
+    while slots:
+        propose(work, work.marks.cell_at[house][pop_lowest(&slots)], digits)
+
+
+cdef inline void propose_seen_by(
+    Workspace* work, int digit, const Group* one, const Group* other
+) noexcept nogil:
+    """Proposes the digit in every cell that sees all cells of both groups."""
+    cdef const Marks* marks = &work.marks
+    cdef int kind, house, cell, member = marks.cell_at[one.house][lowest(one.slots)]
+    cdef uint32_t slots
+    for kind in range(KINDS):
+        house = marks.house_of[member][kind]
+        slots = marks.slots[house][digit] if has_house(one.shared, house) else 0
+        while slots:
+            cell = marks.cell_at[house][pop_lowest(&slots)]
+            if sees_all(marks, cell, other) and not in_group(marks, one, cell):
+                propose(work, cell, bit(digit))
+
+
+cdef inline bint submit(Workspace* work, int technique, int rating) noexcept nogil:
+    """Ends the current step. Returns True if it was logged, and the caller should then log its cells."""
+    return work.proposal_count != 0 and keep_if_easiest(work, level_of(rating, technique))
+
+
+cdef inline bint keep_if_easiest(Workspace* work, int level) noexcept nogil:
+    """Adds the step to the round unless it is too hard. An easier step replaces the round's harder ones."""
+    cdef int index, proposal_count = work.proposal_count
+    cdef int max_level = level - 1 if work.one_step else max(level, work.reached_level)
+    cdef bint logged = False
+    cdef Proposal proposal
+    work.proposal_count = 0
+    if level > work.max_level:
+        return False
+    work.easiest_level = min(work.easiest_level, level)
+    if max_level < work.max_level:
+        work.max_level = max_level
+        discard_round(work)
+    for index in range(proposal_count):
+        proposal = work.proposals[index]
+        proposal.digits &= ~work.changes[proposal.cell]
+        if work.changes[proposal.cell] == 0:
+            work.changed_cells[work.changed_count] = proposal.cell
+            work.changed_count += 1
+        work.changes[proposal.cell] |= proposal.digits
+        while proposal.digits and work.log != NULL:
+            if not logged:
+                append(work.log, STEP, rating_of(level), technique_of(level))
+                logged = True
+            append(
+                work.log,
+                PLACEMENT if places_digits(technique_of(level)) else ELIMINATION,
+                proposal.cell,
+                pop_lowest(&proposal.digits) + 1,
+            )
+    return logged
+
+
+cdef inline void discard_round(Workspace* work) noexcept nogil:
+    while work.changed_count:
+        work.changed_count -= 1
+        work.changes[work.changed_cells[work.changed_count]] = 0
+    if work.log != NULL:
+        work.log.count = work.round_start
+
+
+cdef inline void apply_round(Workspace* work) noexcept nogil:
+    cdef int cell
+    while work.changed_count:
+        work.changed_count -= 1
+        cell = work.changed_cells[work.changed_count]
+        if places_digits(technique_of(work.easiest_level)):
+            fill(&work.marks, cell, lowest(work.changes[cell]))
+        else:
+            erase_all(&work.marks, cell, work.changes[cell])
+        work.changes[cell] = 0
+
+
+cdef inline void log_cell(Workspace* work, int cell) noexcept nogil:
+    """Adds a cell to the pattern of the step just logged, unless it is already there."""
+    cdef Py_ssize_t index = work.log.count - 1
+    while index >= 0 and work.log.entries[index].role == CELL:
+        if work.log.entries[index].value == cell:
+            return
+        index -= 1
+    append(work.log, CELL, cell, 0)
+
+
+cdef inline void log_slots(Workspace* work, int house, uint32_t slots) noexcept nogil:
+    while slots:
+        log_cell(work, work.marks.cell_at[house][pop_lowest(&slots)])
