@@ -1,3 +1,5 @@
+# The arena is a stack allocator for the kernels' working memory. Blocks are freed by returning to a mark.
+
 cdef extern from "primitives.h" nogil:
     const size_t GUARD_BYTES "GM_GUARD_BYTES"  # poisoned after each block; 0 without the sanitizers
     void poison "gm_poison"(const void* address, size_t size)
@@ -7,13 +9,14 @@ cdef extern from "primitives.h" nogil:
 cdef class Arena:
     cdef char* block
     cdef readonly size_t capacity
-    cdef readonly size_t used  # a mark: pass it to `release` to free all that is taken after now
+    # Also serves as a mark: `release(mark)` frees every block taken since it was read.
+    cdef readonly size_t used
     cdef readonly size_t high_water
 
     cdef void* take(self, size_t size) noexcept nogil  # NULL if the arena is full
-    cdef void* require(self, size_t size) except NULL nogil  # ArenaFullError if it is full
-    cdef int require_fit(self, bint fits) except -1 nogil  # ArenaFullError unless `fits`
-    cdef bint extend(self, size_t size) noexcept nogil  # lengthens the last block; False if it is full
+    cdef void* require(self, size_t size) except NULL nogil  # raises ArenaFullError if the arena is full
+    cdef int require_fit(self, bint fits) except -1 nogil  # raises ArenaFullError unless `fits`
+    cdef bint extend(self, size_t size) noexcept nogil  # lengthens the last block; False if the arena is full
     cdef void release(self, size_t mark) noexcept nogil
 
 
@@ -31,7 +34,7 @@ cdef inline size_t footprint_of(size_t size) noexcept nogil:
 
 
 cdef inline void* guarded(char* block, size_t size) noexcept nogil:
-    """Returns the block, having told the sanitizers where it ends."""
+    """Tells the sanitizers where the block ends, and returns the block."""
     poison(block, footprint_of(size))
     unpoison(block, size)
     return block

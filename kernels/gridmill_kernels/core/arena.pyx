@@ -1,4 +1,4 @@
-"""The memory that kernels search in."""
+"""A stack allocator for the kernels' working memory."""
 
 from posix.mman cimport MAP_ANON, MAP_FAILED, MAP_NORESERVE, MAP_PRIVATE, PROT_READ, PROT_WRITE, mmap, munmap
 
@@ -8,7 +8,7 @@ class ArenaFullError(MemoryError):
 
 
 cdef class Arena:
-    """A stack of 64-byte-aligned blocks, `capacity` bytes at most. A page costs nothing until it is used."""
+    """A stack of 64-byte-aligned blocks, `capacity` bytes at most. Untouched pages use no memory."""
 
     def __cinit__(self, size_t capacity):
         cdef int flags = MAP_PRIVATE | MAP_ANON | MAP_NORESERVE

@@ -54,7 +54,7 @@ cdef inline void remove_member(uint64_t* words, int member) noexcept nogil:
 
 cdef struct BitScan:
     const uint64_t* words
-    uint64_t unseen  # of the word at `index`
+    uint64_t unseen  # members of the word at `index` that have not been visited yet
     int index
     int count
 
@@ -64,7 +64,7 @@ cdef inline BitScan scan_of(const uint64_t* words, int count) noexcept nogil:
 
 
 cdef inline bint next_member(BitScan* scan, int* member) noexcept nogil:
-    """Steps to the next member, in rising order. False after the last."""
+    """Sets `member` to the next member, in ascending order. False if none is left."""
     while scan.unseen == 0:
         scan.index += 1
         if scan.index >= scan.count:

@@ -1,14 +1,16 @@
+# The search results of a batch of puzzles, one entry per puzzle.
+
 from libc.stdint cimport int64_t, uint8_t
 
 from gridmill_kernels.core.texts cimport Texts
 
 
 cpdef enum Ending:
-    OPEN  # not begun, or paused
-    EXHAUSTED  # every solution was seen
+    OPEN  # not started, or paused
+    EXHAUSTED  # every solution was found
     ENOUGH  # stopped at the limit on solutions
     GAVE_UP  # stopped at the limit on nodes or memory
-    INVALID  # not a board
+    INVALID  # the text is not a puzzle
 
 
 cdef struct Span:
@@ -30,7 +32,7 @@ cdef class Findings:
     cdef int grow(self, size_t needed) except -1 nogil
 
     cdef inline uint8_t* first_solution(self, Py_ssize_t index, int width) except NULL nogil:
-        """The `width` bytes for a puzzle's first solution. The address holds until the next call."""
+        """Where to write a puzzle's first solution, of `width` bytes. Valid until the next call."""
         cdef Span* span = &self.first_spans[index]
         if span.width != width:
             if self.used + width > self.capacity:
@@ -40,5 +42,5 @@ cdef class Findings:
         return self.characters + span.start
 
     cdef inline void forget_solutions(self, Py_ssize_t index) noexcept nogil:
-        """For a kernel that leaves a puzzle open, since the search that takes over finds them again."""
+        """Discards a puzzle's solutions. Call this when leaving it OPEN: the next search finds them again."""
         self.solutions_of[index] = self.first_spans[index].width = 0

@@ -1,4 +1,4 @@
-"""What searching a column of puzzles has shown so far."""
+"""The search results of a batch of puzzles."""
 
 from libc.stdlib cimport calloc, free, realloc
 from libc.string cimport memcpy
@@ -10,9 +10,9 @@ import numpy as np
 
 
 cdef class Findings:
-    """For each puzzle: how its search ended, its solutions and nodes, and the first solution's text.
+    """For each puzzle: how its search ended, its solution and node counts, and its first solution.
 
-    Each of a puzzle's `solutions` stands for as many as its multiplier says; see `Problem`.
+    The true number of solutions is `solutions` times `multipliers`; see `Problem`.
     """
 
     def __cinit__(self, Texts puzzles not None):

@@ -1,4 +1,4 @@
-/* The vector type and the few CPU primitives that Cython cannot spell. */
+/* The vector type and the few CPU primitives that Cython cannot express. */
 #ifndef GRIDMILL_PRIMITIVES_H
 #define GRIDMILL_PRIMITIVES_H
 

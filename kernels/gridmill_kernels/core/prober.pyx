@@ -1,16 +1,16 @@
-"""Estimates the whole trees of a column of puzzles."""
+"""Estimates the size of each puzzle's search tree, for a batch of puzzles."""
 
 from libc.stdint cimport int64_t, uint64_t
 
 from gridmill_kernels.core.arena cimport Arena
-from gridmill_kernels.core.probing cimport Size, probe
+from gridmill_kernels.core.probing cimport TreeSize, probe
 from gridmill_kernels.core.random cimport Random, stream_of
 from gridmill_kernels.core.search cimport Problem, Search
 from gridmill_kernels.core.texts cimport Texts
 
 
 cdef class Prober:
-    """Owns the arena from its present mark up."""
+    """Runs random probes on `puzzles`. It owns all arena memory above the arena's current mark."""
 
     cdef Problem problem
     cdef Arena arena
@@ -32,27 +32,30 @@ cdef class Prober:
         return self.problem.ticks
 
     def size_of(self, Py_ssize_t index, int population, uint64_t seed):
-        """Ticks, solutions, and the most nodes that one stood for; None if the probe does not fit."""
+        """Estimates a puzzle's tree: (ticks, solutions, the most nodes that one sampled node stood for).
+
+        None if the probe does not fit in the arena.
+        """
         if not (0 <= index < self.puzzles.count and population > 0):
             raise ValueError("there is no such puzzle or population")
-        cdef Size size
+        cdef TreeSize size
         if not self.measure(index, population, seed, &size):
             return None
-        return size.ticks, size.solutions, size.coarsest
+        return size.ticks, size.solutions, size.max_weight
 
     def screen(self, int population, double solutions, int64_t budget):
-        """Probes puzzles until the budget is spent. Returns those that seem to have more than `solutions`."""
+        """The indexes of the puzzles that seem to have more than `solutions`. Stops at `budget` ticks."""
         cdef Py_ssize_t index
-        cdef Size size
+        cdef TreeSize size
         large = []
         for index in range(self.puzzles.count):
             if self.problem.ticks >= budget:
                 break
-            if self.measure(index, population, 0, &size) and max(size.solutions, size.coarsest) > solutions:
+            if self.measure(index, population, 0, &size) and max(size.solutions, size.max_weight) > solutions:
                 large.append(index)
         return large
 
-    cdef int measure(self, Py_ssize_t index, int population, uint64_t seed, Size* size) except -1:
+    cdef int measure(self, Py_ssize_t index, int population, uint64_t seed, TreeSize* size) except -1:
         cdef Random random = stream_of(seed, population)
         cdef bint fits = True
         with nogil:
@@ -60,7 +63,7 @@ cdef class Prober:
                 fits = self.problem.load(self.puzzles.text(index), self.puzzles.length(index))
                 fits = fits and self.search.begin()
                 self.loaded = index if fits else -1
-            size[0] = Size(0, self.search.root_is_solution, 1)
+            size[0] = TreeSize(0, self.search.root_is_solution, 1)
             if fits and self.search.depth == 0:
                 fits = probe(self.problem, self.arena, self.search.levels[0], population, &random, size)
         return fits

@@ -1,4 +1,4 @@
-# SplitMix64, keyed: stream i of a key is the same wherever and whenever it is drawn.
+# Random numbers by SplitMix64. A key and an index select a stream, which is the same on every worker and run.
 
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 

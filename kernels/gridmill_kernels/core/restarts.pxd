@@ -1,5 +1,7 @@
-# One bad guess near the root can leave a search in a huge subtree without a solution. So a search that only
-# wants a solution or two is cut short, and starts again in another order. This file says how long each run is.
+# Restart schedules: how many nodes each run of a restarting search may use.
+#
+# One bad guess near the root can trap a search in a huge subtree without a solution. So a search that needs
+# only one or two solutions stops early, and starts again in another order.
 
 from libc.stdint cimport int64_t
 
@@ -30,7 +32,7 @@ cdef inline int64_t next_run(Restarts* restarts, int64_t nodes_used) noexcept no
 
 
 cdef inline int64_t luby(int64_t index) noexcept nogil:
-    """The term of the Luby sequence at an index from 1."""
+    """Term `index` of the Luby sequence, counting from 1."""
     cdef int64_t term = 1
     while 2 * term - 1 < index:
         term *= 2

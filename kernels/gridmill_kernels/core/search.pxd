@@ -1,43 +1,47 @@
+# The interface between a puzzle family (`Problem`) and the depth-first search driver (`Search`).
+
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint32_t
 
 from gridmill_kernels.core.arena cimport Arena
 
 
-# What `choose` leaves for `commit`. The driver looks only at `size`.
+# A branching decision, written by `choose` and read by `commit`. The driver reads only `size`.
 cdef struct Choice:
-    uint32_t subject  # what is decided
-    uint32_t values  # a bitset of what it may be
+    uint32_t subject  # the variable to branch on, such as a cell
+    uint32_t values  # a bitset of its possible values
     uint32_t first  # the value to try first
-    uint32_t size  # `choose` may lower this to the bytes at the start of the state that still matter
+    uint32_t size  # bytes of the state to copy; `choose` may lower this if only a prefix still matters
 
 
-# A family's rules. A state is `state_size` flat bytes, which the driver copies at will.
-# `choose` must depend on the state alone: that is what lets another process replay a path.
+# A family's rules. A state is `state_size` plain bytes, which the driver may copy at any time. `choose` must
+# depend only on the state, so that another process can replay a path.
 cdef class Problem:
     cdef size_t state_size
     cdef int max_depth  # choices on the longest path; a search that goes deeper raises
     cdef int width  # bytes in a solution's text; buffers are sized by it
     cdef int64_t ticks  # work done so far; `start` and `commit` add about one for each nanosecond they take
-    cdef public int64_t max_nodes  # allowed to a whole puzzle, for a `prepare` that searches
-    cdef bint keeps_path  # then a state is good only until another is committed at its depth or above
+    cdef public int64_t max_nodes  # the limit for a whole puzzle, in case `prepare` itself searches
+    cdef bint keeps_path  # if set, a state is valid only until another is committed at its depth or shallower
     # For `count`, a solved state may stand for `weight * multiplier` solutions. Both are 1 unless set.
     cdef int64_t weight  # of the state that `choose` last found solved
-    cdef int64_t multiplier  # of the loaded puzzle; kept apart, so that the weights add up within 64 bits
+    # Of the loaded puzzle; separate from `weight` so that sums of weights fit in 64 bits.
+    cdef int64_t multiplier
 
-    # Takes a puzzle and sets the sizes above. False if the text is not a board.
+    # Parses a puzzle and sets the sizes above. False if the text is not a puzzle.
     cdef bint load(self, const uint8_t* text, int length) noexcept nogil
-    # Optional: takes the memory that the loaded puzzle needs, and may set the sizes. False if it cannot.
+    # Optional: allocates memory for the loaded puzzle, and may set the sizes. False if that fails.
     cdef int prepare(self, Arena arena) except -1 nogil
-    # Writes the propagated root. False if it is contradictory.
+    # Writes the root state and propagates. False on a contradiction.
     cdef bint start(self, void* state) noexcept nogil
-    # The number of alternatives, which must part the solutions between them; 0 if the state is solved.
+    # Returns the number of alternatives, which must partition the state's solutions; 0 if it is solved.
     cdef int choose(self, const void* state, Choice* choice) noexcept nogil
-    # Applies one alternative and propagates. False if that is contradictory.
+    # Applies one alternative and propagates. False on a contradiction.
     cdef bint commit(self, void* state, const Choice* choice, int alternative) noexcept nogil
     cdef void write(self, const void* state, uint8_t* text) noexcept nogil
 
 
+# One choice on the current search path.
 cdef struct Level:
     Choice choice
     char* state
@@ -61,11 +65,11 @@ cdef class Search:
     cdef size_t mark, stride
     cdef Level* levels
     cdef int depth
-    cdef int frames  # states that there is room for
+    cdef int frames  # how many states have been allocated
     cdef bint root_is_solution
     cdef const void* solution  # after FOUND, until the next step
     cdef int64_t unchecked_ticks  # since the last check for signals
-    cdef readonly int64_t nodes  # commits since `begin`; the root is free
+    cdef readonly int64_t nodes  # commits since `begin`; the root is not counted
 
     cdef int begin(self) except -1 nogil
     cdef void narrow(self, tuple start, tuple stop) except *

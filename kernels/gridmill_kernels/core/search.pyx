@@ -1,8 +1,9 @@
 """The depth-first driver that every family searches with.
 
-A *path* lists the alternatives taken from the root, and names the moment just before the last of them is
-entered. An *interval* is the nodes from one path up to another, in depth-first order; () starts the tree
-and None ends it. An interval always stops at a later sibling of a node on its start path:
+A *path* lists the alternatives taken from the root. It identifies the point in the search just before its
+last alternative is entered. An *interval* is the nodes from one path up to another, in depth-first order;
+() is the start of the tree and None is its end. An interval always stops at a later sibling of a node on
+its start path:
 
                  .                 start (0, 1, 0), stop (0, 3)
               0/   \\1
@@ -11,7 +12,7 @@ and None ends it. An interval always stops at a later sibling of a node on its s
           .   .   .   .
             0/ \\1
 
-so to search one, replay its start and shorten the levels on the way.
+To search an interval, replay its start path and lower the `end` of each level on the way.
 """
 
 cimport cython
@@ -50,7 +51,7 @@ cdef class Problem:
 
 @cython.final
 cdef class Search:
-    """Walks the tree of whichever puzzle `problem` has loaded. It owns the arena from its present mark up."""
+    """Searches the puzzle that `problem` has loaded. It owns all arena memory above the current mark."""
 
     def __cinit__(self, Problem problem not None, Arena arena not None):
         self.problem = problem
@@ -79,7 +80,8 @@ cdef class Search:
         return True
 
     cdef void narrow(self, tuple start, tuple stop) except *:
-        """Confines a search that has just begun to an interval. Replayed nodes are not counted."""
+        """Restricts the search to an interval. Call it right after `begin`. Replayed nodes are not counted.
+        """
         cdef int depth, last = len(start) - 1, stop_depth = -1 if stop is None else len(stop) - 1
         cdef Level* level
         cdef char* state
@@ -114,7 +116,7 @@ cdef class Search:
                 return step
 
     cdef Step next_solution(self, int64_t node_limit) except RAISED nogil:
-        """A `step` for generators, which have no limit on ticks, and for which a full arena is an error."""
+        """Like `step`, for generators: there is no limit on ticks, and a full arena raises."""
         cdef Step step = self.step(node_limit, INT64_MAX)
         self.arena.require_fit(step != OUT_OF_MEMORY)
         return step
@@ -141,14 +143,17 @@ cdef class Search:
         return FINISHED
 
     cdef int make_room(self) except -1 nogil:
-        """Adds room for a state, if the next level could need it. False if the arena is full.
+        """Allocates another state if the next level could need it. False if the arena is full.
 
-        This goes by depth, not by the states in use, so memory runs out at the same node in any split.
+        Allocation follows the depth, not the states in use, so memory runs out at the same node however the
+        search is split.
         """
         if self.depth + 1 == self.frames:
             if self.depth >= self.problem.max_depth:
                 with gil:
-                    raise RuntimeError(f"a path is longer than the max_depth of {type(self.problem).__name__}")
+                    raise RuntimeError(
+                        f"a path is longer than the max_depth of {type(self.problem).__name__}"
+                    )
             if not self.arena.extend(self.stride):
                 return False
             self.frames += 1
@@ -159,13 +164,13 @@ cdef class Search:
         cdef Level* level = &self.levels[self.depth]
         cdef char* state = level.state
         level.next += 1
-        if level.next < level.end:  # the last alternative may use up the level's own state
+        if level.next < level.end:  # the last alternative needs no copy: it may overwrite the level's state
             state += self.stride
             memcpy(state, level.state, level.choice.size)
         return state if self.problem.commit(state, &level.choice, level.next - 1) else NULL
 
     cdef bint open_level(self, char* state) noexcept nogil:
-        """Branches on a state. False if it is a solution instead."""
+        """Pushes a level that branches on `state`. False if the state is a solution instead."""
         cdef Level* level = &self.levels[self.depth + 1]
         level.choice.size = self.stride
         level.alternatives = level.end = self.problem.choose(state, &level.choice)

@@ -1,4 +1,4 @@
-# Python acts on Ctrl-C only when it is asked to, so a loop that can run for long must ask now and then.
+# Makes long loops interruptible. Python handles Ctrl-C only when C code asks it to, so they ask periodically.
 
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int64_t
@@ -9,7 +9,7 @@ cdef enum:
 
 
 cdef inline int check_signals(int64_t* unchecked, int64_t ticks) except -1 nogil:
-    """Adds `ticks` to the work since the last check. If that is enough, runs the pending signal handlers."""
+    """Adds `ticks` to the work since the last check, and runs pending signal handlers when one is due."""
     unchecked[0] += ticks
     if unchecked[0] >= TICKS_BETWEEN_SIGNALS:
         unchecked[0] = 0

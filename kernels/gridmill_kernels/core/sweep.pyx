@@ -1,24 +1,25 @@
-"""Runs the search driver down a column of puzzles, under a budget."""
+"""Runs the search driver on each puzzle of a batch, within a budget of ticks."""
 
 from libc.math cimport INFINITY
 from libc.stdint cimport INT64_MAX, int64_t
 
 from gridmill_kernels.core.arena cimport Arena
 from gridmill_kernels.core.findings cimport ENOUGH, EXHAUSTED, GAVE_UP, INVALID, OPEN, Ending, Findings
-from gridmill_kernels.core.halving cimport Cut, cut_of
 from gridmill_kernels.core.search cimport FINISHED, OUT_OF_MEMORY, PAUSED, Problem, Search, Step
+from gridmill_kernels.core.splitting cimport Cut, choose_cut
 from gridmill_kernels.core.texts cimport TextBuffer, Texts
 
 UNLIMITED = INT64_MAX
 
-cdef double NO_LIMIT = 1e17  # an allowance this large is what is left of having none
+cdef double NO_LIMIT = 1e17  # limits above this are UNLIMITED minus the amount already used
 
 
 cdef class Sweep:
-    """Searches the puzzles of `findings` that are still open, in order: all, or the first `count`.
+    """Searches the OPEN puzzles of `findings` in order: all of them, or those among the first `count`.
 
-    Each may yield `limit` solutions and use `max_nodes` nodes. No puzzle is begun once `budget` ticks are
-    spent, and one that uses a whole budget alone ends the sweep half done, with a `remainder`.
+    Each puzzle may yield `limit` solutions and use `max_nodes` nodes. No puzzle is started after `budget`
+    ticks are spent. If one puzzle uses a whole budget by itself, the sweep stops half done, and `remainder`
+    gives the rest of that puzzle.
     """
 
     cdef Problem problem
@@ -28,9 +29,9 @@ cdef class Sweep:
     cdef int64_t limit, max_nodes, budget
     cdef int64_t puzzle_deadline  # in the problem's ticks
     cdef Py_ssize_t count
-    cdef bint under_way
-    cdef readonly Py_ssize_t done  # puzzles, from the first, that need no more work
-    cdef readonly bint wants_room  # the last `run` stopped for a full buffer
+    cdef bint in_progress
+    cdef readonly Py_ssize_t done  # how many puzzles, from the first, need no more work
+    cdef readonly bint wants_room  # the last `run` stopped because the solution buffer was full
 
     def __cinit__(
         self, Problem problem not None, Arena arena not None, Findings findings not None, *,
@@ -48,31 +49,31 @@ cdef class Sweep:
 
     def narrow(self, tuple start not None, tuple stop):
         """Search only an interval of the one puzzle's tree. Call this before `run`."""
-        if self.count != 1 or self.under_way or self.done:
+        if self.count != 1 or self.in_progress or self.done:
             raise ValueError("only a fresh sweep of one puzzle can be narrowed")
         cdef Ending ending = self.begin()
         if ending != OPEN:
-            self.close(ending)
+            self.finish_puzzle(ending)
         else:
             self.search.narrow(start, stop)
             self.puzzle_deadline = self.problem.ticks + self.budget
 
     def run(self, TextBuffer solutions=None):
-        """Work until the puzzles, the budget or the room for `solutions` run out."""
+        """Search until the puzzles are done, the budget is spent or the `solutions` buffer is full."""
         cdef Ending ending
         self.wants_room = False
         with nogil:
             while self.done < self.count:
                 ending = <Ending>self.findings.ending_of[self.done]
-                if ending == OPEN and not self.under_way:
+                if ending == OPEN and not self.in_progress:
                     if self.problem.ticks >= self.budget:
                         break
                     ending = self.begin()
                 if ending == OPEN:
-                    ending = self.go_on(solutions)
+                    ending = self.resume(solutions)
                 if ending == OPEN:
                     break
-                self.close(ending)
+                self.finish_puzzle(ending)
 
     @property
     def ticks(self):
@@ -80,18 +81,18 @@ cdef class Sweep:
 
     @property
     def is_half_done(self):
-        """Whether the budget ended within the puzzle after the `done` ones."""
-        return self.under_way and not self.wants_room
+        """Whether the budget ran out in the middle of the puzzle at index `done`."""
+        return self.in_progress and not self.wants_room
 
     def next_path(self):
-        """Where a half-done puzzle goes on."""
+        """The path at which the search of the half-done puzzle resumes."""
         cdef int depth, last = self.search.depth
         return tuple([self.search.levels[depth].next - (depth < last) for depth in range(last + 1)])
 
     def remainder(self):
-        """The rest of a half-done puzzle, in two intervals if it can be split: each one's start and ticks.
+        """The rest of the half-done puzzle, as (start path, estimated ticks) for each interval.
 
-        The ticks are a guess. The sweep cannot be run any further.
+        There are two intervals if the work can be split, else one. The sweep cannot be run afterwards.
         """
         if not self.is_half_done:
             return []
@@ -102,7 +103,7 @@ cdef class Sweep:
             horizon = spent * (self.limit - found) / found
         if nodes and self.max_nodes < NO_LIMIT:
             horizon = min(horizon, spent * (self.max_nodes - nodes) / nodes)
-        cdef Cut cut = cut_of(self.search, self.budget, horizon)
+        cdef Cut cut = choose_cut(self.search, self.budget, horizon)
         path = self.next_path()
         halves = [(path, cut.first_ticks), ((*path[:cut.depth], cut.alternative), cut.second_ticks)]
         return halves[:1 if cut.depth < 0 else 2]
@@ -110,12 +111,12 @@ cdef class Sweep:
     cdef Ending begin(self) except? INVALID nogil:
         if not self.problem.load(self.puzzles.text(self.done), self.puzzles.length(self.done)):
             return INVALID
-        self.under_way = self.search.begin()
+        self.in_progress = self.search.begin()
         self.findings.multiplier_of[self.done] = self.problem.multiplier
         self.puzzle_deadline = self.problem.ticks + self.budget
-        return OPEN if self.under_way else GAVE_UP
+        return OPEN if self.in_progress else GAVE_UP
 
-    cdef Ending go_on(self, TextBuffer solutions) except? INVALID nogil:
+    cdef Ending resume(self, TextBuffer solutions) except? INVALID nogil:
         cdef int64_t* found = &self.findings.solutions_of[self.done]
         cdef int width = self.problem.width
         cdef Step step
@@ -141,7 +142,7 @@ cdef class Sweep:
             found[0] += self.problem.weight
         return ENOUGH
 
-    cdef void close(self, Ending ending) noexcept nogil:
+    cdef void finish_puzzle(self, Ending ending) noexcept nogil:
         self.findings.ending_of[self.done] = ending
-        self.under_way = False
+        self.in_progress = False
         self.done += 1

@@ -1,3 +1,5 @@
+# Batches of strings that kernels read (`Texts`) and write (`TextBuffer`).
+
 from libc.stdint cimport int32_t, uint8_t
 
 
@@ -22,7 +24,7 @@ cdef class TextBuffer(Texts):
         return self.count < self.max_count and self.starts[self.count] + length <= self.max_bytes
 
     cdef inline uint8_t* append(self, int length) except NULL nogil:
-        """Adds a text, and returns where to write it. It is an error if the text does not fit."""
+        """Adds a text of `length` bytes, and returns where to write it. Raises if it does not fit."""
         if not self.fits(length):
             with gil:
                 raise BufferError("a kernel's text buffer is full")

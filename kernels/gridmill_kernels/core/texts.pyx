@@ -1,4 +1,4 @@
-"""Columns of text, as they pass in and out of kernels."""
+"""Batches of strings in Arrow's layout, which is how text passes in and out of kernels."""
 
 from libc.stdint cimport INT32_MAX, int64_t, uint64_t
 from libc.string cimport memchr, memcpy
@@ -9,7 +9,7 @@ from gridmill_kernels.core.random cimport mix
 import numpy as np
 
 
-cdef bint rises(offsets) except -1:
+cdef bint is_sorted(offsets) except -1:
     return np.less_equal(offsets[:len(offsets) - 1], offsets[1:]).all()
 
 
@@ -20,7 +20,7 @@ cdef class Texts:
         offsets, data = np.asarray(offsets), np.frombuffer(data, np.uint8)
         if offsets.ndim != 1 or len(offsets) == 0 or offsets.dtype.kind not in "iu":
             raise ValueError("offsets must be a row of whole numbers")
-        if offsets.min() < 0 or int(offsets.max()) > min(len(data), INT32_MAX) or not rises(offsets):
+        if offsets.min() < 0 or int(offsets.max()) > min(len(data), INT32_MAX) or not is_sorted(offsets):
             raise ValueError("offsets must rise, and stay within the data")
         self.offsets, self.data = np.ascontiguousarray(offsets, np.int32), data
         self.count = len(self.offsets) - 1
@@ -53,7 +53,7 @@ cdef class Texts:
 
 
 cdef class TextBuffer(Texts):
-    """Room for kernels to append up to `max_count` texts, of `max_bytes` in all."""
+    """A buffer to which kernels append up to `max_count` texts, of `max_bytes` in total."""
 
     def __init__(self, Py_ssize_t max_count, Py_ssize_t max_bytes):
         if max_count < 0 or not 0 <= max_bytes <= INT32_MAX:
@@ -68,7 +68,7 @@ cdef class TextBuffer(Texts):
 
 
 def split_lines(bytes text not None):
-    """The lines that end in a newline, without the spaces and tabs around them; and where each starts."""
+    """Returns the newline-terminated lines, stripped of spaces and tabs, and the offset of each."""
     cdef const uint8_t* origin = text
     cdef const uint8_t* stop = origin + len(text)
     cdef const uint8_t* first = origin

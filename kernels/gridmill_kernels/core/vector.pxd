@@ -1,6 +1,6 @@
-# LANES 16-bit numbers side by side. Cython takes the type for an integer, so `&`, `|`, `^`, `~` and `-`
-# reach the C compiler as written and act on every lane. A vector must be aligned: keep it in the arena
-# or in a local variable, never in a field of a `cdef class`.
+# SIMD vectors of LANES 16-bit numbers. Cython treats the type as an integer, so `&`, `|`, `^`, `~` and `-`
+# reach the C compiler as written and act on every lane. A vector must be aligned: keep it in the arena or in
+# a local variable, never in a field of a `cdef class`.
 
 from libc.stdint cimport uint16_t, uint32_t
 
@@ -11,8 +11,8 @@ cdef extern from "primitives.h" nogil:
 
     vector splat "gm_splat"(uint16_t value)
     vector where_zero "gm_where_zero"(vector v)  # all ones in the lanes that are zero
-    vector lesser "gm_lesser"(vector a, vector b)  # of numbers below 2**15
-    uint32_t lanes_set "gm_lanes_set"(vector low, vector high)  # a bit for each lane of two masks
+    vector lesser "gm_lesser"(vector a, vector b)  # the minimum in each lane; values must be below 2**15
+    uint32_t lanes_set "gm_lanes_set"(vector low, vector high)  # packs two lane masks into one bit per lane
 
 
 cdef inline uint32_t zero_lanes(vector v) noexcept nogil:

@@ -1,4 +1,4 @@
-"""Crossword kernels: tries walked cell by cell for minis, and arc consistency for everything larger."""
+"""Crossword kernels: a cell-by-cell trie walk for minis, and arc consistency for larger grids."""
 
 from gridmill_kernels.cpu import prefer_fastest_build
 

@@ -1,4 +1,4 @@
-# Random fills of some patterns, as the columns of a dataset.
+# Generates random fills of the given patterns, as the columns of a dataset.
 
 from libc.stdint cimport INT32_MAX, INT64_MAX, int32_t, int64_t, uint8_t, uint64_t
 
@@ -7,8 +7,8 @@ from gridmill_kernels.core.buffers cimport address_of
 from gridmill_kernels.core.findings cimport ENOUGH, EXHAUSTED, GAVE_UP
 from gridmill_kernels.core.random cimport Random, stream_of
 from gridmill_kernels.core.texts cimport TextBuffer, Texts
-from gridmill_kernels.crossword.consistency cimport Fill, Network, pose, score_of, set_up, write_fill
-from gridmill_kernels.crossword.filler cimport CHANCE, Filler, equip, find_fills
+from gridmill_kernels.crossword.consistency cimport Fill, Network, init_root, load_grid, score_of, write_fill
+from gridmill_kernels.crossword.filler cimport WEIGHTED_RANDOM, Filler, find_fills, init_filler
 from gridmill_kernels.crossword.grid cimport Grid, Slot, cell_of, key_of
 from gridmill_kernels.crossword.tries cimport is_walkable
 from gridmill_kernels.crossword.walk cimport BATCH, Walk, plan_walk, sample_fill
@@ -17,13 +17,14 @@ import numpy as np
 
 
 cdef enum:
-    MOST_PLANS = 16  # with more patterns than this, each candidate makes its own plan
+    MAX_CACHED_PLANS = 16  # with more patterns than this, the plan is rebuilt for each candidate
     FIRST_WIDTH = 32
     WALKS_PER_WIDTH = 3
     TICKS_PER_CELL = 40  # for writing a row, here and in Parquet
-    MOST_BYTES = 64 << 20  # of solutions
+    MAX_SOLUTION_BYTES = 64 << 20  # per batch
 
 
+# Everything about a pattern that its candidates can share.
 cdef struct Plan:
     Network network
     void* root
@@ -32,11 +33,12 @@ cdef struct Plan:
 
 
 cdef class Candidates:
-    """Candidates of the stream `key`, from `first` on: up to `count` of them, as many as `make` has time for.
+    """Up to `count` candidates of the stream `key`, starting at number `first`. `make` generates them.
 
-    The patterns take turns, by a candidate's number. Its ending is ENOUGH if it has a fill, EXHAUSTED if its
-    pattern has none, and OPEN if `max_nodes` ran out. Without a fill, the rest of its row means nothing.
-    `across` and `down` hold the entries of all rows, and `entry_counts` how many of each a row has.
+    Candidates cycle through the patterns by their number. A candidate's ending is ENOUGH if it has a fill,
+    EXHAUSTED if its pattern has none, and OPEN if `max_nodes` ran out. Without a fill, the rest of its row is
+    meaningless. `across` and `down` hold the entries of all rows, and `entry_counts` says how many of each
+    belong to a row.
     """
 
     cdef Lexicon lexicon
@@ -44,7 +46,7 @@ cdef class Candidates:
     cdef bint allow_repeats
     cdef uint64_t key, first
     cdef Py_ssize_t wanted
-    cdef Plan* plans[MOST_PLANS]
+    cdef Plan* plans[MAX_CACHED_PLANS]
     cdef readonly int64_t ticks
     cdef readonly TextBuffer solutions, across, down
     cdef readonly object endings, keys, total_scores, least_scores, entry_counts
@@ -61,7 +63,7 @@ cdef class Candidates:
         if patterns.count == 0 or count < 1 or not normalise(patterns)[1].all():
             raise ValueError("there must be a candidate to make, and boards as its patterns")
         longest = int(np.diff(patterns.offsets[:patterns.count + 1]).max())
-        count = min(count, MOST_BYTES // longest)
+        count = min(count, MAX_SOLUTION_BYTES // longest)
         self.lexicon, self.patterns, self.allow_repeats = lexicon, patterns, allow_repeats
         self.key, self.first, self.wanted = key, first, count
         self.solutions = TextBuffer(count, count * longest)
@@ -80,28 +82,28 @@ cdef class Candidates:
     def make(self, Arena arena not None, *, int64_t budget, int64_t max_nodes):
         """Make candidates until `budget` ticks are spent, or one ends in EXHAUSTED."""
         cdef size_t mark = arena.used
-        cdef Py_ssize_t turn
+        cdef Py_ssize_t pattern
         try:
             with nogil:
-                if self.patterns.count <= MOST_PLANS:
-                    for turn in range(self.patterns.count):
-                        self.plans[turn] = self.plan_for(turn, arena)
+                if self.patterns.count <= MAX_CACHED_PLANS:
+                    for pattern in range(self.patterns.count):
+                        self.plans[pattern] = self.plan_for(pattern, arena)
                 self.make_each(arena, budget, max_nodes)
         finally:
             arena.release(mark)
 
     cdef int make_each(self, Arena arena, int64_t budget, int64_t max_nodes) except -1 nogil:
-        cdef bint keeps_plans = self.patterns.count <= MOST_PLANS
+        cdef bint caches_plans = self.patterns.count <= MAX_CACHED_PLANS
         cdef size_t mark = arena.used
-        cdef uint64_t number, turn
+        cdef uint64_t number, pattern
         cdef Plan* plan
         cdef Fill fill
         cdef int ending
         while self.solutions.count < self.wanted:
             number = self.first + self.solutions.count
-            turn = number % self.patterns.count
-            plan = self.plans[turn] if keeps_plans else self.plan_for(turn, arena)
-            if keeps_plans:
+            pattern = number % self.patterns.count
+            plan = self.plans[pattern] if caches_plans else self.plan_for(pattern, arena)
+            if caches_plans:
                 plan.network.ticks = 0  # or a candidate's ticks would depend on its batch
             ending = draw_fill(plan, stream_of(self.key, number), arena, max_nodes, &fill)
             arena.require_fit(ending != GAVE_UP)
@@ -112,13 +114,13 @@ cdef class Candidates:
                 break
         return 0
 
-    cdef Plan* plan_for(self, Py_ssize_t turn, Arena arena) except NULL nogil:
+    cdef Plan* plan_for(self, Py_ssize_t pattern, Arena arena) except NULL nogil:
         cdef Plan* plan = <Plan*>arena.require(sizeof(Plan))
         cdef Network* network = &plan.network
-        network.shelves, network.allow_repeats, network.ticks = self.lexicon.shelves, self.allow_repeats, 0
-        pose(network, self.patterns.text(turn), self.patterns.length(turn))
+        network.tables, network.allow_repeats, network.ticks = self.lexicon.tables, self.allow_repeats, 0
+        load_grid(network, self.patterns.text(pattern), self.patterns.length(pattern))
         plan.root = arena.require(network.state_size)
-        plan.is_contradictory = not set_up(network, plan.root)
+        plan.is_contradictory = not init_root(network, plan.root)
         plan.is_walkable = not plan.is_contradictory and is_walkable(network, plan.root)
         if plan.is_walkable:
             arena.require_fit(plan_walk(&plan.walk, network, plan.root, arena))
@@ -155,7 +157,11 @@ cdef class Candidates:
 
 
 cdef int draw_fill(Plan* plan, Random random, Arena arena, int64_t max_nodes, Fill* fill) except -1 nogil:
-    """Ever wider walks; and for a large grid, or a mini whose fills are too rare for them, the filler."""
+    """Draws a random fill, and returns an Ending.
+
+    It tries trie walks of doubling width. A large grid, or a mini whose fills are too rare for the walks to
+    find, goes to the filler.
+    """
     cdef Filler filler
     cdef int ending, width = FIRST_WIDTH
     if plan.is_contradictory:
@@ -165,9 +171,9 @@ cdef int draw_fill(Plan* plan, Random random, Arena arena, int64_t max_nodes, Fi
             if sample_fill(&plan.walk, &random, width, fill):
                 return ENOUGH
         width *= 2
-    if not equip(&filler, &plan.network, plan.root, arena):
+    if not init_filler(&filler, &plan.network, plan.root, arena):
         return GAVE_UP
-    ending = find_fills(&filler, random, CHANCE, 1, max_nodes, INT64_MAX)
+    ending = find_fills(&filler, random, WEIGHTED_RANDOM, 1, max_nodes, INT64_MAX)
     if ending == ENOUGH:
         fill[0] = filler.fills[0]
     return ending

@@ -1,7 +1,7 @@
-# A first fill of a large grid: short descents, each of which starts afresh with what the others learnt.
+# Finds a first fill of a large grid, by a search with restarts, and then improves its score.
 #
-# One bad letter near the root can cost a plain search hours. So a descent is cut short after some nodes, and
-# the next one begins with the slots that failed most, and elsewhere tries the letters that it had before.
+# One bad letter near the root can cost a plain search hours. So each run stops after a number of nodes. The
+# next run starts with the slots that have failed most, and elsewhere tries the previous run's letters first.
 
 from libc.stdint cimport INT64_MAX, int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcmp, memcpy, memset
@@ -13,10 +13,10 @@ from gridmill_kernels.core.random cimport Random, below, draw
 from gridmill_kernels.core.restarts cimport LUBY, Restarts, next_run, restarts_of
 from gridmill_kernels.core.signals cimport check_signals
 from gridmill_kernels.crossword.branching cimport (
-    NO_CELL, first_weight, most_promising, pick_cell, weigh_letters,
+    NO_CELL, find_promise, initial_weight, most_promising, pick_cell,
 )
 from gridmill_kernels.crossword.consistency cimport (
-    Fill, Network, best_word, cells_of, confine, is_open, propagate, read_fill, score_of, shelf_of,
+    Fill, Network, best_word, cells_of, is_open, propagate, read_fill, restrict_cell, score_of, table_of,
     write_fill,
 )
 from gridmill_kernels.crossword.grid cimport MAX_SLOTS, MAX_TEXT, Grid, Slot, cell_of
@@ -24,10 +24,10 @@ from gridmill_kernels.crossword.lexicon cimport LETTERS
 
 
 # Which letter of a cell to try first.
-cdef enum Taste:
-    ROOM  # about the one that leaves the most words
-    SCORE  # the same, with better words counting for more
-    CHANCE  # any, in proportion to the words that it leaves
+cdef enum LetterOrder:
+    MOST_WORDS  # the one that leaves the most words, with random noise
+    BEST_SCORE  # the same, with better words counting for more
+    WEIGHTED_RANDOM  # a random one, in proportion to the words that it leaves
 
 
 cdef struct Filler:
@@ -36,37 +36,37 @@ cdef struct Filler:
     char* states  # a stack, which ends at `states_end`
     char* states_end
     Random random
-    Taste taste
+    LetterOrder letter_order
     int64_t nodes, node_limit, tick_limit
     int64_t unchecked_ticks  # since the last check for signals
-    uint32_t weights[MAX_SLOTS]  # grow as a slot runs out of words
-    uint32_t remembered[MAX_TEXT]  # each cell's letters where the last descent was cut short
-    int wanted, found
-    int64_t score_to_beat  # while polishing
+    uint32_t weights[MAX_SLOTS]  # a slot's weight grows each time it runs out of words
+    uint32_t saved_letters[MAX_TEXT]  # each cell's letter when the last run stopped, as a bitset; 0 if open
+    int wanted, found  # numbers of fills
+    int64_t score_to_beat  # used by `improve_fill`
     Fill fills[2]
 
 
 cdef enum:
-    DESCENT_NODES = 100  # and one for each slot, times a term of the Luby sequence
-    FAILURE_WEIGHT = 64  # as much as a slot of four letters weighs at first
-    FADING = 10  # a restart takes a tenth off what failures added
-    MOST_WEIGHT = 1 << 30
+    RUN_NODES = 100  # a run gets (this + the number of slots) times a term of the Luby sequence
+    FAILURE_WEIGHT = 64  # added per failure; the initial weight of a four-letter slot
+    DECAY_DIVISOR = 10  # a restart removes a tenth of the weight that failures added
+    MAX_WEIGHT = 1 << 30
     NOISE = 256
     TICKS_PER_SLOT = 10
     COPIED_BYTES_PER_TICK = 32
 
 cdef enum:
-    POLISHING = 0  # as `wanted`
-    POLISH_ROUNDS_PER_SLOT = 3
+    IMPROVING = 0  # the value of `wanted` during `improve_fill`
+    IMPROVE_ROUNDS_PER_SLOT = 3
     ROUND_NODES = 40
     WHOLE_GRID_NODES = 400
-    POLISH_TICKS = 1_000_000_000
-    LEAST_REACH = 1
-    MOST_REACH = 3
+    IMPROVE_TICKS = 1_000_000_000
+    MIN_RADIUS = 1
+    MAX_RADIUS = 3
 
 
-cdef inline bint equip(Filler* filler, Network* network, const void* root, Arena arena) noexcept nogil:
-    """Takes a stack for searches from `root`. False if the arena has no room."""
+cdef inline bint init_filler(Filler* filler, Network* network, const void* root, Arena arena) noexcept nogil:
+    """Allocates the stack of states for searches from `root`. False if the arena is full."""
     cdef size_t frames = 2
     cdef int cell
     for cell in range(network.grid.length):
@@ -81,93 +81,99 @@ cdef inline bint equip(Filler* filler, Network* network, const void* root, Arena
 
 
 cdef inline int find_fills(
-    Filler* filler, Random random, Taste taste, int wanted, int64_t max_nodes, int64_t max_ticks
+    Filler* filler, Random random, LetterOrder letter_order, int wanted, int64_t max_nodes, int64_t max_ticks
 ) except -1 nogil:
-    """Looks for one or two distinct fills. Returns an `Ending`: ENOUGH, EXHAUSTED if there are no more
-    than were found, OPEN if the nodes or the ticks ran out, or GAVE_UP if the stack did. Ctrl-C makes it
-    raise.
+    """Looks for `wanted` distinct fills, one or two, and returns an Ending. Raises on Ctrl-C.
+
+    ENOUGH: it found them. EXHAUSTED: there are no more than it found. OPEN: the nodes or the ticks ran out.
+    GAVE_UP: the stack ran out.
     """
     cdef Network* network = filler.network
-    cdef Restarts restarts = restarts_of(LUBY, DESCENT_NODES + network.grid.slot_count, max_nodes)
+    cdef Restarts restarts = restarts_of(LUBY, RUN_NODES + network.grid.slot_count, max_nodes)
     cdef int ending, slot
-    filler.random, filler.taste, filler.wanted = random, taste, wanted
+    filler.random, filler.letter_order, filler.wanted = random, letter_order, wanted
     filler.nodes = filler.found = filler.unchecked_ticks = 0
     filler.tick_limit = network.ticks + min(max_ticks, INT64_MAX // 2)
-    memset(filler.remembered, 0, network.grid.length * sizeof(uint32_t))
+    memset(filler.saved_letters, 0, network.grid.length * sizeof(uint32_t))
     for slot in range(network.grid.slot_count):
-        filler.weights[slot] = first_weight(network, slot)
+        filler.weights[slot] = initial_weight(network, slot)
     while True:
         filler.node_limit = filler.nodes + next_run(&restarts, filler.nodes)
         ending = descend(filler, copy_of(filler, filler.root, filler.states))
         if ending != OPEN or filler.nodes >= max_nodes or network.ticks >= filler.tick_limit:
             return ending
-        filler.taste = ROOM  # the grid is too hard to be choosy
+        filler.letter_order = MOST_WORDS  # on a hard grid, finding any fill comes first
         for slot in range(network.grid.slot_count):
-            filler.weights[slot] -= (filler.weights[slot] - first_weight(network, slot)) // FADING
+            filler.weights[slot] -= (filler.weights[slot] - initial_weight(network, slot)) // DECAY_DIVISOR
 
 
-cdef inline char* copy_of(Filler* filler, const void* state, char* place) noexcept nogil:
+cdef inline char* copy_of(Filler* filler, const void* state, char* target) noexcept nogil:
     filler.network.ticks += filler.network.state_size // COPIED_BYTES_PER_TICK
-    return <char*>memcpy(place, state, filler.network.state_size)
+    return <char*>memcpy(target, state, filler.network.state_size)
 
 
 cdef inline int descend(Filler* filler, char* state) except -1 nogil:
-    """Tries a letter in a cell, and if that fails, goes on without it. It uses up the state."""
+    """Searches below `state`, which it overwrites, and returns an Ending.
+
+    Each step tries a letter in a cell. If that fails, it removes the letter and continues.
+    """
     cdef Network* network = filler.network
     cdef char* child = state + network.state_size
     cdef int cell, letter, ending
-    while filler.wanted != POLISHING or best_score(network, state) > filler.score_to_beat:
+    while filler.wanted != IMPROVING or score_bound(network, state) > filler.score_to_beat:
         cell = pick_cell(network, state, filler.weights)
         if cell == NO_CELL:
             return keep_fill(filler, state)
         if filler.nodes >= filler.node_limit or network.ticks >= filler.tick_limit:
-            remember(filler, state)
+            save_letters(filler, state)
             return OPEN
         if child == filler.states_end:
             return GAVE_UP
         filler.nodes += 1
         letter = pick_letter(filler, state, cell)
-        if survives(filler, copy_of(filler, state, child), cell, bit(letter)):
+        if try_restricting(filler, copy_of(filler, state, child), cell, bit(letter)):
             ending = descend(filler, child)
             if ending != EXHAUSTED:
                 return ending
-        if not survives(filler, state, cell, ~bit(letter)):
+        if not try_restricting(filler, state, cell, ~bit(letter)):
             break
     return EXHAUSTED
 
 
-cdef inline int survives(Filler* filler, void* state, int cell, uint32_t letters) except -1 nogil:
+cdef inline int try_restricting(Filler* filler, void* state, int cell, uint32_t letters) except -1 nogil:
+    """Restricts a cell to `letters` and propagates. False on failure, which adds weight to the failed slot.
+    """
     cdef int64_t ticks_before = filler.network.ticks
     cdef uint32_t* weight
-    confine(filler.network, state, cell, letters)
+    restrict_cell(filler.network, state, cell, letters)
     cdef bint alive = propagate(filler.network, state)
     check_signals(&filler.unchecked_ticks, filler.network.ticks - ticks_before)
     if not alive:
-        weight = &filler.weights[filler.network.culprit]
-        weight[0] = min(weight[0] + FAILURE_WEIGHT, <uint32_t>MOST_WEIGHT)
+        weight = &filler.weights[filler.network.failed_slot]
+        weight[0] = min(weight[0] + FAILURE_WEIGHT, <uint32_t>MAX_WEIGHT)
     return alive
 
 
-cdef inline void remember(Filler* filler, const void* state) noexcept nogil:
+cdef inline void save_letters(Filler* filler, const void* state) noexcept nogil:
     cdef int cell
     for cell in range(filler.network.grid.length):
-        filler.remembered[cell] = 0 if is_open(state, cell) else cells_of(state)[cell].letters
+        filler.saved_letters[cell] = 0 if is_open(state, cell) else cells_of(state)[cell].letters
 
 
 cdef inline int pick_letter(Filler* filler, const void* state, int cell) noexcept nogil:
     cdef uint64_t promise[LETTERS]
     cdef uint32_t letters = cells_of(state)[cell].letters, unseen = letters
-    if letters & filler.remembered[cell] and filler.wanted != POLISHING:
-        return lowest(filler.remembered[cell])
-    weigh_letters(filler.network, state, cell, filler.taste == SCORE, promise)
-    if filler.taste == CHANCE:
-        return in_proportion(&filler.random, promise, letters)
+    if letters & filler.saved_letters[cell] and filler.wanted != IMPROVING:
+        return lowest(filler.saved_letters[cell])
+    find_promise(filler.network, state, cell, filler.letter_order == BEST_SCORE, promise)
+    if filler.letter_order == WEIGHTED_RANDOM:
+        return sample_letter(&filler.random, promise, letters)
     while unseen:
         promise[pop_lowest(&unseen)] *= 1 + below(&filler.random, NOISE)
     return most_promising(promise, letters)
 
 
-cdef inline int in_proportion(Random* random, const uint64_t* promise, uint32_t letters) noexcept nogil:
+cdef inline int sample_letter(Random* random, const uint64_t* promise, uint32_t letters) noexcept nogil:
     cdef uint64_t total = 0
     cdef int letter, chosen = 0
     while letters:
@@ -180,9 +186,9 @@ cdef inline int in_proportion(Random* random, const uint64_t* promise, uint32_t 
 
 cdef inline Ending keep_fill(Filler* filler, const void* state) noexcept nogil:
     cdef size_t size = filler.network.grid.slot_count * sizeof(int32_t)
-    if filler.wanted == POLISHING:
+    if filler.wanted == IMPROVING:
         read_fill(filler.network, state, &filler.fills[0])
-        filler.score_to_beat = best_score(filler.network, state)
+        filler.score_to_beat = score_bound(filler.network, state)
         return EXHAUSTED
     read_fill(filler.network, state, &filler.fills[filler.found])
     if filler.found == 0 or memcmp(&filler.fills[0], &filler.fills[1], size):  # a restart may find it again
@@ -190,28 +196,30 @@ cdef inline Ending keep_fill(Filler* filler, const void* state) noexcept nogil:
     return ENOUGH if filler.found == filler.wanted else EXHAUSTED
 
 
-cdef inline int polish(Filler* filler) except -1 nogil:
-    """Branch and bound on the total score: on the whole grid, which settles a small search exactly, and then
-    round one poor entry after another.
+cdef inline int improve_fill(Filler* filler) except -1 nogil:
+    """Raises the total score of the first fill, by branch and bound.
+
+    It searches the whole grid first, which is exact if that search is small. Then it repeatedly refills the
+    area around a low-scoring entry.
     """
     cdef Network* network = filler.network
     cdef int slot
-    filler.wanted, filler.taste = POLISHING, SCORE
-    filler.tick_limit = network.ticks + POLISH_TICKS
+    filler.wanted, filler.letter_order = IMPROVING, BEST_SCORE
+    filler.tick_limit = network.ticks + IMPROVE_TICKS
     filler.score_to_beat = 0
     for slot in range(network.grid.slot_count):
         filler.score_to_beat += score_of(network, &filler.fills[0], slot)
     filler.node_limit = filler.nodes + WHOLE_GRID_NODES
     if descend(filler, copy_of(filler, filler.root, filler.states)) == EXHAUSTED:
         return 0
-    for _ in range(POLISH_ROUNDS_PER_SLOT * network.grid.slot_count):
+    for _ in range(IMPROVE_ROUNDS_PER_SLOT * network.grid.slot_count):
         if network.ticks < filler.tick_limit:
-            refill_around(filler, &network.grid.slots[poor_slot(filler)])
+            refill_around(filler, &network.grid.slots[low_scoring_slot(filler)])
     return 0
 
 
-cdef inline int poor_slot(Filler* filler) noexcept nogil:
-    """The worst of three at random."""
+cdef inline int low_scoring_slot(Filler* filler) noexcept nogil:
+    """The lowest-scoring of three random slots."""
     cdef int slot, worst = below(&filler.random, filler.network.grid.slot_count)
     for _ in range(2):
         slot = below(&filler.random, filler.network.grid.slot_count)
@@ -224,29 +232,29 @@ cdef inline int refill_around(Filler* filler, const Slot* slot) except -1 nogil:
     cdef Network* network = filler.network
     cdef char* state = copy_of(filler, filler.root, filler.states)
     cdef uint8_t text[MAX_TEXT]
-    cdef int cell, reach = LEAST_REACH + below(&filler.random, MOST_REACH - LEAST_REACH + 1)
+    cdef int cell, radius = MIN_RADIUS + below(&filler.random, MAX_RADIUS - MIN_RADIUS + 1)
     write_fill(network, &filler.fills[0], text)
     for cell in range(network.grid.length):
-        if is_open(state, cell) and distance(&network.grid, slot, cell) > reach:
-            confine(network, state, cell, bit(text[cell] - c"A"))
-    propagate(network, state)  # the fill that we have still fits
+        if is_open(state, cell) and distance(&network.grid, slot, cell) > radius:
+            restrict_cell(network, state, cell, bit(text[cell] - c"A"))
+    propagate(network, state)  # cannot fail, since the current fill still fits
     filler.node_limit = filler.nodes + ROUND_NODES
     return descend(filler, state)
 
 
 cdef inline int distance(const Grid* grid, const Slot* slot, int cell) noexcept nogil:
-    """In steps across and down, from the nearest cell of the slot."""
+    """The Manhattan distance from `cell` to the nearest cell of the slot."""
     cdef int stride = grid.width + 1, last = cell_of(slot, slot.length - 1)
     cdef int row = cell // stride, column = cell % stride
     cdef int rows = max(0, slot.first // stride - row, row - last // stride)
     return rows + max(0, slot.first % stride - column, column - last % stride)
 
 
-cdef inline int64_t best_score(Network* network, const void* state) noexcept nogil:
-    """No fill from here has a higher total."""
+cdef inline int64_t score_bound(Network* network, const void* state) noexcept nogil:
+    """An upper bound on the total score of any fill below `state`."""
     cdef int64_t total = 0
     cdef int slot
     for slot in range(network.grid.slot_count):
-        total += shelf_of(network, slot).scores[best_word(network, state, slot)]
+        total += table_of(network, slot).scores[best_word(network, state, slot)]
     network.ticks += TICKS_PER_SLOT * network.grid.slot_count
     return total

@@ -1,6 +1,6 @@
-# Boards as one line of text, and the slots that their black squares leave.
+# Parses a board from one line of text, and finds its slots: the runs of white cells that each hold a word.
 #
-# A cell is known by its offset in the board's text, so the step down a column is the width plus one:
+# A cell is identified by its offset in the board's text, so the step down a column is the width plus one:
 #
 #     # . . / . . . / . . #        across slots: (1, 2)  (4, 5, 6)  (8, 9)
 #     0 1 2   4 5 6   8 9 10       down slots:   (1, 5, 9)  (2, 6)  (4, 8)
@@ -14,7 +14,7 @@ from gridmill_kernels.core.random cimport mix
 cdef enum:
     SHORTEST_SLOT = 2
     MAX_SIDE = 25
-    MAX_TEXT = 649  # 25 rows and the 24 strokes between them
+    MAX_TEXT = 649  # 25 rows and the 24 slashes between them
     MAX_SLOTS = 400  # eight in each row and column
     NO_SLOT = -1
 
@@ -61,9 +61,9 @@ cdef enum:
 
 
 cdef inline bint read_grid(Grid* grid, const uint8_t* text, int length) noexcept nogil:
-    """False if the text is not a board."""
+    """Parses the text and finds its slots. False if the text is not a board."""
     cdef int cell
-    if not (measure(grid, text, length) and copy_cells(grid, text)):
+    if not (read_size(grid, text, length) and copy_cells(grid, text)):
         return False
     grid.slot_count = 0
     find_slots(grid, ACROSS, 1)
@@ -71,11 +71,11 @@ cdef inline bint read_grid(Grid* grid, const uint8_t* text, int length) noexcept
     find_slots(grid, DOWN, grid.width + 1)
     for cell in range(length):
         if grid.text[cell] == OPEN_CELL and grid.slot_at[cell][ACROSS] == grid.slot_at[cell][DOWN]:
-            return False  # it is in neither kind of slot, so nothing says what it may be
+            return False  # the cell is in no slot, so nothing constrains its letter
     return grid.slot_count > 0
 
 
-cdef inline bint measure(Grid* grid, const uint8_t* text, int length) noexcept nogil:
+cdef inline bint read_size(Grid* grid, const uint8_t* text, int length) noexcept nogil:
     cdef const uint8_t* row_end = <const uint8_t*>memchr(text, ROW_END, length)
     grid.length = length
     grid.width = length if row_end == NULL else row_end - text
@@ -86,7 +86,7 @@ cdef inline bint measure(Grid* grid, const uint8_t* text, int length) noexcept n
 
 
 cdef inline bint copy_cells(Grid* grid, const uint8_t* text) noexcept nogil:
-    """Writes the standard form. On a board that has `_` for its open cells, `.` is black."""
+    """Copies the text in standard form; False if it is malformed. If `_` marks open cells, `.` is black."""
     cdef uint8_t symbol, dot = OPEN_CELL if memchr(text, c"_", grid.length) == NULL else BLACK
     cdef int cell
     for cell in range(grid.length):
@@ -124,24 +124,24 @@ cdef inline void find_slots(Grid* grid, int direction, int step) noexcept nogil:
         grid.slot_count += 1
 
 
-cdef inline void transpose(const Grid* grid, const uint8_t* text, uint8_t* image) noexcept nogil:
-    """The text of a board of this one's size, with rows for columns. Only a square one keeps its length."""
+cdef inline void transpose(const Grid* grid, const uint8_t* text, uint8_t* transposed) noexcept nogil:
+    """Writes the transpose of `text`, a board of the grid's size. Only a square board keeps its length."""
     cdef int row, column
     for column in range(grid.width):
         for row in range(grid.height):
-            image[column * (grid.height + 1) + row] = text[cell_at(grid, row, column)]
+            transposed[column * (grid.height + 1) + row] = text[cell_at(grid, row, column)]
         if column:
-            image[column * (grid.height + 1) - 1] = ROW_END
+            transposed[column * (grid.height + 1) - 1] = ROW_END
 
 
 cdef inline int64_t key_of(const Grid* grid, const uint8_t* text) noexcept nogil:
-    """A hash of a board of this one's size, which its transpose shares."""
-    cdef uint8_t image[MAX_TEXT]
+    """A hash of `text`, a board of the grid's size. Its transpose has the same hash."""
+    cdef uint8_t transposed[MAX_TEXT]
     cdef uint64_t state = 0
     cdef int cell, length = grid.length
-    transpose(grid, text, image)
-    if grid.height > grid.width or grid.height == grid.width and memcmp(image, text, length) < 0:
-        text, length = image, grid.width * (grid.height + 1) - 1
+    transpose(grid, text, transposed)
+    if grid.height > grid.width or grid.height == grid.width and memcmp(transposed, text, length) < 0:
+        text, length = transposed, grid.width * (grid.height + 1) - 1
     for cell in range(length):
         state = mix(state) if cell % 8 == 0 else state
         state ^= <uint64_t>text[cell] << 8 * (cell % 8)

@@ -1,28 +1,28 @@
-# A word list, indexed by which words have which letter where.
+# Builds the word index: for each length, position and letter, the set of words that match.
 
 from libc.stdint cimport int32_t, uint8_t, uint64_t
 
 from gridmill_kernels.core.bits cimport add_member, words_for
 from gridmill_kernels.core.buffers cimport address_of
 from gridmill_kernels.crossword.grid cimport MAX_SIDE, SHORTEST_SLOT
-from gridmill_kernels.crossword.lexicon cimport LETTERS, Shelf, spelling_of, words_with
+from gridmill_kernels.crossword.lexicon cimport LETTERS, WordTable, spelling_of, words_with
 
 import numpy as np
 
 
 cdef enum:
-    MOST_APPEAL = 16
-    LEAST_APPEAL = 2
+    MAX_SCORE_WEIGHT = 16
+    MIN_SCORE_WEIGHT = 2
 
 
 cdef class Lexicon:
-    """`shelves` has a pair for each length: distinct upper-case words as rows of bytes, and their scores.
+    """An indexed word list. `shelves` has one (words, scores) pair for each word length.
 
-    The words must be in falling order of score.
+    The words are distinct, upper-case rows of bytes, in descending order of score.
     """
 
-    cdef Shelf shelves[MAX_SIDE + 1]  # by length
-    cdef list arrays  # that the shelves point into
+    cdef WordTable tables[MAX_SIDE + 1]  # by length
+    cdef list arrays  # keeps alive the arrays that the tables point into
 
     def __cinit__(self, shelves):
         self.arrays = []
@@ -35,27 +35,27 @@ cdef class Lexicon:
             if scores.shape != (count,) or (np.diff(scores.astype(np.int64)) > 0).any():
                 raise ValueError("each word needs a score, and the scores must fall")
             if count:
-                stock(&self.shelves[length], spellings, scores, self.arrays)
+                build_table(&self.tables[length], spellings, scores, self.arrays)
 
 
-cdef void stock(Shelf* shelf, spellings, scores, list arrays) except *:
+cdef void build_table(WordTable* table, spellings, scores, list arrays) except *:
     cdef int word, position
-    shelf.count, shelf.length = spellings.shape
-    shelf.blocks = words_for(shelf.count)
-    index = np.zeros(shelf.length * LETTERS * shelf.blocks, np.uint64)
-    appeal = appeal_of(scores)
-    arrays += [spellings, scores, index, appeal]
-    shelf.spellings = <uint8_t*>address_of(spellings)
-    shelf.scores = <int32_t*>address_of(scores)
-    shelf.index = <uint64_t*>address_of(index)
-    shelf.appeal = <uint8_t*>address_of(appeal)
-    for word in range(shelf.count):
-        for position in range(shelf.length):
-            add_member(<uint64_t*>words_with(shelf, position, spelling_of(shelf, word)[position]), word)
+    table.count, table.length = spellings.shape
+    table.blocks = words_for(table.count)
+    index = np.zeros(table.length * LETTERS * table.blocks, np.uint64)
+    score_weights = score_weights_of(scores)
+    arrays += [spellings, scores, index, score_weights]
+    table.spellings = <uint8_t*>address_of(spellings)
+    table.scores = <int32_t*>address_of(scores)
+    table.index = <uint64_t*>address_of(index)
+    table.score_weights = <uint8_t*>address_of(score_weights)
+    for word in range(table.count):
+        for position in range(table.length):
+            add_member(<uint64_t*>words_with(table, position, spelling_of(table, word)[position]), word)
 
 
-cdef object appeal_of(scores):
-    """Goes by rank, since lists score on all sorts of scales."""
-    falling = -scores.astype(np.int64)
-    better = np.searchsorted(falling, falling[::64])
-    return (MOST_APPEAL - (MOST_APPEAL - LEAST_APPEAL) * better // len(scores)).astype(np.uint8)
+cdef object score_weights_of(scores):
+    """A weight for each block of 64 words. It depends on rank, since word lists use different scales."""
+    negated = -scores.astype(np.int64)
+    better = np.searchsorted(negated, negated[::64])
+    return (MAX_SCORE_WEIGHT - (MAX_SCORE_WEIGHT - MIN_SCORE_WEIGHT) * better // len(scores)).astype(np.uint8)

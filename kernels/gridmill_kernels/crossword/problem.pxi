@@ -1,10 +1,12 @@
-# Every fill of a grid, for the search driver: by a walk if few slots are open, else by arc consistency.
+# Lists every fill of a grid, as a Problem for the search driver: by a trie walk if few slots are open, and
+# otherwise by arc consistency.
 #
-# In a walk, the driver's state is only a `Place`. The partial fills stay in the walk's fronts, one for each
-# depth, which a depth-first search overwrites only when it has done with them.
+# In a trie walk, the driver's state is only a `WalkState`. The partial fills stay in the walk's frontiers,
+# one per depth, which a depth-first search overwrites only after it has finished with them.
 #
-# A grid that is its own transpose is walked only half. Two cells that mirror each other take two different
-# letters only one way round, and each fill then gives its transpose too. If they tie, the next two decide.
+# If a grid is its own transpose, only half of its tree is searched. A *mirror* is two cells that the
+# transpose swaps. They take each pair of different letters in only one order, and each fill then yields its
+# transpose too. If their letters are equal, the next mirror breaks the symmetry.
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcmp, memcpy
@@ -13,27 +15,27 @@ from gridmill_kernels.core.arena cimport Arena
 from gridmill_kernels.core.bits cimport bit, nth_lowest, size_of
 from gridmill_kernels.core.search cimport Choice, Problem
 from gridmill_kernels.crossword.branching cimport (
-    NO_CELL, first_weight, most_promising, pick_cell, support, weigh_letters,
+    NO_CELL, find_promise, initial_weight, most_promising, pick_cell, support,
 )
 from gridmill_kernels.crossword.consistency cimport (
-    Fill, Network, cells_of, confine, pose, propagate, read_fill, set_up, write_fill,
+    Fill, Network, cells_of, init_root, load_grid, propagate, read_fill, restrict_cell, write_fill,
 )
 from gridmill_kernels.crossword.grid cimport ACROSS, MAX_SLOTS, MAX_TEXT, Grid, cell_at, transpose
 from gridmill_kernels.crossword.lexicon cimport ANY_LETTER, LETTERS
 from gridmill_kernels.crossword.tries cimport Step, is_walkable
-from gridmill_kernels.crossword.walk cimport BATCH, Front, Walk, advance, plan_walk, set_out, take_fill
+from gridmill_kernels.crossword.walk cimport BATCH, Frontier, Walk, advance, get_fill, plan_walk, reset_walk
 
 
 cdef enum:
-    MOST_MIRRORS = 2  # pairs of cells; a third has too few ties left to pay for its choices
+    MAX_MIRRORS = 2  # too few fills have equal letters in both for a third mirror to pay off
     NO_FILL = -1
     FILL_TICKS = 30
     COPIED_BYTES_PER_TICK = 32
 
 
-cdef struct Place:
-    int step  # below 0, minus the number of mirrored pairs that may still need their letters
-    int fill  # of the last front
+cdef struct WalkState:
+    int step  # if negative, minus the number of mirrors that may still need letters
+    int fill  # an index into the last frontier, or NO_FILL
     bint is_doubled  # whether each fill stands for its transpose too
     bint is_transposed
 
@@ -42,45 +44,45 @@ cdef class CrosswordProblem(Problem):
     cdef Lexicon lexicon
     cdef Network network
     cdef void* root
-    cdef bint is_consistent, walks
+    cdef bint is_consistent, uses_walk
     cdef Walk walk
-    cdef Step* mirrors[MOST_MIRRORS][2]
+    cdef Step* mirrors[MAX_MIRRORS][2]
     cdef int mirror_count  # 0 unless the grid is its own transpose
-    cdef uint32_t weights[MAX_SLOTS]  # they never grow, since a choice may not depend on earlier failures
+    cdef uint32_t weights[MAX_SLOTS]  # constant here, since `choose` must not depend on earlier failures
 
     def __cinit__(self, Lexicon lexicon not None, *, bint allow_repeats):
         self.lexicon = lexicon
-        self.network.shelves, self.network.allow_repeats = lexicon.shelves, allow_repeats
+        self.network.tables, self.network.allow_repeats = lexicon.tables, allow_repeats
 
     cdef bint load(self, const uint8_t* text, int length) noexcept nogil:
         self.width = length
-        self.max_depth = length + MOST_MIRRORS + 1  # a walk also chooses the mirrored letters, and a fill
-        return pose(&self.network, text, length)
+        self.max_depth = length + MAX_MIRRORS + 1  # a walk also chooses the mirrored letters, and a fill
+        return load_grid(&self.network, text, length)
 
     cdef int prepare(self, Arena arena) except -1 nogil:
         cdef int slot
         for slot in range(self.network.grid.slot_count):
-            self.weights[slot] = first_weight(&self.network, slot)
+            self.weights[slot] = initial_weight(&self.network, slot)
         self.root = arena.take(self.network.state_size)
         if self.root == NULL:
             return False
-        self.is_consistent = set_up(&self.network, self.root)
-        self.walks = self.is_consistent and is_walkable(&self.network, self.root)
-        self.keeps_path = self.walks
-        self.state_size = sizeof(Place) if self.walks else self.network.state_size
-        return not self.walks or plan_walk(&self.walk, &self.network, self.root, arena)
+        self.is_consistent = init_root(&self.network, self.root)
+        self.uses_walk = self.is_consistent and is_walkable(&self.network, self.root)
+        self.keeps_path = self.uses_walk
+        self.state_size = sizeof(WalkState) if self.uses_walk else self.network.state_size
+        return not self.uses_walk or plan_walk(&self.walk, &self.network, self.root, arena)
 
     cdef bint start(self, void* state) noexcept nogil:
-        self.add_up_ticks()
-        if self.walks:
+        self.collect_ticks()
+        if self.uses_walk:
             self.find_mirrors()
-            (<Place*>state)[0] = Place(-self.mirror_count, NO_FILL, False, False)
+            (<WalkState*>state)[0] = WalkState(-self.mirror_count, NO_FILL, False, False)
         else:
             memcpy(state, self.root, self.state_size)
         return self.is_consistent
 
     cdef void find_mirrors(self) noexcept nogil:
-        """The first pairs of mirrored cells that the walk completes."""
+        """Finds the first mirrors whose two cells the walk fills."""
         cdef const Grid* grid = &self.network.grid
         cdef Step* steps = self.walk.tries.steps
         cdef int first, second, image, stride = grid.width + 1
@@ -90,52 +92,54 @@ cdef class CrosswordProblem(Problem):
         for second in range(self.walk.tries.step_count):
             image = cell_at(grid, steps[second].cell % stride, steps[second].cell // stride)
             for first in range(second):
-                if steps[first].cell == image and self.mirror_count < MOST_MIRRORS:
+                if steps[first].cell == image and self.mirror_count < MAX_MIRRORS:
                     self.mirrors[self.mirror_count][0] = &steps[first]
                     self.mirrors[self.mirror_count][1] = &steps[second]
                     self.mirror_count += 1
 
     cdef int choose(self, const void* state, Choice* choice) noexcept nogil:
-        return self.ways_on(<const Place*>state) if self.walks else self.choose_cell(state, choice)
+        return self.count_ways(<const WalkState*>state) if self.uses_walk else self.choose_cell(state, choice)
 
     cdef bint commit(self, void* state, const Choice* choice, int alternative) noexcept nogil:
         cdef bint alive
-        if self.walks:
-            alive = self.go_on(<Place*>state, alternative)
+        if self.uses_walk:
+            alive = self.advance_walk(<WalkState*>state, alternative)
         else:
             alive = self.try_letter(state, choice, alternative)
-        self.add_up_ticks()
+        self.collect_ticks()
         return alive
 
-    cdef inline void add_up_ticks(self) noexcept nogil:
+    cdef inline void collect_ticks(self) noexcept nogil:
         self.ticks += self.network.ticks
         self.network.ticks = 0
 
-    cdef inline int ways_on(self, const Place* place) noexcept nogil:
-        if place.fill != NO_FILL:
+    cdef inline int count_ways(self, const WalkState* cursor) noexcept nogil:
+        if cursor.fill != NO_FILL:
             return 0
-        if place.step < 0:
+        if cursor.step < 0:
             return 2 * LETTERS
-        if place.step == self.walk.tries.step_count:
-            return self.walk.fronts[place.step].size << place.is_doubled
-        return (self.walk.fronts[place.step].move_count + BATCH - 1) // BATCH
+        if cursor.step == self.walk.tries.step_count:
+            return self.walk.frontiers[cursor.step].size << cursor.is_doubled
+        return (self.walk.frontiers[cursor.step].move_count + BATCH - 1) // BATCH
 
-    cdef inline bint go_on(self, Place* place, int way) noexcept nogil:
-        cdef const Front* front
+    cdef inline bint advance_walk(self, WalkState* cursor, int alternative) noexcept nogil:
+        cdef const Frontier* frontier
         cdef int first
-        if place.step == self.walk.tries.step_count:
-            place.fill, place.is_transposed = way >> place.is_doubled, way & place.is_doubled
+        if cursor.step == self.walk.tries.step_count:
+            cursor.fill, cursor.is_transposed = (
+                alternative >> cursor.is_doubled, alternative & cursor.is_doubled
+            )
             self.ticks += FILL_TICKS
             return True
-        if place.step < 0:
-            return self.fix_mirror(place, way // 2, way % 2)
-        front, first = &self.walk.fronts[place.step], way * BATCH
-        advance(&self.walk, place.step, front.moves + first, min(front.move_count - first, BATCH))
-        place.step += 1
-        return self.ways_on(place) > 0
+        if cursor.step < 0:
+            return self.fix_mirror(cursor, alternative // 2, alternative % 2)
+        frontier, first = &self.walk.frontiers[cursor.step], alternative * BATCH
+        advance(&self.walk, cursor.step, frontier.moves + first, min(frontier.move_count - first, BATCH))
+        cursor.step += 1
+        return self.count_ways(cursor) > 0
 
-    cdef bint fix_mirror(self, Place* place, int letter, bint differ) noexcept nogil:
-        cdef int later, pair = self.mirror_count + place.step
+    cdef bint fix_mirror(self, WalkState* cursor, int letter, bint differ) noexcept nogil:
+        cdef int later, pair = self.mirror_count + cursor.step
         cdef Step** cells = self.mirrors[pair]
         if not cells_of(self.root)[cells[0].cell].letters & bit(letter):
             return False
@@ -143,15 +147,15 @@ cdef class CrosswordProblem(Problem):
         cells[1].allowed = self.partners_of(letter, cells[0], cells[1]) if differ else bit(letter)
         for later in range(pair + 1, self.mirror_count):
             self.mirrors[later][0].allowed = self.mirrors[later][1].allowed = ANY_LETTER
-        place.is_doubled, place.step = differ, 0 if differ else place.step + 1
-        set_out(&self.walk)
-        return self.ways_on(place) > 0
+        cursor.is_doubled, cursor.step = differ, 0 if differ else cursor.step + 1
+        reset_walk(&self.walk)
+        return self.count_ways(cursor) > 0
 
     cdef uint32_t partners_of(self, int letter, const Step* first, const Step* second) noexcept nogil:
-        """The other letters that `second` takes when `first` has this one.
+        """The letters, other than `letter`, that `second` may take when `first` has `letter`.
 
-        Of the two ways round, it is the one with more words across. So there are fewer down, and rows fail
-        sooner: up to a quarter less work than going by the alphabet.
+        Of the two orders of a pair of letters, it allows the one with more words across. That leaves fewer
+        words down, so rows fail sooner: up to a quarter less work than alphabetical order.
         """
         cdef uint64_t in_first = self.words_across(first, letter)
         cdef uint64_t in_second = self.words_across(second, letter)
@@ -166,7 +170,7 @@ cdef class CrosswordProblem(Problem):
         return partners
 
     cdef inline int words_across(self, const Step* step, int letter) noexcept nogil:
-        cdef int slot = self.walk.tries.slots[step.lanes[ACROSS]]
+        cdef int slot = self.walk.tries.slots[step.trie_ids[ACROSS]]
         return support(&self.network, self.root, slot, step.cell, letter, False)
 
     cdef int choose_cell(self, const void* state, Choice* choice) noexcept nogil:
@@ -175,7 +179,7 @@ cdef class CrosswordProblem(Problem):
         if cell == NO_CELL:
             return 0
         choice.subject, choice.values = cell, cells_of(state)[cell].letters
-        weigh_letters(&self.network, state, cell, True, promise)
+        find_promise(&self.network, state, cell, True, promise)
         choice.first = most_promising(promise, choice.values)
         return size_of(choice.values)
 
@@ -184,17 +188,17 @@ cdef class CrosswordProblem(Problem):
         if alternative > 0:
             letter = nth_lowest(choice.values & ~bit(letter), alternative - 1)
         self.ticks += self.state_size // COPIED_BYTES_PER_TICK
-        confine(&self.network, state, choice.subject, bit(letter))
+        restrict_cell(&self.network, state, choice.subject, bit(letter))
         return propagate(&self.network, state)
 
     cdef void write(self, const void* state, uint8_t* text) noexcept nogil:
         cdef uint8_t upright[MAX_TEXT]
         cdef Fill fill
-        if self.walks:
-            take_fill(&self.walk, (<const Place*>state).fill, &fill)
+        if self.uses_walk:
+            get_fill(&self.walk, (<const WalkState*>state).fill, &fill)
         else:
             read_fill(&self.network, state, &fill)
-        if self.walks and (<const Place*>state).is_transposed:
+        if self.uses_walk and (<const WalkState*>state).is_transposed:
             write_fill(&self.network, &fill, upright)
             transpose(&self.network.grid, upright, text)
         else:

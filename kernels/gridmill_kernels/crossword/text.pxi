@@ -1,4 +1,4 @@
-# Checks and hashes columns of boards.
+# Normalises and hashes batches of boards.
 
 from libc.stdint cimport int64_t, uint8_t
 from libc.string cimport memcpy
@@ -10,7 +10,7 @@ from gridmill_kernels.crossword.grid cimport MAX_SIDE, Grid, key_of, read_grid
 import numpy as np
 
 
-cdef bint has_only(const Grid* grid, unsigned int lengths) noexcept nogil:
+cdef bint has_only_lengths(const Grid* grid, unsigned int lengths) noexcept nogil:
     cdef int slot
     for slot in range(grid.slot_count):
         if not lengths >> grid.slots[slot].length & 1:
@@ -19,9 +19,9 @@ cdef bint has_only(const Grid* grid, unsigned int lengths) noexcept nogil:
 
 
 def normalise(Texts lines not None, lengths=range(MAX_SIDE + 1)):
-    """The lines in standard form, and which of them are boards with slots of these lengths only.
+    """Returns the lines in standard form, and a mask of those that are boards with only these slot lengths.
 
-    The others are passed on unchanged.
+    The other lines are returned unchanged.
     """
     cdef Grid grid
     cdef unsigned int allowed = sum({1 << length for length in lengths if 0 <= length <= MAX_SIDE})
@@ -34,13 +34,13 @@ def normalise(Texts lines not None, lengths=range(MAX_SIDE + 1)):
     with nogil:
         for index in range(lines.count):
             text, size = lines.text(index), lines.length(index)
-            is_valid[index] = read_grid(&grid, text, size) and has_only(&grid, allowed)
+            is_valid[index] = read_grid(&grid, text, size) and has_only_lengths(&grid, allowed)
             memcpy(boards.append(size), <const uint8_t*>grid.text if is_valid[index] else text, size)
     return boards, valid
 
 
 def keys_of(Texts boards not None):
-    """A 64-bit hash of each board, which its transpose shares; 0 for a text that is no board."""
+    """A 64-bit hash of each board, the same for its transpose; 0 for a text that is not a board."""
     cdef Grid grid
     keys = np.zeros(boards.count, np.int64)
     cdef int64_t* key_at = <int64_t*>address_of(keys)

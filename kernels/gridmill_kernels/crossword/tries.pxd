@@ -1,55 +1,55 @@
-# Plans a walk: the order of the cells, and a trie for each slot.
+# Prepares a trie walk (walk.pxd): the order of the cells, and a trie for each open slot.
 #
-# A walk takes the open cells in a fixed order. Each open slot has a *lane*, and a trie of its words that
-# spells them in that same order, so a partial fill is just one trie node for each lane:
+# A walk fills the open cells in a fixed order, one per *step*. Each open slot has a trie that spells its
+# words in that same order, so a partial fill is just one node of each trie:
 #
-#     step      0 1 2 3           lane 0 (row 0)     . --A--> . --T--> AT
-#     cell      a b c d    a b    lane 1 (row 1)     .
-#     lanes     0 0 1 1    c d    lane 2 (column 0)  . --A--> .              after two steps
-#               2 3 2 3           lane 3 (column 1)  . --T--> .
+#     step      0 1 2 3           trie 0 (row 0)     . --A--> . --T--> AT
+#     cell      a b c d    a b    trie 1 (row 1)     .
+#     tries     0 0 1 1    c d    trie 2 (column 0)  . --A--> .              after two steps
+#               2 3 2 3           trie 3 (column 1)  . --T--> .
 #
-# The letters that a step may take are those that both of its lanes' nodes have children for.
+# A step may take a letter only if the current nodes of both its tries have a child for that letter.
 
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from gridmill_kernels.core.arena cimport Arena
 from gridmill_kernels.core.bits cimport BitScan, bit, next_member, scan_of
-from gridmill_kernels.crossword.consistency cimport Network, domain_of, is_open, shelf_of, sizes_of
+from gridmill_kernels.crossword.consistency cimport Network, domain_of, is_open, sizes_of, table_of
 from gridmill_kernels.crossword.grid cimport MAX_SIDE, NO_SLOT, Grid, Slot, cell_at, position_of
-from gridmill_kernels.crossword.lexicon cimport ANY_LETTER, LETTERS, Shelf, spelling_of
+from gridmill_kernels.crossword.lexicon cimport ANY_LETTER, LETTERS, WordTable, spelling_of
 
 
 cdef enum:
-    MAX_LANES = 16
+    MAX_OPEN_SLOTS = 16
     MAX_STEPS = 64
-    MAX_LANE_WORDS = 65535
+    MAX_TRIE_WORDS = 65535
 
 
-# Nodes are numbered within their depth, and a node's children follow one another.
+# Nodes are numbered within their depth, and a node's children are consecutive.
 cdef struct Node:
     uint32_t letters
     uint32_t first_child
 
 
-cdef struct Partial:
-    uint16_t nodes[MAX_LANES]
+cdef struct PartialFill:
+    uint16_t nodes[MAX_OPEN_SLOTS]
 
 
 cdef struct Step:
     int cell
     uint32_t allowed  # letters
-    int lanes[2]  # a cell of only one slot has that lane twice
-    const Node* nodes[2]  # of each lane, at the depth that it has by now
+    int trie_ids[2]  # by direction; a cell in only one slot has that slot's trie twice
+    const Node* nodes[2]  # each trie's nodes at the depth that it has reached by this step
 
 
 cdef struct Tries:
     const Network* network
-    const void* root  # the propagated state that they were made from
-    int lane_count, step_count
-    int slots[MAX_LANES]
-    int lengths[MAX_LANES]
-    const int32_t* words[MAX_LANES]  # the word at each leaf
+    const void* root  # the propagated state that the tries were built from
+    int trie_count, step_count
+    int slots[MAX_OPEN_SLOTS]
+    int lengths[MAX_OPEN_SLOTS]
+    const int32_t* words[MAX_OPEN_SLOTS]  # the word at each leaf
     Step steps[MAX_STEPS]
 
 
@@ -58,39 +58,39 @@ cdef enum:
 
 
 cdef inline bint is_walkable(const Network* network, const void* root) noexcept nogil:
-    """Whether a state has open cells, and so few that it can be walked."""
-    cdef int slot, cell, lanes = 0, steps = 0
+    """Whether the state has open slots, and is small enough for a trie walk."""
+    cdef int slot, cell, open_slots = 0, steps = 0
     for slot in range(network.grid.slot_count):
-        if sizes_of(network, root)[slot] > MAX_LANE_WORDS:
+        if sizes_of(network, root)[slot] > MAX_TRIE_WORDS:
             return False
-        lanes += sizes_of(network, root)[slot] > 1
+        open_slots += sizes_of(network, root)[slot] > 1
     for cell in range(network.grid.length):
         steps += is_open(root, cell)
-    return 0 < lanes <= MAX_LANES and steps <= MAX_STEPS
+    return 0 < open_slots <= MAX_OPEN_SLOTS and steps <= MAX_STEPS
 
 
 cdef inline bint build_tries(Tries* tries, Network* network, const void* root, Arena arena) noexcept nogil:
-    """For a walkable state. False if the arena has no room."""
-    cdef int slot, lane
+    """Orders the cells and builds the tries of a walkable state. False if the arena is full."""
+    cdef int slot, trie
     tries.network, tries.root = network, root
-    tries.lane_count = tries.step_count = 0
+    tries.trie_count = tries.step_count = 0
     for slot in range(network.grid.slot_count):
         if sizes_of(network, root)[slot] > 1:
-            tries.slots[tries.lane_count] = slot
-            tries.lengths[tries.lane_count] = network.grid.slots[slot].length
-            tries.lane_count += 1
+            tries.slots[tries.trie_count] = slot
+            tries.lengths[tries.trie_count] = network.grid.slots[slot].length
+            tries.trie_count += 1
     order_cells(tries)
-    for lane in range(tries.lane_count):
-        if not build_trie(tries, lane, arena):
+    for trie in range(tries.trie_count):
+        if not build_trie(tries, trie, arena):
             return False
-        network.ticks += TICKS_PER_LETTER * tries.lengths[lane] * sizes_of(network, root)[tries.slots[lane]]
+        network.ticks += TICKS_PER_LETTER * tries.lengths[trie] * sizes_of(network, root)[tries.slots[trie]]
     return True
 
 
 cdef inline void order_cells(Tries* tries) noexcept nogil:
-    """Row by row: down from the first of the most open ones, and then up from there.
+    """Orders the cells by row: down from the first row with the most open cells, then up from that row.
 
-    On a mini with black corners that makes less than half the moves of starting at the top.
+    On a mini with black corners, this takes less than half the moves of starting at the top.
     """
     cdef const Grid* grid = &tries.network.grid
     cdef int turn, row, cell, start = most_open_row(grid, tries.root)
@@ -114,22 +114,22 @@ cdef inline int most_open_row(const Grid* grid, const void* root) noexcept nogil
 
 cdef inline void add_step(Tries* tries, int cell) noexcept nogil:
     cdef Step* step = &tries.steps[tries.step_count]
-    cdef int direction, slot, lane
+    cdef int direction, slot, trie
     tries.step_count += 1
     step.cell, step.allowed = cell, ANY_LETTER
     for direction in range(2):
         slot = tries.network.grid.slot_at[cell][direction]
         if slot == NO_SLOT:
             slot = tries.network.grid.slot_at[cell][1 - direction]
-        for lane in range(tries.lane_count):
-            if tries.slots[lane] == slot:
-                step.lanes[direction] = lane
+        for trie in range(tries.trie_count):
+            if tries.slots[trie] == slot:
+                step.trie_ids[direction] = trie
 
 
-cdef inline bint build_trie(Tries* tries, int lane, Arena arena) noexcept nogil:
-    cdef const Slot* slot = &tries.network.grid.slots[tries.slots[lane]]
-    cdef const Shelf* shelf = shelf_of(tries.network, tries.slots[lane])
-    cdef int count = sizes_of(tries.network, tries.root)[tries.slots[lane]]
+cdef inline bint build_trie(Tries* tries, int trie, Arena arena) noexcept nogil:
+    cdef const Slot* slot = &tries.network.grid.slots[tries.slots[trie]]
+    cdef const WordTable* table = table_of(tries.network, tries.slots[trie])
+    cdef int count = sizes_of(tries.network, tries.root)[tries.slots[trie]]
     cdef int32_t* words = <int32_t*>arena.take(2 * count * sizeof(int32_t))
     cdef Node* nodes = <Node*>arena.take(slot.length * count * sizeof(Node))
     cdef int positions[MAX_SIDE]
@@ -138,15 +138,15 @@ cdef inline bint build_trie(Tries* tries, int lane, Arena arena) noexcept nogil:
         return False
     for index in range(tries.step_count):
         for side in range(2):
-            if tries.steps[index].lanes[side] == lane:
+            if tries.steps[index].trie_ids[side] == trie:
                 tries.steps[index].nodes[side] = nodes + depth * count
-        if lane == tries.steps[index].lanes[0] or lane == tries.steps[index].lanes[1]:
+        if trie == tries.steps[index].trie_ids[0] or trie == tries.steps[index].trie_ids[1]:
             positions[depth] = position_of(slot, tries.steps[index].cell)
             depth += 1
 
-    list_words(domain_of(tries.network, tries.root, tries.slots[lane]), shelf.blocks, words)
-    tries.words[lane] = sort_words(shelf, words, words + count, count, positions, depth)
-    link_nodes(shelf, tries.words[lane], count, positions, depth, nodes)
+    list_words(domain_of(tries.network, tries.root, tries.slots[trie]), table.blocks, words)
+    tries.words[trie] = sort_words(table, words, words + count, count, positions, depth)
+    link_nodes(table, tries.words[trie], count, positions, depth, nodes)
     return True
 
 
@@ -159,40 +159,40 @@ cdef inline void list_words(const uint64_t* domain, int blocks, int32_t* words) 
 
 
 cdef inline int32_t* sort_words(
-    const Shelf* shelf, int32_t* words, int32_t* spare, int count, const int* positions, int depths
+    const WordTable* table, int32_t* words, int32_t* scratch, int count, const int* positions, int depths
 ) noexcept nogil:
-    """A radix sort by the letters at `positions`. Returns whichever of the two arrays it ends in."""
+    """Radix-sorts the words by their letters at `positions`. Returns the array that holds the result."""
     cdef int starts[LETTERS + 1]
     cdef int depth, index, letter
     for depth in reversed(range(depths)):
         memset(starts, 0, sizeof(starts))
         for index in range(count):
-            starts[spelling_of(shelf, words[index])[positions[depth]] + 1] += 1
+            starts[spelling_of(table, words[index])[positions[depth]] + 1] += 1
         for letter in range(LETTERS):
             starts[letter + 1] += starts[letter]
         for index in range(count):
-            letter = spelling_of(shelf, words[index])[positions[depth]]
-            spare[starts[letter]] = words[index]
+            letter = spelling_of(table, words[index])[positions[depth]]
+            scratch[starts[letter]] = words[index]
             starts[letter] += 1
-        words, spare = spare, words
+        words, scratch = scratch, words
     return words
 
 
 cdef inline void link_nodes(
-    const Shelf* shelf, const int32_t* words, int count, const int* positions, int depths, Node* nodes
+    const WordTable* table, const int32_t* words, int count, const int* positions, int depths, Node* nodes
 ) noexcept nogil:
-    """Each sorted word adds a node at every depth below the one where it parts from the word before."""
+    """Builds a trie from sorted words. Each adds nodes below the prefix it shares with the previous word."""
     cdef int made[MAX_SIDE + 1]
     cdef const uint8_t* spelling
     cdef const uint8_t* previous = NULL
-    cdef int index, depth, parting
+    cdef int index, depth, shared
     memset(made, 0, sizeof(made))
     nodes[0], made[0] = Node(0, 0), 1
     for index in range(count):
-        spelling, parting = spelling_of(shelf, words[index]), 0
-        while index and parting < depths and spelling[positions[parting]] == previous[positions[parting]]:
-            parting += 1
-        for depth in range(parting, depths):
+        spelling, shared = spelling_of(table, words[index]), 0
+        while index and shared < depths and spelling[positions[shared]] == previous[positions[shared]]:
+            shared += 1
+        for depth in range(shared, depths):
             nodes[depth * count + made[depth] - 1].letters |= bit(spelling[positions[depth]])
             if depth + 1 < depths:
                 nodes[(depth + 1) * count + made[depth + 1]] = Node(0, made[depth + 2])

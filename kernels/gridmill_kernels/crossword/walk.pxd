@@ -1,7 +1,7 @@
-# Walks the tries with a whole batch of partial fills at a time.
+# The trie walk: extends a whole batch of partial fills by one cell at a time.
 #
-# One at a time, a walk spends most of its time on mispredicted branches. Here nothing branches on the data:
-# every result is written down, and the place to write moves on only if the result is worth keeping.
+# Extending one fill at a time spends most of its time on mispredicted branches. Here nothing branches on the
+# data: every result is written, and the output index advances only if the result is to be kept.
 
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
@@ -11,17 +11,19 @@ from gridmill_kernels.core.bits cimport bit, lowest, size_of
 from gridmill_kernels.core.random cimport Random, below
 from gridmill_kernels.crossword.consistency cimport Fill, Network, read_fill
 from gridmill_kernels.crossword.lexicon cimport LETTERS
-from gridmill_kernels.crossword.tries cimport MAX_LANES, MAX_STEPS, Node, Partial, Step, Tries, build_tries
+from gridmill_kernels.crossword.tries cimport (
+    MAX_OPEN_SLOTS, MAX_STEPS, Node, PartialFill, Step, Tries, build_tries,
+)
 
 
 cdef enum:
     BATCH = 512
 
 
-# Up to a batch of partial fills that have come equally far, and the ways to go on from them.
-cdef struct Front:
-    Partial* partials
-    uint16_t* moves  # a partial's number times 32, plus a letter
+# Up to BATCH partial fills at the same step, and the *moves* that extend them by one letter.
+cdef struct Frontier:
+    PartialFill* partials
+    uint16_t* moves  # the partial fill's index times 32, plus a letter
     int size
     int move_count
 
@@ -29,12 +31,12 @@ cdef struct Front:
 cdef struct Walk:
     Network* network
     Tries tries
-    Front fronts[MAX_STEPS + 1]  # before each step; the last holds fills
-    Fill settled  # has the words of the slots that need no lane
+    Frontier frontiers[MAX_STEPS + 1]  # one before each step; the last holds complete fills
+    Fill settled  # the words of the slots that have only one word, and so no trie
 
 
 cdef inline int fills_reached(const Walk* walk) noexcept nogil:
-    return walk.fronts[walk.tries.step_count].size
+    return walk.frontiers[walk.tries.step_count].size
 
 
 cdef enum:
@@ -43,45 +45,48 @@ cdef enum:
     FRACTION_BITS = 16
     BATCH_TICKS = 60
     MOVE_TICKS = 5
-    TICKS_PER_LANE = 2
+    TICKS_PER_TRIE = 2
 
 
 cdef inline bint plan_walk(Walk* walk, Network* network, const void* root, Arena arena) noexcept nogil:
-    """For a walkable state. False if the arena has no room."""
-    cdef Front* front
+    """Prepares a walk from a walkable state. False if the arena is full."""
+    cdef Frontier* frontier
     cdef int step
     if not build_tries(&walk.tries, network, root, arena):
         return False
     for step in range(walk.tries.step_count + 1):
-        front = &walk.fronts[step]
-        front.partials = <Partial*>arena.take(BATCH * sizeof(Partial))
-        front.moves = <uint16_t*>arena.take(BATCH * LETTERS * sizeof(uint16_t))
-        if front.partials == NULL or front.moves == NULL:
+        frontier = &walk.frontiers[step]
+        frontier.partials = <PartialFill*>arena.take(BATCH * sizeof(PartialFill))
+        frontier.moves = <uint16_t*>arena.take(BATCH * LETTERS * sizeof(uint16_t))
+        if frontier.partials == NULL or frontier.moves == NULL:
             return False
     walk.network = network
     read_fill(network, root, &walk.settled)
-    set_out(walk)
+    reset_walk(walk)
     return True
 
 
-cdef inline void set_out(Walk* walk) noexcept nogil:
-    """Sets the first front. To be called again when a step's `allowed` has changed."""
-    walk.fronts[0].size = 1
-    memset(walk.fronts[0].partials, 0, sizeof(Partial))
-    list_moves(&walk.fronts[0], walk.tries.steps[0])
+cdef inline void reset_walk(Walk* walk) noexcept nogil:
+    """Resets the first frontier. Call this again after changing a step's `allowed`."""
+    walk.frontiers[0].size = 1
+    memset(walk.frontiers[0].partials, 0, sizeof(PartialFill))
+    list_moves(&walk.frontiers[0], walk.tries.steps[0])
 
 
 cdef inline void advance(Walk* walk, int step, const uint16_t* moves, int count) noexcept nogil:
-    """Two short loops overlap their cache misses better than one long one, which was a fifth slower."""
-    cdef Front* front = &walk.fronts[step + 1]
-    make_moves(walk.fronts[step].partials, walk.tries.steps[step], moves, count, front.partials)
-    front.size = count
+    """Applies `moves` to frontier `step`, which fills the next frontier and lists its moves.
+
+    Two short loops overlap their cache misses better than one long one, which was a fifth slower.
+    """
+    cdef Frontier* frontier = &walk.frontiers[step + 1]
+    make_moves(walk.frontiers[step].partials, walk.tries.steps[step], moves, count, frontier.partials)
+    frontier.size = count
     walk.network.ticks += BATCH_TICKS + MOVE_TICKS * count
     if step + 1 < walk.tries.step_count:
-        list_moves(front, walk.tries.steps[step + 1])
+        list_moves(frontier, walk.tries.steps[step + 1])
     elif not walk.network.allow_repeats:
-        walk.network.ticks += TICKS_PER_LANE * walk.tries.lane_count * count
-        drop_repeats(&walk.tries, front)
+        walk.network.ticks += TICKS_PER_TRIE * walk.tries.trie_count * count
+        drop_repeats(&walk.tries, frontier)
 
 
 cdef inline size_t child_of(const Node* node, uint32_t earlier_letters) noexcept nogil:
@@ -89,31 +94,31 @@ cdef inline size_t child_of(const Node* node, uint32_t earlier_letters) noexcept
 
 
 cdef inline void make_moves(
-    const Partial* parents, Step step, const uint16_t* moves, size_t count, Partial* children
+    const PartialFill* parents, Step step, const uint16_t* moves, size_t count, PartialFill* children
 ) noexcept nogil:
-    cdef const Partial* parent
+    cdef const PartialFill* parent
     cdef uint32_t earlier_letters
     cdef size_t index, across, down
     for index in range(count):
         parent = &parents[moves[index] >> LETTER_BITS]
         earlier_letters = bit(moves[index] & LETTER_MASK) - 1
-        across = child_of(&step.nodes[0][parent.nodes[step.lanes[0]]], earlier_letters)
-        down = child_of(&step.nodes[1][parent.nodes[step.lanes[1]]], earlier_letters)
+        across = child_of(&step.nodes[0][parent.nodes[step.trie_ids[0]]], earlier_letters)
+        down = child_of(&step.nodes[1][parent.nodes[step.trie_ids[1]]], earlier_letters)
         children[index] = parent[0]
-        children[index].nodes[step.lanes[0]] = across
-        children[index].nodes[step.lanes[1]] = down
+        children[index].nodes[step.trie_ids[0]] = across
+        children[index].nodes[step.trie_ids[1]] = down
 
 
-cdef inline void list_moves(Front* front, Step step) noexcept nogil:
-    """Lists each partial's first letter, then the second of those that have one, and so on."""
-    cdef uint64_t unlisted[BATCH]  # the partial's part of a move in the high half, its letters in the low
-    cdef const Partial* partials = front.partials
-    cdef uint16_t* moves = front.moves
+cdef inline void list_moves(Frontier* frontier, Step step) noexcept nogil:
+    """Lists the frontier's moves: each partial fill's first letter, then each second letter, and so on."""
+    cdef uint64_t unlisted[BATCH]  # high half: the move without its letter; low half: the letters left
+    cdef const PartialFill* partials = frontier.partials
+    cdef uint16_t* moves = frontier.moves
     cdef uint64_t entry
     cdef size_t index, kept, count = 0
-    for index in range(<size_t>front.size):
-        entry = step.allowed & step.nodes[0][partials[index].nodes[step.lanes[0]]].letters
-        entry &= step.nodes[1][partials[index].nodes[step.lanes[1]]].letters
+    for index in range(<size_t>frontier.size):
+        entry = step.allowed & step.nodes[0][partials[index].nodes[step.trie_ids[0]]].letters
+        entry &= step.nodes[1][partials[index].nodes[step.trie_ids[1]]].letters
         unlisted[count] = <uint64_t>index << (32 + LETTER_BITS) | entry
         count += entry != 0
     while count:
@@ -125,65 +130,66 @@ cdef inline void list_moves(Front* front, Step step) noexcept nogil:
             kept += <uint32_t>entry != 0
         moves += count
         count = kept
-    front.move_count = moves - front.moves
+    frontier.move_count = moves - frontier.moves
 
 
-cdef inline void drop_repeats(const Tries* tries, Front* front) noexcept nogil:
-    """Only lanes can clash: the words of the settled slots are in no trie."""
-    cdef uint8_t rivals[MAX_LANES * MAX_LANES][2]
-    cdef int32_t words[MAX_LANES]
-    cdef int index, lane, pair, kept = 0, pairs = list_rivals(tries, rivals)
+cdef inline void drop_repeats(const Tries* tries, Frontier* frontier) noexcept nogil:
+    """Removes the fills that use a word twice. Settled slots need no check: their words are in no trie."""
+    cdef uint8_t same_length[MAX_OPEN_SLOTS * MAX_OPEN_SLOTS][2]
+    cdef int32_t words[MAX_OPEN_SLOTS]
+    cdef int index, trie, pair, kept = 0, pairs = list_same_length(tries, same_length)
     cdef bint repeats
-    for index in range(front.size):
-        for lane in range(tries.lane_count):
-            words[lane] = tries.words[lane][front.partials[index].nodes[lane]]
+    for index in range(frontier.size):
+        for trie in range(tries.trie_count):
+            words[trie] = tries.words[trie][frontier.partials[index].nodes[trie]]
         repeats = False
         for pair in range(pairs):
-            repeats |= words[rivals[pair][0]] == words[rivals[pair][1]]
-        front.partials[kept] = front.partials[index]
+            repeats |= words[same_length[pair][0]] == words[same_length[pair][1]]
+        frontier.partials[kept] = frontier.partials[index]
         kept += not repeats
-    front.size = kept
+    frontier.size = kept
 
 
-cdef inline int list_rivals(const Tries* tries, uint8_t[2]* rivals) noexcept nogil:
-    """The pairs of lanes whose words are of one length."""
-    cdef int lane, other, count = 0
-    for lane in range(tries.lane_count):
-        for other in range(lane):
-            rivals[count][0], rivals[count][1] = lane, other
-            count += tries.lengths[lane] == tries.lengths[other]
+cdef inline int list_same_length(const Tries* tries, uint8_t[2]* same_length) noexcept nogil:
+    """Lists the pairs of tries whose words have the same length, and returns how many there are."""
+    cdef int trie, other, count = 0
+    for trie in range(tries.trie_count):
+        for other in range(trie):
+            same_length[count][0], same_length[count][1] = trie, other
+            count += tries.lengths[trie] == tries.lengths[other]
     return count
 
 
-cdef inline void take_fill(const Walk* walk, int index, Fill* fill) noexcept nogil:
-    """One of the `fills_reached`."""
-    cdef const Partial* leaves = &walk.fronts[walk.tries.step_count].partials[index]
-    cdef int lane
+cdef inline void get_fill(const Walk* walk, int index, Fill* fill) noexcept nogil:
+    """Copies out complete fill number `index`, which must be below `fills_reached`."""
+    cdef const PartialFill* leaves = &walk.frontiers[walk.tries.step_count].partials[index]
+    cdef int trie
     memcpy(fill, &walk.settled, walk.network.grid.slot_count * sizeof(int32_t))
-    for lane in range(walk.tries.lane_count):
-        fill.words[walk.tries.slots[lane]] = walk.tries.words[lane][leaves.nodes[lane]]
+    for trie in range(walk.tries.trie_count):
+        fill.words[walk.tries.slots[trie]] = walk.tries.words[trie][leaves.nodes[trie]]
 
 
 cdef inline bint sample_fill(Walk* walk, Random* random, int width, Fill* fill) noexcept nogil:
-    """Evenly spaced moves from a random offset give each the same chance, so the wider the walk, the nearer
-    its fills are to uniform. A narrow one favours fills with few near relatives, which only adds variety.
+    """Draws a random fill by a walk that keeps at most `width` partial fills. False if all of them fail.
 
-    The width is reached gradually, since early partials have many moves to list and seldom fail.
+    Evenly spaced moves from a random offset give each move the same chance, so the wider the walk, the closer
+    its fills are to uniform. A narrow walk favours fills that few others resemble, which only adds variety.
+    The width grows gradually, since early partial fills have many moves to list and seldom fail.
     """
     cdef uint16_t chosen[BATCH]
-    cdef const Front* front
+    cdef const Frontier* frontier
     cdef uint32_t spacing, offset
     cdef int step, index, count
     for step in range(walk.tries.step_count):
-        front = &walk.fronts[step]
-        count = min(front.move_count, 1 + width * step // walk.tries.step_count)
+        frontier = &walk.frontiers[step]
+        count = min(frontier.move_count, 1 + width * step // walk.tries.step_count)
         if count == 0:
             return False
-        spacing = (<uint32_t>front.move_count << FRACTION_BITS) // count
+        spacing = (<uint32_t>frontier.move_count << FRACTION_BITS) // count
         offset = below(random, spacing)
         for index in range(count):
-            chosen[index] = front.moves[(offset + index * spacing) >> FRACTION_BITS]
+            chosen[index] = frontier.moves[(offset + index * spacing) >> FRACTION_BITS]
         advance(walk, step, chosen, count)
     if fills_reached(walk):
-        take_fill(walk, below(random, fills_reached(walk)), fill)
+        get_fill(walk, below(random, fills_reached(walk)), fill)
     return fills_reached(walk) > 0

@@ -1,4 +1,7 @@
-# What is known of a board: the numbers on show, and what they have proved so far.
+# What a player knows about a board: the revealed numbers, and what has been deduced from them.
+#
+# A *clue* is a revealed number. The *total* is the number of mines on the board, if it is given. To *settle*
+# a cell is to record that it is a mine or safe. A *layout* is a placement of mines that fits all of this.
 
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcpy, memset
@@ -7,14 +10,14 @@ from gridmill_kernels.core.arena cimport Arena
 from gridmill_kernels.core.bits cimport (
     BitScan, add_member, next_member, pop_lowest, remove_member, scan_of, size_of, words_for,
 )
-from gridmill_kernels.minesweeper.planes cimport add_block, cell_at, window
+from gridmill_kernels.minesweeper.bitboards cimport add_block, cell_at, window
 
 
 cdef enum:
     MAX_SIDE = 255
     NO_TOTAL = -1
-    PLANES = 5
-    ZERO = 48  # the symbols 0 . M S /
+    BITBOARDS = 5
+    ZERO = 48  # ASCII codes of the symbols 0 . M S /
     HIDDEN = 46
     MINE = 77
     SAFE = 83
@@ -23,34 +26,30 @@ cdef enum:
 
 cdef struct Shape:
     int height, width
-    int stride
+    int stride  # width + 1, for the `/` that ends a row
     int length  # of the text, without the total
-    int words  # of a plane, without its margins
-    int margin  # in words
+    int words  # of a bitboard, without its margins
+    int margin  # empty words before and after a bitboard
 
 
 cdef struct Board:
     Shape shape
     uint8_t* symbols
-    uint64_t* open  # hidden, and not yet proved to be a mine or safe
+    uint64_t* unknown  # hidden, and not yet proved to be a mine or safe
     uint64_t* mines  # given or proved
-    uint64_t* clues  # numbers that may still have open neighbours
-    uint64_t* stirred  # where something changed since singles last looked
-    uint64_t* unpaired  # clues that changed since pairs last looked
-    int* safe  # proved safe, for a player to take
+    uint64_t* clues  # numbers that may still have unknown neighbours
+    uint64_t* changed  # cells whose neighbourhood changed since `apply_singles` last ran
+    uint64_t* pairs_pending  # clues that changed since `apply_pair` last checked them
+    int* safe  # cells proved safe, for the player to click
     int safe_count
-    int open_count
+    int unknown_count
     bint has_total
-    int mines_left  # among the open cells, if there is a total
+    int mines_left  # among the unknown cells, if there is a total
 
 
 cdef inline Shape shape_of(int height, int width) noexcept nogil:
     cdef int stride = width + 1, length = height * stride - 1
     return Shape(height, width, stride, length, words_for(length), words_for(2 * stride + 16))
-
-
-cdef inline bint is_cell(const Shape* shape, int cell) noexcept nogil:
-    return 0 <= cell < shape.length and cell % shape.stride != shape.width
 
 
 cdef inline int nth_cell(const Shape* shape, int n) noexcept nogil:
@@ -67,44 +66,50 @@ cdef inline bint is_number(uint8_t symbol) noexcept nogil:
     return <uint8_t>(symbol - ZERO) <= 8
 
 
-cdef inline size_t plane_bytes(const Shape* shape) noexcept nogil:
+cdef inline size_t bitboard_bytes(const Shape* shape) noexcept nogil:
     return (shape.words + 2 * shape.margin) * sizeof(uint64_t)
 
 
-cdef inline uint64_t* take_plane(Arena arena, const Shape* shape, const uint64_t* model) noexcept nogil:
-    """A copy of `model`, or an empty plane if that is NULL. NULL if the arena is full."""
-    cdef uint64_t* plane = <uint64_t*>arena.take(plane_bytes(shape))
-    if plane == NULL:
+cdef inline uint64_t* take_bitboard(Arena arena, const Shape* shape, const uint64_t* source) noexcept nogil:
+    """A copy of `source`, or an empty bitboard if that is NULL. Returns NULL if the arena is full."""
+    cdef uint64_t* bitboard = <uint64_t*>arena.take(bitboard_bytes(shape))
+    if bitboard == NULL:
         return NULL
-    memset(plane, 0, plane_bytes(shape))
-    if model != NULL:
-        memcpy(plane + shape.margin, model, shape.words * sizeof(uint64_t))
-    return plane + shape.margin
+    memset(bitboard, 0, bitboard_bytes(shape))
+    if source != NULL:
+        memcpy(bitboard + shape.margin, source, shape.words * sizeof(uint64_t))
+    return bitboard + shape.margin
 
 
 cdef inline bint take_board(Arena arena, Board* board, Shape shape) noexcept nogil:
-    """Finds memory for a board. Its planes and symbols are one block, which starts before `open`."""
-    cdef uint64_t* block = <uint64_t*>arena.take(PLANES * plane_bytes(&shape) + shape.length)
+    """Allocates a board; False if the arena is full.
+
+    Its bitboards and symbols form one block, which starts one margin before `unknown`.
+    """
+    cdef uint64_t* block = <uint64_t*>arena.take(BITBOARDS * bitboard_bytes(&shape) + shape.length)
     cdef int step = shape.words + 2 * shape.margin
     board.safe = <int*>arena.take(shape.length * sizeof(int))
     if block == NULL or board.safe == NULL:
         return False
     board.shape = shape
-    board.open = block + shape.margin
-    board.mines = board.open + step
+    board.unknown = block + shape.margin
+    board.mines = board.unknown + step
     board.clues = board.mines + step
-    board.stirred = board.clues + step
-    board.unpaired = board.stirred + step
-    board.symbols = <uint8_t*>(block + PLANES * step)
+    board.changed = board.clues + step
+    board.pairs_pending = board.changed + step
+    board.symbols = <uint8_t*>(block + BITBOARDS * step)
     return True
 
 
 cdef inline void copy_board(Board* target, const Board* source) noexcept nogil:
     """Copies all but the list of safe cells."""
     cdef const Shape* shape = &source.shape
-    memcpy(target.open - shape.margin, source.open - shape.margin, PLANES * plane_bytes(shape) + shape.length)
+    memcpy(
+        target.unknown - shape.margin, source.unknown - shape.margin,
+        BITBOARDS * bitboard_bytes(shape) + shape.length,
+    )
     target.safe_count = 0
-    target.open_count = source.open_count
+    target.unknown_count = source.unknown_count
     target.has_total = source.has_total
     target.mines_left = source.mines_left
 
@@ -123,24 +128,25 @@ cdef inline void write_mines(const Shape* shape, const uint64_t* mines, uint8_t*
         text[cell] = MINE
 
 
-cdef inline uint64_t around(const Board* board, const uint64_t* plane, int cell) noexcept nogil:
-    return window(plane, cell, board.shape.stride, 1)
+cdef inline uint64_t around(const Board* board, const uint64_t* bitboard, int cell) noexcept nogil:
+    """The members of `bitboard` in the 3x3 window centred on `cell`."""
+    return window(bitboard, cell, board.shape.stride, 1)
 
 
-cdef inline int next_to(const Board* board, int cell, int place) noexcept nogil:
+cdef inline int neighbour_at(const Board* board, int cell, int place) noexcept nogil:
     return cell_at(place, cell, board.shape.stride, 1)
 
 
-cdef inline int need_of(const Board* board, int clue) noexcept nogil:
-    """The mines among a number's open neighbours."""
+cdef inline int mines_needed(const Board* board, int clue) noexcept nogil:
+    """How many of a clue's unknown neighbours are mines."""
     return board.symbols[clue] - ZERO - size_of(around(board, board.mines, clue))
 
 
 cdef inline void settle(Board* board, int cell, bint is_mine) noexcept nogil:
-    """Records what an open cell is."""
-    remove_member(board.open, cell)
-    add_block(board.stirred, cell, board.shape.stride)
-    board.open_count -= 1
+    """Records that an unknown cell is a mine, or that it is safe."""
+    remove_member(board.unknown, cell)
+    add_block(board.changed, cell, board.shape.stride)
+    board.unknown_count -= 1
     if is_mine:
         add_member(board.mines, cell)
         board.mines_left -= 1
@@ -150,13 +156,13 @@ cdef inline void settle(Board* board, int cell, bint is_mine) noexcept nogil:
 
 
 cdef inline void settle_window(
-    Board* board, uint64_t cells, int middle, int reach, bint are_mines
+    Board* board, uint64_t cells, int middle, int radius, bint are_mines
 ) noexcept nogil:
     while cells:
-        settle(board, cell_at(pop_lowest(&cells), middle, board.shape.stride, reach), are_mines)
+        settle(board, cell_at(pop_lowest(&cells), middle, board.shape.stride, radius), are_mines)
 
 
-cdef inline void settle_plane(Board* board, const uint64_t* cells, bint are_mines) noexcept nogil:
+cdef inline void settle_all(Board* board, const uint64_t* cells, bint are_mines) noexcept nogil:
     cdef BitScan scan = scan_of(cells, board.shape.words)
     cdef int cell = 0
     while next_member(&scan, &cell):
@@ -164,21 +170,21 @@ cdef inline void settle_plane(Board* board, const uint64_t* cells, bint are_mine
 
 
 cdef inline void show(Board* board, int cell, int number) noexcept nogil:
-    """Puts a number on a cell that is open, proved safe, or shows another."""
-    board.open_count -= board.open[cell >> 6] >> (cell & 63) & 1
-    remove_member(board.open, cell)
+    """Reveals a number on a cell that is unknown or proved safe, or replaces the number that it shows."""
+    board.unknown_count -= board.unknown[cell >> 6] >> (cell & 63) & 1
+    remove_member(board.unknown, cell)
     board.symbols[cell] = ZERO + number
     add_member(board.clues, cell)
-    add_block(board.stirred, cell, board.shape.stride)
+    add_block(board.changed, cell, board.shape.stride)
 
 
 cdef inline void read_symbols(Board* board, int total) noexcept nogil:
-    """Starts afresh from the board's symbols."""
+    """Rebuilds the board's state from its symbols, discarding all deductions."""
     cdef int index, cell
     cdef uint64_t hidden, mines, numbers
     cdef uint8_t symbol
-    memset(board.open - board.shape.margin, 0, PLANES * plane_bytes(&board.shape))
-    board.safe_count = board.open_count = 0
+    memset(board.unknown - board.shape.margin, 0, BITBOARDS * bitboard_bytes(&board.shape))
+    board.safe_count = board.unknown_count = 0
     board.has_total = total != NO_TOTAL
     board.mines_left = total
     for index in range(board.shape.words):
@@ -188,10 +194,10 @@ cdef inline void read_symbols(Board* board, int total) noexcept nogil:
             hidden = 2 * hidden + (symbol == HIDDEN)
             mines = 2 * mines + (symbol == MINE)
             numbers = 2 * numbers + is_number(symbol)
-        board.open[index] = hidden
+        board.unknown[index] = hidden
         board.mines[index] = mines
-        board.clues[index] = board.stirred[index] = numbers
-        board.open_count += size_of(hidden)
+        board.clues[index] = board.changed[index] = numbers
+        board.unknown_count += size_of(hidden)
         board.mines_left -= size_of(mines)
 
 

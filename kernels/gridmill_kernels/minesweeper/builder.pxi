@@ -1,4 +1,5 @@
-# Builds the diagram: fix a box, propagate, split what is left into components, and cache each.
+# Builds the diagram of all layouts (diagram.pxd) by a search with component caching: fix the number of mines
+# in one box, propagate, split the remaining boxes into independent components, and solve each component once.
 
 cimport cython
 from libc.stdint cimport int64_t, uint64_t
@@ -10,18 +11,19 @@ from gridmill_kernels.core.bits cimport (
 )
 from gridmill_kernels.core.random cimport mix
 from gridmill_kernels.core.signals cimport check_signals
+from gridmill_kernels.minesweeper.bitboards cimport has
 from gridmill_kernels.minesweeper.board cimport Board
 from gridmill_kernels.minesweeper.diagram cimport (
-    COUNTED, IMPOSSIBLE, TOO_HARD, Cached, Diagram, Fixed, Node, fixed_of, own_high, own_low, span_of,
+    COUNTED, IMPOSSIBLE, TOO_HARD, CacheEntry, Diagram, FixedBox, Node, fixed_boxes_of, own_high, own_low,
+    span_of,
 )
 from gridmill_kernels.minesweeper.frontier cimport Box, Clue, Part, begin_frontier, next_part
 from gridmill_kernels.minesweeper.ordering cimport rank_boxes
-from gridmill_kernels.minesweeper.planes cimport has
 
 
 cdef enum:
-    RANKED_BOXES = 48  # in a smaller part, finding a good order costs more than it saves
-    MAX_DEPTH = 4000  # of the recursion, for the sake of the C stack
+    MIN_BOXES_TO_RANK = 48  # in a smaller part, finding a good order costs more than it saves
+    MAX_DEPTH = 4000  # limits the recursion, to protect the C stack
     FIRST_CACHE_SIZE = 64
     TICKS_PER_NODE = 100
     TICKS_PER_BOX = 4
@@ -32,22 +34,23 @@ cdef class Builder:
     cdef Arena arena
     cdef Diagram* diagram
     cdef bint has_total, gave_up
-    cdef int64_t max_nodes, nodes  # for one diagram; a node is one value tried for a box
+    cdef int64_t max_nodes, nodes  # per diagram; here a node is one value tried for a box
     cdef int64_t ticks, unchecked_ticks
-    cdef Node** factors  # a stack of the independent pieces found so far
+    cdef Node** factors  # a stack of the nodes of the independent components solved so far
     cdef int factor_count
-    # Of the part in hand:
+    # The fields below describe the current part of the frontier.
     cdef Part part
     cdef int box_words, clue_words
-    cdef uint64_t* ties  # for each box, the boxes that share a clue with it, then its clues
-    cdef int* ranks  # boxes are fixed in rising order of these; NULL for the order of their numbers
-    cdef uint64_t* free  # boxes not fixed
-    cdef uint64_t* unsplit  # a set for each depth
-    cdef uint64_t* key  # a component's boxes, then the needs of its clues, four bits each
-    cdef uint64_t* reach
-    cdef Fixed* trail
+    # A row per box: the set of boxes that share a clue with it, then the set of its clues.
+    cdef uint64_t* adjacency
+    cdef int* ranks  # boxes are fixed in ascending rank; NULL means in index order
+    cdef uint64_t* free  # boxes not yet fixed
+    cdef uint64_t* remaining  # for each depth, the boxes not yet assigned to a component
+    cdef uint64_t* key  # the cache key: a component's boxes, then each of its clues' `need` in four bits
+    cdef uint64_t* reach  # the union of the adjacency rows of the latest component
+    cdef FixedBox* trail
     cdef int trail_count
-    cdef Cached** cache
+    cdef CacheEntry** cache
     cdef size_t cache_size, cached_count
 
     def __cinit__(self, Arena arena not None, int64_t max_nodes):
@@ -55,12 +58,12 @@ cdef class Builder:
         self.max_nodes = max_nodes
 
     cdef int build(self, Diagram* diagram, const Board* board) except -1 nogil:
-        """Returns an Outcome, in which the total has no part. Singles must have nothing left."""
+        """Builds the diagram, ignoring the total, and returns an Outcome. Run `apply_singles` first."""
         self.diagram = diagram
         self.has_total = board.has_total
         self.gave_up = not begin_frontier(&diagram.frontier, board, self.arena)
         self.nodes = self.factor_count = self.trail_count = 0
-        self.factors = <Node**>self.take(board.open_count * sizeof(Node*))
+        self.factors = <Node**>self.take(board.unknown_count * sizeof(Node*))
         diagram.empty = diagram.root = <Node*>self.take(sizeof(Node))
         if self.gave_up:
             return TOO_HARD
@@ -79,43 +82,45 @@ cdef class Builder:
 
     cdef bint begin_part(self) noexcept nogil:
         cdef int boxes = self.part.box_count, words = words_for(boxes)
-        cdef size_t both = words + words_for(self.part.clue_count)
-        cdef size_t zeroed = (boxes * both + words) * sizeof(uint64_t)
+        cdef size_t row_words = words + words_for(self.part.clue_count)
+        cdef size_t zeroed = (boxes * row_words + words) * sizeof(uint64_t)
         cdef int box, clue, other
         self.box_words = words
-        self.clue_words = both - words
-        self.ties = <uint64_t*>self.take(zeroed)
-        self.unsplit = <uint64_t*>self.take((min(boxes, MAX_DEPTH) + 1) * words * sizeof(uint64_t))
+        self.clue_words = row_words - words
+        self.adjacency = <uint64_t*>self.take(zeroed)
+        self.remaining = <uint64_t*>self.take((min(boxes, MAX_DEPTH) + 1) * words * sizeof(uint64_t))
         self.key = <uint64_t*>self.take((words + self.part.clue_count // 16 + 1) * sizeof(uint64_t))
-        self.reach = <uint64_t*>self.take(both * sizeof(uint64_t))
-        self.trail = <Fixed*>self.take(boxes * sizeof(Fixed))
-        self.ranks = <int*>self.take(boxes * sizeof(int)) if boxes >= RANKED_BOXES else NULL
+        self.reach = <uint64_t*>self.take(row_words * sizeof(uint64_t))
+        self.trail = <FixedBox*>self.take(boxes * sizeof(FixedBox))
+        self.ranks = <int*>self.take(boxes * sizeof(int)) if boxes >= MIN_BOXES_TO_RANK else NULL
         self.cache_size = self.cached_count = 0
         self.grow_cache()
         if self.gave_up:
             return False
-        memset(self.ties, 0, zeroed)
-        self.free = self.ties + boxes * both
+        memset(self.adjacency, 0, zeroed)
+        self.free = self.adjacency + boxes * row_words
         for box in range(boxes):
             add_member(self.free, box)
             for clue in self.part.boxes[box].clues[:self.part.boxes[box].clue_count]:
-                add_member(self.ties + box * both + words, clue)
+                add_member(self.adjacency + box * row_words + words, clue)
                 for other in self.part.clues[clue].boxes[:self.part.clues[clue].box_count]:
-                    add_member(self.ties + box * both, other)
+                    add_member(self.adjacency + box * row_words, other)
         if self.ranks != NULL:
-            self.gave_up = not rank_boxes(self.ties, both, boxes, self.ranks, self.arena, &self.ticks)
+            self.gave_up = not rank_boxes(
+                self.adjacency, row_words, boxes, self.ranks, self.arena, &self.ticks
+            )
         return not self.gave_up
 
     cdef int split(self, const uint64_t* boxes, int depth) except -1 nogil:
-        """Stacks a factor for each component of those boxes that are free. False if one has no layout."""
-        cdef uint64_t* unsplit = self.unsplit + depth * self.box_words
+        """Pushes a factor for each component of the free boxes in `boxes`. False if one has no layout."""
+        cdef uint64_t* remaining = self.remaining + depth * self.box_words
         cdef int index, key_words
-        cdef Cached* entry
+        cdef CacheEntry* entry
         cdef bint is_new = False
         for index in range(self.box_words):
-            unsplit[index] = boxes[index] & self.free[index]
+            remaining[index] = boxes[index] & self.free[index]
         while True:
-            key_words = self.write_key(unsplit)
+            key_words = self.write_key(remaining)
             if key_words == 0:
                 return True
             entry = self.look_up(key_words, &is_new)
@@ -126,13 +131,15 @@ cdef class Builder:
             self.factors[self.factor_count] = entry.node
             self.factor_count += 1
 
-    cdef int write_key(self, uint64_t* unsplit) noexcept nogil:
-        """Takes one component out of `unsplit`. Returns the words in its key, or 0 if there was none."""
+    cdef int write_key(self, uint64_t* remaining) noexcept nogil:
+        """Moves one component from `remaining` into `key`. Returns the key's words; 0 if none is left."""
         cdef int clue = 0, count = 0, words = self.box_words, boxes
         if words == 1 and self.clue_words == 1:  # the usual case, compiled without loops
-            boxes = flood(self.ties, 1, 2, unsplit, self.key, self.reach)
+            boxes = flood_fill(self.adjacency, 1, 2, remaining, self.key, self.reach)
         else:
-            boxes = flood(self.ties, words, words + self.clue_words, unsplit, self.key, self.reach)
+            boxes = flood_fill(
+                self.adjacency, words, words + self.clue_words, remaining, self.key, self.reach
+            )
         if boxes == 0:
             return 0
         cdef BitScan scan = scan_of(self.reach + words, self.clue_words)
@@ -144,21 +151,21 @@ cdef class Builder:
         self.ticks += TICKS_PER_BOX * boxes
         return words + (count + 15 >> 4)
 
-    cdef Cached* look_up(self, int key_words, bint* is_new) noexcept nogil:
-        """The cache's entry for the key, added if there was none."""
+    cdef CacheEntry* look_up(self, int key_words, bint* is_new) noexcept nogil:
+        """The cache entry for `key`, which is added if it is missing."""
         cdef uint64_t word, hash = 0
         cdef size_t size = key_words * sizeof(uint64_t)
         for word in self.key[:key_words]:
             hash = mix(hash ^ word)
-        cdef Cached** bucket = &self.cache[hash & (self.cache_size - 1)]
-        cdef Cached* entry = bucket[0]
+        cdef CacheEntry** bucket = &self.cache[hash & (self.cache_size - 1)]
+        cdef CacheEntry* entry = bucket[0]
         while entry != NULL and (entry.hash != hash or memcmp(entry + 1, self.key, size) != 0):
             entry = entry.next
         is_new[0] = entry == NULL
         if entry == NULL:
-            entry = <Cached*>self.take(sizeof(Cached) + size)
+            entry = <CacheEntry*>self.take(sizeof(CacheEntry) + size)
             if entry != NULL:
-                entry[0] = Cached(bucket[0], NULL, hash)
+                entry[0] = CacheEntry(bucket[0], NULL, hash)
                 memcpy(entry + 1, self.key, size)
                 bucket[0] = entry
                 self.cached_count += 1
@@ -168,12 +175,12 @@ cdef class Builder:
 
     cdef void grow_cache(self) noexcept nogil:
         cdef size_t size = max(<size_t>FIRST_CACHE_SIZE, 4 * self.cache_size)
-        cdef Cached** buckets = <Cached**>self.take(size * sizeof(Cached*))
-        cdef Cached* entry
-        cdef Cached* moved
+        cdef CacheEntry** buckets = <CacheEntry**>self.take(size * sizeof(CacheEntry*))
+        cdef CacheEntry* entry
+        cdef CacheEntry* moved
         if buckets == NULL:
             return
-        memset(buckets, 0, size * sizeof(Cached*))
+        memset(buckets, 0, size * sizeof(CacheEntry*))
         for entry in self.cache[:self.cache_size]:
             while entry != NULL:
                 moved, entry = entry, entry.next
@@ -181,14 +188,14 @@ cdef class Builder:
                 buckets[moved.hash & (size - 1)] = moved
         self.cache, self.cache_size = buckets, size
 
-    cdef int branch(self, Cached* entry, int depth) except -1 nogil:
-        """Makes a new entry's node, by trying each number of mines in one of its boxes."""
+    cdef int branch(self, CacheEntry* entry, int depth) except -1 nogil:
+        """Builds a new entry's node, by trying each possible number of mines in one of its boxes."""
         cdef const uint64_t* boxes = <uint64_t*>(entry + 1)
         cdef int index, mines, box = self.first_ranked(boxes)
         cdef int size = self.part.boxes[box].size, fewest = 0, most = size
         cdef int first_factor = self.factor_count, first_fixed = self.trail_count
         for index in self.part.boxes[box].clues[:self.part.boxes[box].clue_count]:
-            fewest = max(fewest, self.part.clues[index].need - self.part.clues[index].room + size)
+            fewest = max(fewest, self.part.clues[index].need - self.part.clues[index].capacity + size)
             most = min(most, self.part.clues[index].need)
         for mines in range(most, fewest - 1, -1):
             self.gave_up |= self.nodes >= self.max_nodes or depth > MAX_DEPTH
@@ -213,7 +220,7 @@ cdef class Builder:
         return first
 
     cdef bint propagate(self, int box, int mines) noexcept nogil:
-        """Fixes a box, and each that is then left one value by one clue. False on a contradiction."""
+        """Fixes a box, then every box that a single clue forces as a result. False on a contradiction."""
         cdef int index, size, done = self.trail_count
         cdef Box* fixed
         cdef Clue* clue
@@ -224,9 +231,9 @@ cdef class Builder:
             done += 1
             for index in fixed.clues[:fixed.clue_count]:
                 clue = &self.part.clues[index]
-                for box in clue.boxes[:clue.box_count if clue.room else 0]:
+                for box in clue.boxes[:clue.box_count if clue.capacity else 0]:
                     size = self.part.boxes[box].size
-                    if has(self.free, box) and (clue.need in (0, clue.room) or size == clue.room):
+                    if has(self.free, box) and (clue.need in (0, clue.capacity) or size == clue.capacity):
                         if not self.fix(box, min(size, clue.need)):
                             return False
         return True
@@ -237,19 +244,19 @@ cdef class Builder:
         cdef int index
         cdef bint fits = True
         remove_member(self.free, box)
-        self.trail[self.trail_count] = Fixed(box, mines)
+        self.trail[self.trail_count] = FixedBox(box, mines)
         self.trail_count += 1
         for index in fixed.clues[:fixed.clue_count]:
             clue = &self.part.clues[index]
             clue.need -= mines
-            clue.room -= fixed.size
-            fits &= <unsigned int>clue.need <= <unsigned int>clue.room
+            clue.capacity -= fixed.size
+            fits &= <unsigned int>clue.need <= <unsigned int>clue.capacity
         return fits
 
     cdef void undo(self, int trail_count) noexcept nogil:
         cdef Box* box
         cdef Clue* clue
-        cdef Fixed fixed
+        cdef FixedBox fixed
         cdef int index
         for fixed in self.trail[trail_count:self.trail_count]:
             box = &self.part.boxes[fixed.box]
@@ -257,11 +264,14 @@ cdef class Builder:
             for index in box.clues[:box.clue_count]:
                 clue = &self.part.clues[index]
                 clue.need += fixed.mines
-                clue.room += box.size
+                clue.capacity += box.size
         self.trail_count = trail_count
 
     cdef Node* join(self, int first_factor, int first_fixed, Node* other) noexcept nogil:
-        """One node for the latest factors and fixed boxes. Factors pair off, so their tree is balanced."""
+        """Makes one node from the factors and fixed boxes since the given stack positions.
+
+        Factors are joined in pairs, so that their tree is balanced.
+        """
         cdef Node** factors = self.factors + first_factor
         cdef Node* empty = self.diagram.empty
         cdef int index, count = self.factor_count - first_factor
@@ -280,14 +290,14 @@ cdef class Builder:
         cdef Diagram* diagram = self.diagram
         cdef int index, count = self.trail_count - first_fixed
         cdef int first_box = self.part.boxes - diagram.frontier.boxes
-        cdef Node* node = <Node*>self.take(sizeof(Node) + count * sizeof(Fixed))
-        cdef Fixed fixed
+        cdef Node* node = <Node*>self.take(sizeof(Node) + count * sizeof(FixedBox))
+        cdef FixedBox fixed
         if self.gave_up:
             return NULL
         node[0] = Node(left, right, other, diagram.root, NULL, diagram.weight_count, 0, 0, 0, 0, count)
         for index in range(count):
             fixed = self.trail[first_fixed + index]
-            fixed_of(node)[index] = Fixed(first_box + fixed.box, fixed.mines)
+            fixed_boxes_of(node)[index] = FixedBox(first_box + fixed.box, fixed.mines)
             node.mines += fixed.mines if self.has_total else 0
         node.low, node.high = own_low(node), own_high(node)
         node.height = max(1, left.height + (right != diagram.empty), right.height)
@@ -300,32 +310,33 @@ cdef class Builder:
         return node
 
 
-cdef inline int flood(
-    const uint64_t* ties, int words, int tie_words, uint64_t* unsplit, uint64_t* component, uint64_t* reach
+cdef inline int flood_fill(
+    const uint64_t* adjacency, int words, int row_words, uint64_t* remaining, uint64_t* component,
+    uint64_t* reach,
 ) noexcept nogil:
-    """Moves the first box of `unsplit`, and all that is linked to it, to `component`. Returns how many.
+    """Moves the first box of `remaining` and all boxes connected to it into `component`.
 
-    `reach` becomes the union of their ties.
+    Returns how many it moved. `reach` becomes the union of their adjacency rows.
     """
     cdef int index = 0, word, moved = 0, moved_before = -1
     cdef uint64_t fresh
-    cdef const uint64_t* tie
-    while unsplit[index] == 0:
+    cdef const uint64_t* row
+    while remaining[index] == 0:
         index += 1
         if index == words:
             return 0
     memset(component, 0, words * sizeof(uint64_t))
-    memset(reach, 0, tie_words * sizeof(uint64_t))
-    add_member(reach, 64 * index + lowest(unsplit[index]))
+    memset(reach, 0, row_words * sizeof(uint64_t))
+    add_member(reach, 64 * index + lowest(remaining[index]))
     while moved != moved_before:
         moved_before = moved
         for index in range(words):
-            fresh = reach[index] & unsplit[index]
-            unsplit[index] ^= fresh
+            fresh = reach[index] & remaining[index]
+            remaining[index] ^= fresh
             component[index] |= fresh
             while fresh:
-                tie = ties + <size_t>(64 * index + pop_lowest(&fresh)) * tie_words
-                for word in range(tie_words):
-                    reach[word] |= tie[word]
+                row = adjacency + <size_t>(64 * index + pop_lowest(&fresh)) * row_words
+                for word in range(row_words):
+                    reach[word] |= row[word]
                 moved += 1
     return moved

@@ -1,4 +1,4 @@
-# What the makers of all kinds of puzzle share: a minefield, a board, and the columns to fill.
+# The base class of the puzzle generators: it holds a minefield, a board and the output columns.
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
@@ -12,7 +12,7 @@ from gridmill_kernels.minesweeper.board cimport (
     MAX_SIDE, Board, Shape, clear_board, is_number, shape_of, take_board, write_mines,
 )
 from gridmill_kernels.minesweeper.minefield cimport (
-    TICKS_PER_GAME_CELL, Minefield, cover, lay_mines, leaves_room, random_cell, require_cell, take_minefield,
+    TICKS_PER_GAME_CELL, Minefield, cover, lay_mines, mines_fit, random_cell, require_cell, take_minefield,
     uncover,
 )
 
@@ -23,14 +23,14 @@ cdef struct Candidate:
     int64_t key
     int32_t clues
     int32_t first_row, first_column
-    int32_t unsettled  # cells that reasoning left open; 0 for a candidate that is as labelled
+    int32_t unsettled  # cells that deduction left unknown; 0 if the candidate is a valid puzzle of its kind
     uint8_t grade
     uint8_t minimal
 
 
 cdef enum:
     ANY_CELL = -1
-    TICKS_PER_CANDIDATE = 1500  # to write its row and look for its like; on a tiny board, all the work
+    TICKS_PER_CANDIDATE = 1500  # to write its row and check for duplicates; most of the work on a tiny board
 
 CANDIDATE = np.dtype(
     [
@@ -41,16 +41,19 @@ CANDIDATE = np.dtype(
 )
 
 
-# Makes one kind of puzzle. A subclass's `make` leaves the puzzle in `board` and its mines in `field`.
+# A subclass implements `make`, which leaves the puzzle in `board` and its mines in `field`.
 cdef class Maker:
-    """Boards of a `size` with so many `mines`. It owns the arena. One count may use `max_nodes` nodes."""
+    """Generates boards of `size` with `mines` mines, and owns the arena.
+
+    Each count of layouts may use `max_nodes` nodes.
+    """
 
     cdef Counter counter
     cdef Minefield field
     cdef Board board
     cdef Random random
-    cdef int ceiling  # the deepest Level that a puzzle may need
-    cdef int click  # the first, or ANY_CELL
+    cdef int ceiling  # the hardest Level that a puzzle may need
+    cdef int click  # the first click, or ANY_CELL
     cdef int64_t unchecked_ticks
     cdef readonly TextBuffer puzzles, solutions
     cdef readonly object candidates
@@ -73,16 +76,16 @@ cdef class Maker:
     def ticks(self):
         return self.counter.ticks
 
-    cdef void require_room(self) except *:
-        """Raises ValueError unless the mines fit beside a first click that opens a zero."""
-        if not leaves_room(&self.field, max(self.click, 0), True):
+    cdef void require_mines_fit(self) except *:
+        """Raises ValueError unless the mines fit outside the first click and its neighbours."""
+        if not mines_fit(&self.field, max(self.click, 0), True):
             raise ValueError("the mines do not fit beside the first click")
 
     def run(self, uint64_t key, uint64_t first, Py_ssize_t count, int64_t budget):
         """Make candidates `first` to `first + count - 1` of the stream `key`, until the budget is spent."""
         cdef int length = self.board.shape.length
         cdef Py_ssize_t index
-        self.puzzles = TextBuffer(count, count * (length + LONGEST_TOTAL + 1))
+        self.puzzles = TextBuffer(count, count * (length + MAX_TOTAL_DIGITS + 1))
         self.solutions = TextBuffer(count, count * length)
         self.candidates = np.zeros(count, CANDIDATE)
         cdef Candidate* candidates = <Candidate*>address_of(self.candidates)
@@ -113,9 +116,9 @@ cdef class Maker:
         return 0
 
     cdef int lay_mines_for_a_click(self, Candidate* candidate) noexcept nogil:
-        """Returns the first click, which opens a zero."""
+        """Lays the mines so that the first click reveals a zero. Returns that click."""
         cdef int click = self.click
-        while click == ANY_CELL or not leaves_room(&self.field, click, True):
+        while click == ANY_CELL or not mines_fit(&self.field, click, True):
             click = random_cell(&self.field, &self.random)
         lay_mines(&self.field, &self.random, click, True)
         candidate.first_row = click // self.field.shape.stride
@@ -129,6 +132,6 @@ cdef class Maker:
         self.counter.ticks += TICKS_PER_GAME_CELL * self.field.shape.length
 
     cdef int spend(self, int64_t ticks) except -1 nogil:
-        """Counts some work, and lets Python act on signals: one large board can take long."""
+        """Adds `ticks` of work and checks for signals, since one large board can take a long time."""
         self.counter.ticks += ticks
         return check_signals(&self.unchecked_ticks, ticks)

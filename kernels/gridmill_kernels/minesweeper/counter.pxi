@@ -1,4 +1,4 @@
-# Counts a board's layouts without listing them, and finds each cell's odds.
+# Counts a board's layouts without listing them, and finds each cell's chance of being a mine.
 
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
@@ -8,15 +8,15 @@ from libc.string cimport memset
 from gridmill_kernels.core.arena cimport Arena
 from gridmill_kernels.core.bits cimport BitScan, next_member, scan_of
 from gridmill_kernels.minesweeper cimport weighing
-from gridmill_kernels.minesweeper.board cimport Board, settle, settle_plane
+from gridmill_kernels.minesweeper.bitboards cimport count_members
+from gridmill_kernels.minesweeper.board cimport Board, settle, settle_all
 from gridmill_kernels.minesweeper.deduction cimport ADVANCED, STUCK, Progress, deduce
 from gridmill_kernels.minesweeper.diagram cimport (
-    COUNTED, IMPOSSIBLE, TOO_HARD, Diagram, Fixed, Node, fixed_of, own_low, span_of, ways_to_place,
+    COUNTED, IMPOSSIBLE, TOO_HARD, Diagram, FixedBox, Node, fixed_boxes_of, own_low, span_of, ways_to_place,
 )
 from gridmill_kernels.minesweeper.frontier cimport Box, Frontier
 from gridmill_kernels.minesweeper.groups cimport combine_groups
-from gridmill_kernels.minesweeper.planes cimport population
-from gridmill_kernels.minesweeper.weights cimport MOST_CELLS_IN_A_DOUBLE, Wide, weight, widened
+from gridmill_kernels.minesweeper.weights cimport MAX_CELLS_FOR_DOUBLE, WideFloat, to_wide, weight
 
 import decimal
 import math
@@ -24,28 +24,28 @@ from decimal import Decimal
 
 
 cdef enum:
-    CROWDED = 128  # clues; with fewer, counting is quicker than combining groups first
+    MIN_CLUES_TO_COMBINE = 128  # with fewer clues, counting at once is quicker than combining groups first
     TICKS_PER_WORD = 100
     TICKS_PER_WEIGHT = 10
     TICKS_PER_DIGIT = 10
-    NARROW_FIELD = 64  # digits; a narrower one would save less than widening it costs
+    MIN_FIELD_DIGITS = 64  # narrower fields would save less than it costs to widen them again
 
 # Decimals multiply in nearly linear time. With Python's integers, the largest boards took minutes.
-cdef object EXACTLY = decimal.Context(prec=decimal.MAX_PREC, Emax=decimal.MAX_EMAX, traps=[decimal.Inexact])
+cdef object EXACT = decimal.Context(prec=decimal.MAX_PREC, Emax=decimal.MAX_EMAX, traps=[decimal.Inexact])
 
 
-# Exact reasoning about one board at a time. `count` takes memory from the arena, which the caller releases.
+# Counts one board at a time. `count` allocates from the arena, and the caller releases that memory.
 @cython.final
 cdef class Counter:
     cdef Arena arena
     cdef Builder builder
     cdef Board* board
     cdef Diagram diagram
-    cdef bint is_wide
+    cdef bint is_wide  # whether the three arrays below hold WideFloat or double; see weighing.pxd
     cdef void* inside
     cdef void* outside
     cdef void* tallies
-    cdef Wide layouts
+    cdef WideFloat layouts
     cdef int64_t nodes
     cdef int64_t ticks  # all work so far; the owner adds its own
 
@@ -54,10 +54,10 @@ cdef class Counter:
         self.builder = Builder(arena, max_nodes)
 
     cdef int count(self, Board* board) except -1 nogil:
-        """Deduces what it can on the board, and counts the layouts of the rest. Returns an Outcome."""
+        """Settles the cells that quick deductions decide, and counts the layouts. Returns an Outcome."""
         self.board = board
         self.nodes = self.builder.ticks = 0
-        self.layouts = Wide(0, 0)
+        self.layouts = WideFloat(0, 0)
         self.ticks += TICKS_PER_WORD * board.shape.words
         if not self.simplify():
             return IMPOSSIBLE
@@ -66,7 +66,7 @@ cdef class Counter:
         self.ticks += self.builder.ticks
         if outcome != COUNTED:
             return outcome
-        if not self.weigh():
+        if not self.count_layouts():
             return TOO_HARD
         return COUNTED if self.layouts.fraction else IMPOSSIBLE
 
@@ -75,17 +75,17 @@ cdef class Counter:
         while progress == ADVANCED:
             if not deduce(self.board):
                 return False
-            if population(self.board.clues, self.board.shape.words) < CROWDED:
+            if count_members(self.board.clues, self.board.shape.words) < MIN_CLUES_TO_COMBINE:
                 return True
             progress = combine_groups(self.board, self.arena, False, &self.ticks)
         return progress == STUCK
 
-    cdef bint weigh(self) noexcept nogil:
+    cdef bint count_layouts(self) noexcept nogil:
         cdef const Frontier* frontier = &self.diagram.frontier
         cdef size_t count = self.diagram.weight_count, tallies = 2 * frontier.box_count + 2
         cdef int uncounted = 0 if self.board.has_total else frontier.floating_count
-        self.is_wide = self.board.open_count - uncounted > MOST_CELLS_IN_A_DOUBLE
-        cdef size_t size = sizeof(Wide) if self.is_wide else sizeof(double)
+        self.is_wide = self.board.unknown_count - uncounted > MAX_CELLS_FOR_DOUBLE
+        cdef size_t size = sizeof(WideFloat) if self.is_wide else sizeof(double)
         cdef char* block = <char*>self.arena.take((2 * count + tallies) * size)
         cdef void* binomials = self.arena.take((frontier.floating_count // 2 + 1) * size)
         if block == NULL or binomials == NULL:
@@ -94,28 +94,31 @@ cdef class Counter:
         self.inside, self.outside, self.tallies = block, block + count * size, block + 2 * count * size
         self.ticks += TICKS_PER_WEIGHT * count
         if self.is_wide:
-            self.layouts = layouts_of(self, <Wide*>binomials)
+            self.layouts = layouts_of(self, <WideFloat*>binomials)
         else:
             self.layouts = layouts_of(self, <double*>binomials)
         return True
 
     cdef void find_odds(self) noexcept nogil:
-        """These are for after COUNTED."""
+        """Computes the odds of every unknown cell. This and the methods below need a COUNTED board."""
         if self.is_wide:
             weighing.find_odds(
-                &self.diagram, self.board, <Wide*>self.inside, <Wide*>self.outside, <Wide*>self.tallies
+                &self.diagram, self.board, <WideFloat*>self.inside, <WideFloat*>self.outside,
+                <WideFloat*>self.tallies,
             )
         else:
             weighing.find_odds(
                 &self.diagram, self.board, <double*>self.inside, <double*>self.outside, <double*>self.tallies
             )
 
-    cdef void lay_out(self, double rank, uint64_t* mines) noexcept nogil:
-        """Adds the open cells' mines in one layout. Ranks other than 0 are for under 2**53 layouts."""
+    cdef void add_layout(self, double rank, uint64_t* mines) noexcept nogil:
+        """Adds the unknown cells' mines in layout number `rank`. A rank above 0 needs under 2**53 layouts."""
         if self.is_wide:
-            weighing.lay_out(&self.diagram, self.board, <Wide*>self.inside, <Wide*>self.outside, rank, mines)
+            weighing.add_layout(
+                &self.diagram, self.board, <WideFloat*>self.inside, <WideFloat*>self.outside, rank, mines
+            )
         else:
-            weighing.lay_out(
+            weighing.add_layout(
                 &self.diagram, self.board, <double*>self.inside, <double*>self.outside, rank, mines
             )
 
@@ -123,7 +126,7 @@ cdef class Counter:
         """The number of layouts, as a Decimal."""
         cdef const Node* root = self.diagram.root
         cdef int width = digits_of(self, root)
-        with decimal.localcontext(EXACTLY):
+        with decimal.localcontext(EXACT):
             packed = packed_counts(self, width)
             if not self.board.has_total:
                 return packed
@@ -133,7 +136,7 @@ cdef class Counter:
             )
 
     cdef void write_chances(self, double* chances) noexcept nogil:
-        """Sets the chance of each open cell, and leaves the others."""
+        """Writes each unknown cell's chance of being a mine. Other entries are unchanged."""
         cdef const Frontier* frontier = &self.diagram.frontier
         cdef BitScan scan = scan_of(frontier.floating, self.board.shape.words)
         cdef Box* box
@@ -146,9 +149,9 @@ cdef class Counter:
                 chances[cell] = box.odds.chance
 
     cdef bint settle_certain(self) noexcept nogil:
-        """Settles every cell that is the same in all layouts. False if none is."""
+        """Settles every cell that is the same in all layouts. False if there is no such cell."""
         cdef const Frontier* frontier = &self.diagram.frontier
-        cdef int index, cell, open_count = self.board.open_count
+        cdef int index, cell, unknown_count = self.board.unknown_count
         cdef Box* box
         for index in range(frontier.box_count):
             box = &frontier.boxes[index]
@@ -156,25 +159,26 @@ cdef class Counter:
                 for cell in box.cells[:box.size]:
                     settle(self.board, cell, box.odds.may_be_mine)
         if frontier.floating_odds.may_be_mine != frontier.floating_odds.may_be_safe:
-            settle_plane(self.board, frontier.floating, frontier.floating_odds.may_be_mine)
-        return self.board.open_count < open_count
+            settle_all(self.board, frontier.floating, frontier.floating_odds.may_be_mine)
+        return self.board.unknown_count < unknown_count
 
 
-cdef Wide layouts_of(Counter counter, weight* binomials) noexcept nogil:
+cdef WideFloat layouts_of(Counter counter, weight* binomials) noexcept nogil:
     cdef weight* inside = <weight*>counter.inside
-    weighing.weigh_inside(&counter.diagram, inside)
-    return widened(
-        weighing.weigh_floating(&counter.diagram, counter.board, inside, <weight*>counter.outside, binomials)
-    )
+    weighing.count_inside(&counter.diagram, inside)
+    return to_wide(weighing.count_with_floating(
+        &counter.diagram, counter.board, inside, <weight*>counter.outside, binomials
+    ))
 
 
 cdef object packed_counts(Counter counter, int widest):
-    """The root's counts for each number of mines, as one number with a field of `widest` digits for each.
+    """The root's layout count for each number of mines, packed into one Decimal, `widest` digits each.
 
-    Every node is packed so, the most mines first. Then multiplying numbers combines components.
+    Every node is packed this way, with the most mines first. Multiplying two packed numbers then convolves
+    their counts, which combines two components.
     """
     cdef const Node* node = counter.diagram.empty.later
-    cdef Fixed fixed
+    cdef FixedBox fixed
     cdef int size
     cdef int64_t width
     cdef list packed = [Decimal(1)] * counter.diagram.weight_count
@@ -182,7 +186,7 @@ cdef object packed_counts(Counter counter, int widest):
         width = width_of(counter, node, widest)
         count = repacked(counter, packed, node.left, width, widest)
         count *= repacked(counter, packed, node.right, width, widest)
-        for fixed in fixed_of(node)[:node.fixed_count]:
+        for fixed in fixed_boxes_of(node)[:node.fixed_count]:
             size = counter.diagram.frontier.boxes[fixed.box].size
             if 0 < fixed.mines < size:
                 count *= ways_to_place(fixed.mines, size)
@@ -201,26 +205,26 @@ cdef object packed_counts(Counter counter, int widest):
 
 
 cdef int digits_of(Counter counter, const Node* node) noexcept:
-    """Enough for any of a node's counts."""
+    """A number of decimal digits that is enough for any of the node's counts."""
     cdef int index, bits = 0
     for index in range(span_of(node)):
         if counter.is_wide:
-            bits = max(bits, (<Wide*>counter.inside)[node.index + index].exponent)
+            bits = max(bits, (<WideFloat*>counter.inside)[node.index + index].exponent)
         else:
-            bits = max(bits, widened((<double*>counter.inside)[node.index + index]).exponent)
+            bits = max(bits, to_wide((<double*>counter.inside)[node.index + index]).exponent)
     return bits * 302 // 1000 + 2
 
 
 cdef int width_of(Counter counter, const Node* node, int widest) noexcept:
-    """Of a node's fields. They go by halves, so that most nodes have the width of those they point to."""
-    cdef int width = widest, needed = digits_of(counter, node) if widest > NARROW_FIELD else widest
-    while width > NARROW_FIELD and width >> 1 >= needed:
+    """The digits per field for a node: `widest` halved repeatedly, so most nodes match their children."""
+    cdef int width = widest, needed = digits_of(counter, node) if widest > MIN_FIELD_DIGITS else widest
+    while width > MIN_FIELD_DIGITS and width >> 1 >= needed:
         width >>= 1
     return width
 
 
 cdef object repacked(Counter counter, list packed, const Node* node, int width, int widest):
-    """A node's counts, in fields as wide as its own or wider."""
+    """A node's packed counts, with each field padded to `width` digits."""
     cdef int own = width_of(counter, node, widest) if span_of(node) > 1 else width
     if own == width:
         return packed[node.index]
@@ -233,7 +237,7 @@ cdef list fields_of(packed, Py_ssize_t count, Py_ssize_t width):
 
 
 cdef object with_floating(list counts, int mines, int cells):
-    """The sum of each count times the ways to put `mines` in floating cells; one more for each next count."""
+    """The sum over i of counts[i] times the ways to place `mines` + i mines in `cells` floating cells."""
     total = ways = Decimal(0)
     for count in counts:
         if 0 <= mines <= cells:

@@ -1,12 +1,12 @@
-# The quick deductions: one number at a time, then two that overlap.
+# The quick deductions: from one clue (*singles*), then from two clues that overlap (*pairs*).
 
 from libc.stdint cimport uint64_t
 
 from gridmill_kernels.core.bits cimport (
     BitScan, add_member, next_member, pop_lowest, remove_member, scan_of, size_of,
 )
-from gridmill_kernels.minesweeper.board cimport Board, around, need_of, settle_plane, settle_window
-from gridmill_kernels.minesweeper.planes cimport MIDDLE_OF_5, cell_at, window
+from gridmill_kernels.minesweeper.bitboards cimport MIDDLE_OF_5, cell_at, window
+from gridmill_kernels.minesweeper.board cimport Board, around, mines_needed, settle_all, settle_window
 
 
 cdef enum Progress:
@@ -15,7 +15,7 @@ cdef enum Progress:
     CONTRADICTED
 
 
-# So many of these cells, at least and at most, are mines.
+# A constraint: between `low` and `high` of these cells are mines. `cells` is a window; see bitboards.pxd.
 cdef struct Group:
     uint64_t cells
     int low, high
@@ -36,13 +36,13 @@ cdef inline Group remainder(Group whole, Group part) noexcept nogil:
 
 
 cdef inline bint is_decided(Group group) noexcept nogil:
-    """Whether it has cells, and they are all safe or all mines."""
+    """Whether the group is not empty, and its cells are all safe or all mines."""
     return group.cells != 0 and (group.high == 0 or group.low == size_of(group.cells))
 
 
 cdef inline Group group_of(const Board* board, int clue) noexcept nogil:
-    cdef int need = need_of(board, clue)
-    return Group(around(board, board.open, clue), need, need)
+    cdef int need = mines_needed(board, clue)
+    return Group(around(board, board.unknown, clue), need, need)
 
 
 cdef inline bint apply_single(Board* board, int clue) noexcept nogil:
@@ -53,28 +53,28 @@ cdef inline bint apply_single(Board* board, int clue) noexcept nogil:
         remove_member(board.clues, clue)
         settle_window(board, group.cells, clue, 1, group.low > 0)
     else:
-        add_member(board.unpaired, clue)
+        add_member(board.pairs_pending, clue)
     return True
 
 
 cdef inline bint apply_singles(Board* board) noexcept nogil:
-    """Settles all that one number, or the total alone, decides. False on a contradiction."""
+    """Settles every cell that one clue, or the total alone, decides. False on a contradiction."""
     cdef int index
     cdef uint64_t waiting
     cdef bint busy = True
     while busy:
         busy = False
         for index in range(board.shape.words):
-            waiting = board.stirred[index] & board.clues[index]
-            board.stirred[index] = 0
+            waiting = board.changed[index] & board.clues[index]
+            board.changed[index] = 0
             busy |= waiting != 0
             while waiting:
                 if not apply_single(board, 64 * index + pop_lowest(&waiting)):
                     return False
-        if board.has_total and board.open_count and board.mines_left in (0, board.open_count):
-            settle_plane(board, board.open, board.mines_left > 0)
+        if board.has_total and board.unknown_count and board.mines_left in (0, board.unknown_count):
+            settle_all(board, board.unknown, board.mines_left > 0)
             busy = True
-    return not board.has_total or 0 <= board.mines_left <= board.open_count
+    return not board.has_total or 0 <= board.mines_left <= board.unknown_count
 
 
 cdef inline Progress apply_pairs_of(Board* board, int clue) noexcept nogil:
@@ -103,17 +103,17 @@ cdef inline Progress apply_pairs_of(Board* board, int clue) noexcept nogil:
 
 
 cdef inline Progress apply_pair(Board* board) noexcept nogil:
-    """Settles what the first useful pair of numbers decides. Singles must have nothing left."""
+    """Settles the cells decided by the first pair of clues that decides any. Run `apply_singles` first."""
     cdef int index, clue = 0
-    cdef BitScan scan = scan_of(board.unpaired, board.shape.words)
+    cdef BitScan scan = scan_of(board.pairs_pending, board.shape.words)
     cdef Progress progress
     for index in range(board.shape.words):
-        board.unpaired[index] &= board.clues[index]
+        board.pairs_pending[index] &= board.clues[index]
     while next_member(&scan, &clue):
         progress = apply_pairs_of(board, clue)
         if progress != STUCK:
             return progress
-        remove_member(board.unpaired, clue)
+        remove_member(board.pairs_pending, clue)
     return STUCK
 
 

@@ -1,16 +1,17 @@
-# All layouts of a frontier, as a graph in which common pieces are shared. A node stands for
+# All layouts of a frontier, as a decision diagram: a graph in which equal subproblems are shared. A node
+# means
 #
 #     (its fixed boxes  AND  any layout of `left`  AND  any layout of `right`)  OR  any layout of `other`
 #
-# where `left` and `right` are about separate boxes, and `other` is about the same boxes as the node.
-# Counts, odds and the list of layouts are each one walk of this graph.
+# where `left` and `right` cover disjoint boxes, and `other` covers the same boxes as the node. Counting,
+# computing the odds and listing the layouts are each one traversal of this graph.
 
 from libc.stdint cimport int64_t, uint64_t
 
 from gridmill_kernels.minesweeper.frontier cimport Frontier
 
 
-cdef struct Fixed:
+cdef struct FixedBox:
     int box
     int mines
 
@@ -19,24 +20,24 @@ cdef struct Node:
     Node* left
     Node* right
     Node* other  # NULL if there is none
-    Node* earlier  # in the order of making, in which a node follows all that it points to
+    Node* earlier  # a list in creation order, in which a node comes after all nodes that it points to
     Node* later
-    int64_t index  # where its weights start, in an array with one for each node and number of mines
-    int mines  # in its fixed boxes; without a total, this and the next two are 0
+    int64_t index  # where its weights start, in an array with an entry per node and number of mines
+    int mines  # in its fixed boxes; this, `low` and `high` are 0 if the board has no total
     int low, high  # the fewest and the most mines in its layouts
-    int height  # the most nodes that wait at once, in a walk from here that takes `left` first
-    int fixed_count  # they follow the node in memory
+    int height  # the stack size needed to traverse from here, taking `left` first
+    int fixed_count  # this many FixedBox structs follow the node in memory
 
 
 cdef struct Diagram:
     Frontier frontier
-    Node* empty  # the first node, which has one layout of no boxes
-    Node* root  # the last
+    Node* empty  # the first node: it has no boxes, and one layout
+    Node* root  # the last node
     int64_t weight_count
 
 
-cdef struct Cached:
-    Cached* next
+cdef struct CacheEntry:
+    CacheEntry* next
     Node* node
     uint64_t hash  # the key follows in memory
 
@@ -44,11 +45,11 @@ cdef struct Cached:
 cdef enum Outcome:
     COUNTED
     IMPOSSIBLE
-    TOO_HARD  # for the memory or the nodes allowed
+    TOO_HARD  # the memory or the node limit ran out
 
 
-cdef inline Fixed* fixed_of(const Node* node) noexcept nogil:
-    return <Fixed*>(node + 1)
+cdef inline FixedBox* fixed_boxes_of(const Node* node) noexcept nogil:
+    return <FixedBox*>(node + 1)
 
 
 cdef inline int span_of(const Node* node) noexcept nogil:
@@ -56,7 +57,7 @@ cdef inline int span_of(const Node* node) noexcept nogil:
 
 
 cdef inline int own_low(const Node* node) noexcept nogil:
-    """The fewest mines, leaving `other` aside."""
+    """The fewest mines in the node's layouts, not counting those of `other`."""
     return node.mines + node.left.low + node.right.low
 
 

@@ -1,14 +1,14 @@
-# Boards made by playing them: games that need no guess, and positions from the middle of a game.
+# Generators that work by playing: games that need no guess, and positions from the middle of a game.
 
 from libc.stdint cimport uint8_t, uint64_t
 
 from gridmill_kernels.core.bits cimport add_member, pop_lowest, remove_member
 from gridmill_kernels.core.random cimport below
+from gridmill_kernels.minesweeper.bitboards cimport count_members, has, nth_member
 from gridmill_kernels.minesweeper.board cimport (
-    HIDDEN, NO_TOTAL, Board, are_close, around, is_number, next_to, show, write_blank, write_mines,
+    HIDDEN, NO_TOTAL, Board, are_close, around, is_number, neighbour_at, show, write_blank, write_mines,
 )
 from gridmill_kernels.minesweeper.minefield cimport Minefield, number_at, random_cell, safe_left, uncover
-from gridmill_kernels.minesweeper.planes cimport has, nth_member, population
 
 
 cdef enum:
@@ -18,24 +18,24 @@ cdef enum:
 
 
 cdef class GameMaker(Maker):
-    """Plays each board, and where reasoning is stuck moves a mine."""
+    """Makes games that need no guess: it plays each board, and moves a mine wherever deduction is stuck."""
 
-    cdef int most_repairs, repairs_left
+    cdef int max_repairs, repairs_left
 
     def __init__(self, arena, **options):
         super().__init__(arena, **options)
-        self.require_room()
-        self.most_repairs = REPAIRS_PER_MINE * self.field.mine_count
+        self.require_mines_fit()
+        self.max_repairs = REPAIRS_PER_MINE * self.field.mine_count
 
     cdef int make(self, Candidate* candidate) except -1 nogil:
         cdef int click = self.lay_mines_for_a_click(candidate), repairs_before = -1
         cdef uint8_t* symbols = self.board.symbols
-        self.repairs_left = self.most_repairs
-        # A repair can undo an earlier deduction, so only a game that was played through without one counts.
+        self.repairs_left = self.max_repairs
+        # A repair can invalidate an earlier deduction, so replay until a whole game needs no repair.
         while self.repairs_left != repairs_before:
             repairs_before = self.repairs_left
             candidate.grade = self.play(click)
-        candidate.unsettled = self.board.open_count if candidate.grade == GUESSWORK else 0
+        candidate.unsettled = self.board.unknown_count if candidate.grade == GUESSWORK else 0
         write_blank(&self.field.shape, symbols)
         write_mines(&self.field.shape, self.field.mines, symbols)
         candidate.key = key_of(&self.field.shape, symbols, NO_TOTAL)
@@ -43,7 +43,7 @@ cdef class GameMaker(Maker):
         return 0
 
     cdef int play(self, int click) except -1 nogil:
-        """Returns the deepest level that it took, or GUESSWORK if it was stuck with no repair left."""
+        """Returns the hardest Level used, or GUESSWORK if deduction got stuck with no repairs left."""
         cdef int level, deepest = EASY
         self.open_game(click)
         while safe_left(&self.field):
@@ -60,7 +60,10 @@ cdef class GameMaker(Maker):
         return deepest
 
     cdef int repair(self, int click) except -1 nogil:
-        """Swaps an open cell beside the numbers with a cell of the other kind, a floating one if it can."""
+        """Swaps an unknown cell next to a clue with another cell, so that a mine moves.
+
+        The other cell is a floating one if a few random tries find one.
+        """
         cdef int partner, tries = 0, cell = self.stuck_cell()
         cdef bint is_mine = has(self.field.mines, cell)
         while True:
@@ -69,35 +72,35 @@ cdef class GameMaker(Maker):
                 tries += 1
                 if tries >= TRIES_FOR_A_FLOATING_CELL or is_floating(&self.board, partner):
                     break
-        flip(&self.field, &self.board, cell)
-        flip(&self.field, &self.board, partner)
+        toggle_mine(&self.field, &self.board, cell)
+        toggle_mine(&self.field, &self.board, partner)
         self.repairs_left -= 1
         return self.spend(TICKS_PER_REPAIR + self.board.shape.length)
 
     cdef int stuck_cell(self) noexcept nogil:
         cdef const Board* board = &self.board
-        cdef int clue, clues = population(board.clues, board.shape.words)
+        cdef int clue, clues = count_members(board.clues, board.shape.words)
         if clues == 0:
-            return nth_member(board.open, below(&self.random, board.open_count))
+            return nth_member(board.unknown, below(&self.random, board.unknown_count))
         clue = nth_member(board.clues, below(&self.random, clues))
-        cdef uint64_t cells = around(board, board.open, clue)
-        return next_to(board, clue, nth_member(&cells, below(&self.random, population(&cells, 1))))
+        cdef uint64_t cells = around(board, board.unknown, clue)
+        return neighbour_at(board, clue, nth_member(&cells, below(&self.random, count_members(&cells, 1))))
 
 
 cdef class UniformGameMaker(GameMaker):
-    """Leaves a board unsettled where reasoning is stuck."""
+    """Never moves a mine, so a board on which deduction gets stuck is left unsettled."""
 
     def __init__(self, arena, **options):
         super().__init__(arena, **options)
-        self.most_repairs = 0
+        self.max_repairs = 0
 
 
 cdef inline bint is_floating(const Board* board, int cell) noexcept nogil:
-    return has(board.open, cell) and not around(board, board.clues, cell)
+    return has(board.unknown, cell) and not around(board, board.clues, cell)
 
 
-cdef void flip(Minefield* field, Board* board, int cell) noexcept nogil:
-    """Adds or removes a mine, and mends the board so that all it knows is still true."""
+cdef void toggle_mine(Minefield* field, Board* board, int cell) noexcept nogil:
+    """Adds or removes a mine, and updates the board so that everything it records is still true."""
     cdef uint64_t neighbours = around(board, field.cells, cell)
     cdef int neighbour
     field.mines[cell >> 6] ^= <uint64_t>1 << (cell & 63)
@@ -114,21 +117,22 @@ cdef void flip(Minefield* field, Board* board, int cell) noexcept nogil:
         add_member(field.covered, cell)
         field.covered_count += 1
     while neighbours:
-        neighbour = next_to(board, cell, pop_lowest(&neighbours))
+        neighbour = neighbour_at(board, cell, pop_lowest(&neighbours))
         if is_number(board.symbols[neighbour]):
             show(board, neighbour, number_at(field, neighbour))
 
 
 cdef class PositionMaker(Maker):
-    """Plays safe cells in a random order, guesses luckily when it must, and stops at a random point.
+    """Makes mid-game positions: plays safe cells in random order, and stops at a random point.
 
-    No choice depends on the mines in a way that the view does not show. So all layouts that fit the view stay
-    equally likely, and its exact odds are the true ones.
+    When it must guess, it picks a cell that is safe. No choice depends on the mines in a way that the
+    position does not show. So all layouts that fit the position stay equally likely, and its exact odds are
+    the true ones.
     """
 
     def __init__(self, arena, **options):
         super().__init__(arena, **options)
-        self.require_room()
+        self.require_mines_fit()
 
     cdef int make(self, Candidate* candidate) except -1 nogil:
         self.open_game(self.lay_mines_for_a_click(candidate))
@@ -153,6 +157,6 @@ cdef class PositionMaker(Maker):
     cdef int lucky_guess(self) noexcept nogil:
         cdef int cell
         while True:
-            cell = nth_member(self.board.open, below(&self.random, self.board.open_count))
+            cell = nth_member(self.board.unknown, below(&self.random, self.board.unknown_count))
             if not has(self.field.mines, cell):
                 return cell

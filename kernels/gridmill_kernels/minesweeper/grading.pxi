@@ -1,4 +1,5 @@
-# Reasoning by levels, always with the shallowest that makes progress.
+# Grades a board by the hardest level of deduction that it needs, always using the easiest that makes
+# progress.
 
 from gridmill_kernels.minesweeper.board cimport Board
 from gridmill_kernels.minesweeper.deduction cimport ADVANCED, apply_pair, apply_singles
@@ -14,12 +15,12 @@ cdef enum Level:
 
 
 cdef inline int advance(Counter counter, Board* board, int ceiling) except -1 nogil:
-    """Settles some cells of a board that has a layout. Returns the level that it took, or GUESSWORK."""
-    cdef int level, open_count = board.open_count
+    """Settles some cells of a board that has a layout. Returns the Level needed, or GUESSWORK if stuck."""
+    cdef int level, unknown_count = board.unknown_count
     cdef size_t mark = counter.arena.used
     cdef bint has_total = board.has_total
     apply_singles(board)
-    if board.open_count < open_count:
+    if board.unknown_count < unknown_count:
         return EASY
     if ceiling >= MEDIUM and apply_pair(board) == ADVANCED:
         return MEDIUM
@@ -30,14 +31,14 @@ cdef inline int advance(Counter counter, Board* board, int ceiling) except -1 no
             counter.settle_certain()
         board.has_total = has_total
         counter.arena.release(mark)
-        if board.open_count < open_count:
+        if board.unknown_count < unknown_count:
             return level
     return GUESSWORK
 
 
 cdef inline int grade_of(Counter counter, Board* board, int ceiling) except -1 nogil:
-    """The deepest level that it takes to settle every cell, with no further numbers shown."""
+    """The hardest Level needed to settle every cell without revealing more numbers, or GUESSWORK."""
     cdef int deepest = EASY
-    while board.open_count and deepest != GUESSWORK:
+    while board.unknown_count and deepest != GUESSWORK:
         deepest = max(deepest, advance(counter, board, ceiling))
     return deepest

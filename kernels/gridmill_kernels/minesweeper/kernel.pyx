@@ -6,7 +6,7 @@ The included files share this module's namespace. Each uses only those above it,
 include "text.pxi"
 include "builder.pxi"
 include "counter.pxi"
-include "answers.pxi"
+include "solver.pxi"
 include "problem.pxi"
 include "endgame.pxi"
 include "agents.pxi"

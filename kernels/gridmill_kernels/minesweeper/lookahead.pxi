@@ -1,37 +1,37 @@
-# The agent that weighs what a guess leads to.
+# The strongest agent: it scores each guess by the position that it leads to.
 
 from gridmill_kernels.core.arena cimport Arena
 from gridmill_kernels.core.bits cimport BitScan, next_member, scan_of, size_of
+from gridmill_kernels.minesweeper.bitboards cimport window
 from gridmill_kernels.minesweeper.board cimport Board, around, copy_board, settle, show, take_board
-from gridmill_kernels.minesweeper.coin_flips cimport CoinFlip, chain_at, find_witnesses, pair_at, square_at
+from gridmill_kernels.minesweeper.coin_flips cimport CoinFlip, chain_at, find_tiebreakers, pair_at, square_at
 from gridmill_kernels.minesweeper.diagram cimport COUNTED
-from gridmill_kernels.minesweeper.planes cimport window
-from gridmill_kernels.minesweeper.weights cimport Wide, narrowed, ratio
+from gridmill_kernels.minesweeper.weights cimport WideFloat, ratio, to_double
 
 
 cdef enum:
-    MOST_CANDIDATES = 100
-    ENDGAME_LAYOUTS = 2000
+    MAX_CANDIDATES = 100
+    MAX_ENDGAME_LAYOUTS = 2000
     ENDGAME_TICKS = 20_000_000
-    OPEN_WITNESSES = 1  # heeding flips that need two more mines loses 0.2% of expert games, at half the speed
+    TIEBREAKER_LIMIT = 1  # allowing two loses 0.2% of expert games, and halves the speed
 
-cdef double LEAST_SAFETY = 0.9  # of a candidate, as a share of the safest cell's
+cdef double MIN_RELATIVE_SAFETY = 0.9  # a candidate's safety, as a fraction of the safest cell's
 cdef double PROGRESS_BONUS = 0.052
 cdef double FLIP_BONUS = 0.9
 cdef double SECOND_SAFEST_SHARE = 0.2
 cdef double ROUNDING = 1e-9
 
 
-cdef struct Outlook:
-    double safety  # of the next move
-    bint has_progress
+cdef struct NextMove:
+    double safety  # the chance of surviving it
+    bint has_progress  # whether a useful safe cell is known, or the game is won
 
 
 cdef class LookaheadAgent(ProbabilityAgent):
-    cdef Board trial
-    cdef Wide layouts  # of the view
+    cdef Board trial  # a copy of the view, on which to try out a hypothesis
+    cdef WideFloat layouts  # of the view
     cdef double* trial_chances
-    cdef double* flip_chances  # that a cell is a mine of a coin flip
+    cdef double* flip_chances  # each cell's chance of being a mine as part of a coin flip
 
     def __init__(self, Arena arena not None, **options):
         super().__init__(arena, **options)
@@ -42,46 +42,47 @@ cdef class LookaheadAgent(ProbabilityAgent):
     cdef int guess(self) except -1 nogil:
         cdef int cell
         self.layouts = self.counter.layouts
-        if narrowed(self.layouts) <= ENDGAME_LAYOUTS and self.view.open_count <= ENDGAME_CELLS:
-            cell = solve_endgame(self.counter, <int>narrowed(self.layouts), ENDGAME_TICKS)
+        if to_double(self.layouts) <= MAX_ENDGAME_LAYOUTS and self.view.unknown_count <= MAX_ENDGAME_CELLS:
+            cell = solve_endgame(self.counter, <int>to_double(self.layouts), ENDGAME_TICKS)
             if cell != UNSOLVED:
                 return cell
-        cell = self.weigh_coin_flips()
+        cell = self.find_coin_flips()
         if cell == NO_GUESS:
             cell = self.best_candidate()
         return ProbabilityAgent.guess(self) if cell == NO_GUESS else cell
 
-    cdef int weigh_coin_flips(self) except -1 nogil:
-        """Sets `flip_chances`. Returns a cell that is a mine only as part of a coin flip, if there is one."""
+    cdef int find_coin_flips(self) except -1 nogil:
+        """Sets `flip_chances`. Returns a cell that can be a mine only in a coin flip, or NO_GUESS."""
         cdef const Board* view = &self.view
-        cdef BitScan scan = scan_of(view.open, view.shape.words)
+        cdef BitScan scan = scan_of(view.unknown, view.shape.words)
         cdef int cell = 0, found = NO_GUESS
         cdef CoinFlip flip
         while next_member(&scan, &cell):
             self.flip_chances[cell] = 0
-        scan = scan_of(view.open, view.shape.words)
+        scan = scan_of(view.unknown, view.shape.words)
         while found == NO_GUESS and next_member(&scan, &cell):
             if pair_at(view, cell, 1, &flip):
-                found = min(found, self.weigh_flip(&flip))
+                found = min(found, self.check_flip(&flip))
             if pair_at(view, cell, view.shape.stride, &flip):
-                found = min(found, self.weigh_flip(&flip))
+                found = min(found, self.check_flip(&flip))
             if square_at(view, cell, &flip):
-                found = min(found, self.weigh_flip(&flip))
-            if chain_at(view, cell, &flip) and find_witnesses(view, &flip, 0):
+                found = min(found, self.check_flip(&flip))
+            if chain_at(view, cell, &flip) and find_tiebreakers(view, &flip, 0):
                 found = cell
         return found
 
-    cdef int weigh_flip(self, CoinFlip* flip) except -1 nogil:
+    cdef int check_flip(self, CoinFlip* flip) except -1 nogil:
+        """Adds the flip's chance to `flip_chances`. Returns a cell that is a mine only in it, or NO_GUESS."""
         cdef int index, cell
-        if not find_witnesses(&self.view, flip, OPEN_WITNESSES):
+        if not find_tiebreakers(&self.view, flip, TIEBREAKER_LIMIT):
             return NO_GUESS
         copy_board(&self.trial, &self.view)
         for index in range(2 * flip.pairs):
             settle(&self.trial, flip.cells[index], index & 1)
-        for cell in flip.witnesses[:flip.witness_count]:
+        for cell in flip.tiebreakers[:flip.tiebreaker_count]:
             settle(&self.trial, cell, True)
         cdef size_t mark = self.counter.arena.used
-        cdef double chance = self.chance_of_trial()  # of tails; heads have the same
+        cdef double chance = self.chance_of_trial()  # that tails are the mines; heads have the same chance
         self.counter.arena.release(mark)
         for cell in flip.cells[:2 * flip.pairs]:
             if chance >= self.chances[cell] * (1 - ROUNDING):
@@ -95,34 +96,37 @@ cdef class LookaheadAgent(ProbabilityAgent):
         return ratio(self.counter.layouts, self.layouts)
 
     cdef int best_candidate(self) except -1 nogil:
-        """The best score among the safer cells that can tell something. NO_GUESS if there is none."""
-        cdef int candidates[MOST_CANDIDATES]
+        """The best-scoring cell among the safer ones that are not dead. NO_GUESS if there is none."""
+        cdef int candidates[MAX_CANDIDATES]
         cdef int cell, best = NO_GUESS
-        cdef double score, best_score = 0, least_safety = 0
+        cdef double score, best_score = 0, min_safety = 0
         for cell in candidates[:self.list_candidates(candidates)]:
-            if 1 - self.chances[cell] < least_safety:
+            if 1 - self.chances[cell] < min_safety:
                 break
             score = self.score_of(cell, best_score)
             if score > best_score * (1 + ROUNDING):
                 best, best_score = cell, score
-                least_safety = max(least_safety, LEAST_SAFETY * (1 - self.chances[cell]))
+                min_safety = max(min_safety, MIN_RELATIVE_SAFETY * (1 - self.chances[cell]))
         return best
 
     cdef int list_candidates(self, int* candidates) noexcept nogil:
-        """The safest first. Of the cells far from any clue, one for each number of open neighbours."""
+        """Lists the cells to score, safest first, and returns how many.
+
+        Of the cells far from any clue, it lists one for each number of unknown neighbours.
+        """
         cdef const Board* view = &self.view
-        cdef BitScan scan = scan_of(view.open, view.shape.words)
+        cdef BitScan scan = scan_of(view.unknown, view.shape.words)
         cdef int place, neighbours, cell = 0, count = 0, far_kinds = 0
         while next_member(&scan, &cell):
             if not window(view.clues, cell, view.shape.stride, 2):
-                neighbours = 1 << size_of(around(view, view.open, cell))
+                neighbours = 1 << size_of(around(view, view.unknown, cell))
                 if far_kinds & neighbours and self.flip_chances[cell] == 0:
                     continue
                 far_kinds |= neighbours
-            if is_plainly_dead(view, cell):
+            if is_obviously_dead(view, cell):
                 continue
             place = count
-            count = min(count + 1, MOST_CANDIDATES - 1)
+            count = min(count + 1, MAX_CANDIDATES - 1)
             while place and self.comes_before(cell, candidates[place - 1]):
                 candidates[place] = candidates[place - 1]
                 place -= 1
@@ -133,34 +137,37 @@ cdef class LookaheadAgent(ProbabilityAgent):
         if self.chances[cell] != self.chances[other]:
             return self.chances[cell] < self.chances[other]
         cdef const Board* view = &self.view
-        return size_of(around(view, view.open, cell)) < size_of(around(view, view.open, other))
+        return size_of(around(view, view.unknown, cell)) < size_of(around(view, view.unknown, other))
 
     cdef double score_of(self, int cell, double to_beat) except -1 nogil:
-        """The chance to survive this move and the next, with bonuses. 0 for a dead cell or a sure loser."""
-        cdef double safety = 1 - self.chances[cell], unseen = safety, survival = 0, progress = 0, chance
+        """The chance of surviving this move and the next, with bonuses.
+
+        0 if the cell is dead, or cannot score above `to_beat`.
+        """
+        cdef double safety = 1 - self.chances[cell], untried = safety, survival = 0, progress = 0, chance
         cdef double bonus = 1 + FLIP_BONUS * min(self.flip_chances[cell], self.chances[cell], safety) / safety
         cdef int number, fewest = size_of(around(&self.view, self.view.mines, cell))
         cdef size_t mark = self.counter.arena.used
-        cdef Outlook outlook
-        for number in range(fewest, fewest + size_of(around(&self.view, self.view.open, cell))):
-            if bonus * (survival + unseen) * (1 + PROGRESS_BONUS * (progress + unseen)) < to_beat:
+        cdef NextMove next_move
+        for number in range(fewest, fewest + size_of(around(&self.view, self.view.unknown, cell))):
+            if bonus * (survival + untried) * (1 + PROGRESS_BONUS * (progress + untried)) < to_beat:
                 return 0
             copy_board(&self.trial, &self.view)
             show(&self.trial, cell, number)
             chance = self.chance_of_trial()
             if chance:
-                outlook = self.outlook_of_trial()
-                survival += chance * outlook.safety
-                progress += chance * outlook.has_progress
-                unseen -= chance
+                next_move = self.next_move_in_trial()
+                survival += chance * next_move.safety
+                progress += chance * next_move.has_progress
+                untried -= chance
             self.counter.arena.release(mark)
             if chance > safety - ROUNDING:
                 return 0
-            if unseen < ROUNDING:
+            if untried < ROUNDING:
                 break
         return bonus * survival * (1 + PROGRESS_BONUS * progress)
 
-    cdef Outlook outlook_of_trial(self) noexcept nogil:
+    cdef NextMove next_move_in_trial(self) noexcept nogil:
         cdef Board* trial = &self.trial
         cdef double chance, least = 1, second = 1
         cdef int cell = 0
@@ -168,15 +175,15 @@ cdef class LookaheadAgent(ProbabilityAgent):
         self.counter.write_chances(self.trial_chances)
         self.counter.settle_certain()
         for cell in trial.safe[:trial.safe_count]:
-            if not is_plainly_dead(trial, cell):
-                return Outlook(1, True)
-        if trial.open_count == 0:
-            return Outlook(1, True)
-        cdef BitScan scan = scan_of(trial.open, trial.shape.words)
+            if not is_obviously_dead(trial, cell):
+                return NextMove(1, True)
+        if trial.unknown_count == 0:
+            return NextMove(1, True)
+        cdef BitScan scan = scan_of(trial.unknown, trial.shape.words)
         while next_member(&scan, &cell):
             chance = self.trial_chances[cell]
-            if chance < second and not is_plainly_dead(trial, cell):
+            if chance < second and not is_obviously_dead(trial, cell):
                 least, second = min(least, chance), max(least, chance)
         least = min(least, 0.5)
         second = min(second, 0.5)
-        return Outlook(1 - least - SECOND_SAFEST_SHARE * (second - least), False)
+        return NextMove(1 - least - SECOND_SAFEST_SHARE * (second - least), False)

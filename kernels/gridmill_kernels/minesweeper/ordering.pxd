@@ -1,7 +1,8 @@
-# The order in which to fix a large part's boxes, so that it soon falls into components.
+# Chooses the order in which to fix a large part's boxes, so that the part soon splits into components.
 #
-# Boxes are taken out of the graph one by one, and each leaves its neighbours linked. Taking the one that adds
-# the fewest links leaves narrow separators for last; the search then goes in the opposite order.
+# This is min-fill elimination: remove the boxes from the graph one by one, connecting the neighbours of each,
+# and always pick the box that adds the fewest edges. Small separators are removed last, so the search uses
+# the reverse order.
 
 from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memcpy
@@ -11,9 +12,11 @@ from gridmill_kernels.core.bits cimport BitScan, next_member, remove_member, sca
 
 
 cdef enum:
-    GONE = 0x7FFFFFFF
-    LINKS_PER_LEVEL = 2  # what one more level of recursion counts for, so that a long chain is halved
-    WIDEST_COUNTED = 64  # neighbours; past this the search is lost anyway, and their number will do
+    ELIMINATED = 0x7FFFFFFF
+    # The cost of one more level of recursion, so that a long chain is split in the middle.
+    EDGES_PER_LEVEL = 2
+    # With more neighbours the search is hopeless anyway, so the degree serves as the cost.
+    MAX_EXACT_DEGREE = 64
 
 
 cdef struct Vertex:
@@ -21,56 +24,59 @@ cdef struct Vertex:
     int height
 
 
-cdef inline int links_added(const uint64_t* links, int words, int box, int64_t* ticks) noexcept nogil:
-    cdef const uint64_t* own = links + <size_t>box * words
+cdef inline int edges_added(const uint64_t* edges, int words, int box, int64_t* ticks) noexcept nogil:
+    cdef const uint64_t* own = edges + <size_t>box * words
     cdef BitScan scan = scan_of(own, words)
     cdef int index, other = 0, missing = 0, degree = 0
     for index in range(words):
         degree += size_of(own[index])
-    if degree > WIDEST_COUNTED:
-        return WIDEST_COUNTED * WIDEST_COUNTED + degree
+    if degree > MAX_EXACT_DEGREE:
+        return MAX_EXACT_DEGREE * MAX_EXACT_DEGREE + degree
     while next_member(&scan, &other):
         for index in range(words):
-            missing += size_of(own[index] & ~links[<size_t>other * words + index])
+            missing += size_of(own[index] & ~edges[<size_t>other * words + index])
     ticks[0] += degree * words
     return missing >> 1
 
 
 cdef inline bint rank_boxes(
-    const uint64_t* ties, size_t tie_words, int count, int* ranks, Arena arena, int64_t* ticks
+    const uint64_t* adjacency, size_t row_words, int count, int* ranks, Arena arena, int64_t* ticks
 ) noexcept nogil:
-    """Fills `ranks`. A box's ties start with its neighbours, itself included. False if the arena is full."""
+    """Fills `ranks`; False if the arena is full.
+
+    Each row of `adjacency` starts with the set of a box's neighbours, which includes the box itself.
+    """
     cdef size_t mark = arena.used
     cdef int rank, index, taken, box = 0, words = words_for(count)
-    cdef uint64_t* links = <uint64_t*>arena.take(count * (words * sizeof(uint64_t)))
+    cdef uint64_t* edges = <uint64_t*>arena.take(count * (words * sizeof(uint64_t)))
     cdef Vertex* vertices = <Vertex*>arena.take(count * sizeof(Vertex))
     cdef uint64_t* neighbours
     cdef BitScan scan
-    if links == NULL or vertices == NULL:
+    if edges == NULL or vertices == NULL:
         return False
     for box in range(count):
-        memcpy(links + <size_t>box * words, ties + box * tie_words, words * sizeof(uint64_t))
+        memcpy(edges + <size_t>box * words, adjacency + box * row_words, words * sizeof(uint64_t))
     for box in range(count):
-        vertices[box] = Vertex(links_added(links, words, box, ticks), 0)
+        vertices[box] = Vertex(edges_added(edges, words, box, ticks), 0)
     for rank in range(count - 1, -1, -1):
         taken = 0
         for box in range(count):
             if vertices[box].cost < vertices[taken].cost:
                 taken = box
         ranks[taken] = rank
-        vertices[taken].cost = GONE
-        neighbours = links + <size_t>taken * words
+        vertices[taken].cost = ELIMINATED
+        neighbours = edges + <size_t>taken * words
         remove_member(neighbours, taken)
         scan = scan_of(neighbours, words)
         while next_member(&scan, &box):
             for index in range(words):
-                links[<size_t>box * words + index] |= neighbours[index]
-            remove_member(links + <size_t>box * words, taken)
+                edges[<size_t>box * words + index] |= neighbours[index]
+            remove_member(edges + <size_t>box * words, taken)
             vertices[box].height = max(vertices[box].height, vertices[taken].height + 1)
         scan = scan_of(neighbours, words)
         while next_member(&scan, &box):
-            vertices[box].cost = links_added(links, words, box, ticks)
-            vertices[box].cost += LINKS_PER_LEVEL * vertices[box].height
+            vertices[box].cost = edges_added(edges, words, box, ticks)
+            vertices[box].cost += EDGES_PER_LEVEL * vertices[box].height
         ticks[0] += count
     arena.release(mark)
     return True

@@ -1,23 +1,23 @@
-# Pencil puzzles: show every number, then take away each that the one layout can do without.
+# Generates pencil puzzles: reveal every number, then remove each one that is not needed for a unique layout.
 
 from libc.stdint cimport uint8_t, uint16_t
 
 from gridmill_kernels.core.arena cimport Arena
 from gridmill_kernels.core.digging cimport Remover, remove_clues
 from gridmill_kernels.core.random cimport permutation
+from gridmill_kernels.minesweeper.bitboards cimport has
 from gridmill_kernels.minesweeper.board cimport (
     HIDDEN, NO_TOTAL, SAFE, ZERO, Board, Shape, around, is_number, nth_cell, read_symbols, shape_of,
     take_board, write_blank,
 )
 from gridmill_kernels.minesweeper.diagram cimport COUNTED
 from gridmill_kernels.minesweeper.minefield cimport lay_mines, number_at, random_cell
-from gridmill_kernels.minesweeper.planes cimport has
-from gridmill_kernels.minesweeper.weights cimport narrowed
+from gridmill_kernels.minesweeper.weights cimport to_double
 
 
 cdef enum:
-    MOST_CELLS_CHECKED_WHOLE = 1024  # checking the whole board for each number takes time in their square
-    REACH = 6  # of the square that is checked instead
+    MAX_CELLS_FOR_FULL_CHECK = 1024  # a full check for every number takes time quadratic in the cells
+    RADIUS = 6  # of the square around the number, which larger boards check instead
     CHECK_TICKS_PER_CELL = 20
 
 
@@ -29,9 +29,9 @@ cdef class PencilMaker(Maker):
     def __init__(self, Arena arena not None, **options):
         super().__init__(arena, **options)
         cdef int cells = self.board.shape.height * self.board.shape.width
-        self.is_large = cells > MOST_CELLS_CHECKED_WHOLE
+        self.is_large = cells > MAX_CELLS_FOR_FULL_CHECK
         self.order = <uint16_t*>arena.require(cells * sizeof(uint16_t))
-        arena.require_fit(take_board(arena, &self.square, shape_of(2 * REACH + 1, 2 * REACH + 1)))
+        arena.require_fit(take_board(arena, &self.square, shape_of(2 * RADIUS + 1, 2 * RADIUS + 1)))
 
     cdef int make(self, Candidate* candidate) except -1 nogil:
         cdef const Shape* shape = &self.board.shape
@@ -41,7 +41,7 @@ cdef class PencilMaker(Maker):
         permutation(&self.random, self.order, cells)
         remove_clues(<void*>self, <Remover>PencilMaker.try_removing, self.order, cells, cells)
         candidate.grade = self.grade()
-        candidate.unsettled = self.board.open_count if candidate.grade == GUESSWORK else 0
+        candidate.unsettled = self.board.unknown_count if candidate.grade == GUESSWORK else 0
         candidate.minimal = self.is_minimal
         candidate.key = key_of(shape, self.board.symbols, self.field.mine_count)
         return 0
@@ -57,7 +57,7 @@ cdef class PencilMaker(Maker):
 
     cdef void show_every_number(self) noexcept nogil:
         cdef int cell
-        # Sparing a random cell keeps the layouts uniform.
+        # `lay_mines` always keeps one cell free. Choosing that cell at random keeps the layouts uniform.
         lay_mines(&self.field, &self.random, random_cell(&self.field, &self.random), False)
         write_blank(&self.board.shape, self.board.symbols)
         for cell in range(self.board.shape.length):
@@ -65,7 +65,7 @@ cdef class PencilMaker(Maker):
                 self.board.symbols[cell] = ZERO + number_at(&self.field, cell)
 
     cdef int is_solvable(self) except -1 nogil:
-        """Whether the board is proved to have one layout, by reasoning up to the ceiling."""
+        """Whether deduction up to level `ceiling` proves that the board has exactly one layout."""
         cdef size_t mark = self.counter.arena.used
         self.spend(CHECK_TICKS_PER_CELL * self.board.shape.length)
         read_symbols(&self.board, self.field.mine_count)
@@ -73,36 +73,36 @@ cdef class PencilMaker(Maker):
             return grade_of(self.counter, &self.board, self.ceiling) != GUESSWORK
         self.is_minimal &= self.counter.count(&self.board) == COUNTED
         self.counter.arena.release(mark)
-        return narrowed(self.counter.layouts) == 1
+        return to_double(self.counter.layouts) == 1
 
     cdef int is_implied(self, int cell) except -1 nogil:
-        """Whether the numbers near a cell settle it and all its neighbours, so that its own adds nothing."""
-        cdef int middle = REACH * (self.square.shape.stride + 1)
+        """Whether nearby numbers settle the cell and all its neighbours, so that its number is redundant."""
+        cdef int middle = RADIUS * (self.square.shape.stride + 1)
         self.spend(CHECK_TICKS_PER_CELL * self.square.shape.length)
-        self.copy_square(cell // self.board.shape.stride - REACH, cell % self.board.shape.stride - REACH)
-        while around(&self.square, self.square.open, middle):
+        self.copy_square(cell // self.board.shape.stride - RADIUS, cell % self.board.shape.stride - RADIUS)
+        while around(&self.square, self.square.unknown, middle):
             if advance(self.counter, &self.square, min(self.ceiling, <int>HARD)) == GUESSWORK:
                 return False
         return True
 
     cdef void copy_square(self, int top, int left) noexcept nogil:
-        """A number on the square's edge has neighbours outside it, so it counts only as a safe cell."""
+        """Copies a region into `square`. Numbers on its edge depend on cells outside, so become SAFE."""
         cdef const Shape* shape = &self.board.shape
         cdef int row, column
         cdef uint8_t symbol
         write_blank(&self.square.shape, self.square.symbols)
-        for row in range(2 * REACH + 1):
-            for column in range(2 * REACH + 1):
+        for row in range(2 * RADIUS + 1):
+            for column in range(2 * RADIUS + 1):
                 symbol = SAFE
                 if 0 <= top + row < shape.height and 0 <= left + column < shape.width:
                     symbol = self.board.symbols[(top + row) * shape.stride + left + column]
-                if is_number(symbol) and (row in (0, 2 * REACH) or column in (0, 2 * REACH)):
+                if is_number(symbol) and (row in (0, 2 * RADIUS) or column in (0, 2 * RADIUS)):
                     symbol = SAFE
                 self.square.symbols[row * self.square.shape.stride + column] = symbol
         read_symbols(&self.square, NO_TOTAL)
 
     cdef int grade(self) except -1 nogil:
         read_symbols(&self.board, self.field.mine_count)
-        if self.is_large:  # each step of the digging was HARD at most
+        if self.is_large:  # no removal needed more than HARD
             return min(grade_of(self.counter, &self.board, MEDIUM), <int>HARD)
         return grade_of(self.counter, &self.board, self.ceiling)

@@ -1,8 +1,8 @@
-# Every layout of a board, for the search driver.
+# Lists every layout of a board, as a Problem for the search driver.
 #
-# The root deduces and builds the diagram. The tree then only walks it: which alternative of a node, which
-# cells of a box, and where the next floating mine lies. So the clues never lead to a dead end, and the total
-# seldom.
+# `prepare` deduces what it can and builds the diagram. The search then only traverses the diagram, choosing
+# an alternative of a node, the mined cells of a box, or the position of the next floating mine. So the clues
+# never lead to a dead end, and the total seldom does.
 
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcpy
@@ -12,28 +12,29 @@ from gridmill_kernels.core.bits cimport BitScan, add_member, next_member, pop_lo
 from gridmill_kernels.core.search cimport Choice, Problem
 from gridmill_kernels.minesweeper.board cimport Board, Shape, write_mines
 from gridmill_kernels.minesweeper.diagram cimport (
-    COUNTED, TOO_HARD, Diagram, Fixed, Node, fixed_of, own_high, own_low,
+    COUNTED, TOO_HARD, Diagram, FixedBox, Node, fixed_boxes_of, own_high, own_low,
 )
 from gridmill_kernels.minesweeper.frontier cimport Box
 
 
 cdef enum:
     LAYOUT_TICKS = 60
-    # A node is most often a layout, and writing that out costs more than finding it.
+    # Most search nodes are complete layouts, and writing one out costs more than finding it.
     LAYOUT_TICKS_PER_WORD = 70
 
 
-# A state is this, then the plane of the mines placed, then the stack of nodes that wait.
+# A search state is this struct, then the bitboard of the mines placed, then the stack of pending nodes.
 cdef struct Walk:
-    const Fixed* fixed  # the next box whose cells are to be chosen, up to `fixed_end`
-    const Fixed* fixed_end
-    int waiting_count
-    int low, high  # the mines that the waiting nodes and the floating cells can hold
-    int mines_left  # for those; without a total, these three stay 0
+    const FixedBox* fixed  # the next box whose cells are to be chosen, up to `fixed_end`
+    const FixedBox* fixed_end
+    int pending_count
+    int low, high  # the fewest and most mines that the pending nodes and floating cells can hold
+    int mines_left  # still to place in those; this, `low` and `high` stay 0 if there is no total
     int next_floating
 
 
-# The ways to put some mines in a box, as sets of its cells. Those within a smaller box come first.
+# SUBSETS[mines] lists the ways to place that many mines in a box, as bitsets of its cells. The ways that fit
+# in a smaller box come first.
 cdef uint8_t SUBSETS[9][70]
 cdef int SUBSET_COUNTS[9][9]  # by mines, then cells
 
@@ -61,7 +62,7 @@ cdef class MinesweeperProblem(Problem):
 
     cdef bint load(self, const uint8_t* text, int length) noexcept nogil:
         self.text = text
-        if not measure(text, length, &self.shape, &self.total):
+        if not read_shape(text, length, &self.shape, &self.total):
             return False
         self.width = self.shape.length
         return True
@@ -93,7 +94,7 @@ cdef class MinesweeperProblem(Problem):
             self.floating[self.floating_count] = cell
             self.floating_count += 1
 
-    cdef inline const Node** waiting_of(self, const Walk* walk) noexcept nogil:
+    cdef inline const Node** pending_of(self, const Walk* walk) noexcept nogil:
         return <const Node**>(mines_of(walk) + self.shape.words)
 
     cdef bint start(self, void* state) noexcept nogil:
@@ -104,7 +105,7 @@ cdef class MinesweeperProblem(Problem):
         cdef int mines = self.board.mines_left if self.board.has_total else 0
         walk[0] = Walk(NULL, NULL, 1, root.low, root.high + self.floating_count, mines, 0)
         memcpy(mines_of(walk), self.board.mines, self.shape.words * sizeof(uint64_t))
-        self.waiting_of(walk)[0] = root
+        self.pending_of(walk)[0] = root
         self.skip_forced(walk)
         return True
 
@@ -114,8 +115,8 @@ cdef class MinesweeperProblem(Problem):
         cdef int count = 0
         if walk.fixed != walk.fixed_end:
             return SUBSET_COUNTS[walk.fixed.mines][self.diagram.frontier.boxes[walk.fixed.box].size]
-        if walk.waiting_count:
-            node = self.waiting_of(walk)[walk.waiting_count - 1]
+        if walk.pending_count:
+            node = self.pending_of(walk)[walk.pending_count - 1]
             while node != NULL:
                 node, count = node.other, count + 1
             return count
@@ -126,7 +127,7 @@ cdef class MinesweeperProblem(Problem):
         self.ticks += LAYOUT_TICKS + LAYOUT_TICKS_PER_WORD * self.shape.words
         if walk.fixed != walk.fixed_end:
             self.fill_box(walk, alternative)
-        elif walk.waiting_count:
+        elif walk.pending_count:
             self.enter_node(walk, alternative)
             if not walk.low <= walk.mines_left <= walk.high:
                 return False
@@ -145,10 +146,10 @@ cdef class MinesweeperProblem(Problem):
         walk.fixed += 1
 
     cdef inline void enter_node(self, Walk* walk, int alternative) noexcept nogil:
-        """Replaces the last node that waits by what one of its alternatives is made of."""
-        cdef const Node** waiting = self.waiting_of(walk)
-        walk.waiting_count -= 1
-        cdef const Node* node = waiting[walk.waiting_count]
+        """Replaces the top pending node with the fixed boxes and children of one of its alternatives."""
+        cdef const Node** pending = self.pending_of(walk)
+        walk.pending_count -= 1
+        cdef const Node* node = pending[walk.pending_count]
         walk.low -= node.low
         walk.high -= node.high
         for _ in range(alternative):
@@ -156,23 +157,23 @@ cdef class MinesweeperProblem(Problem):
         walk.low += own_low(node) - node.mines
         walk.high += own_high(node) - node.mines
         walk.mines_left -= node.mines
-        walk.fixed = fixed_of(node)
+        walk.fixed = fixed_boxes_of(node)
         walk.fixed_end = walk.fixed + node.fixed_count
-        waiting[walk.waiting_count] = node.right
-        walk.waiting_count += node.right != self.diagram.empty
-        waiting[walk.waiting_count] = node.left
-        walk.waiting_count += node.left != self.diagram.empty
+        pending[walk.pending_count] = node.right
+        walk.pending_count += node.right != self.diagram.empty
+        pending[walk.pending_count] = node.left
+        walk.pending_count += node.left != self.diagram.empty
 
     cdef inline void skip_forced(self, Walk* walk) noexcept nogil:
-        """Takes the steps that have one alternative."""
+        """Takes every step that has only one alternative."""
         cdef int cell
         while True:
             if walk.fixed != walk.fixed_end:
                 if 0 < walk.fixed.mines < self.diagram.frontier.boxes[walk.fixed.box].size:
                     return
                 self.fill_box(walk, 0)
-            elif walk.waiting_count:
-                if self.waiting_of(walk)[walk.waiting_count - 1].other != NULL:
+            elif walk.pending_count:
+                if self.pending_of(walk)[walk.pending_count - 1].other != NULL:
                     return
                 self.enter_node(walk, 0)
             else:

@@ -1,4 +1,4 @@
-# Runs games between an agent and a minefield.
+# Plays games: passes an agent's clicks to a minefield, and records the results.
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
@@ -7,11 +7,11 @@ from gridmill_kernels.core.buffers cimport address_of
 from gridmill_kernels.core.random cimport Random, mix, stream_of
 from gridmill_kernels.core.signals cimport check_signals
 from gridmill_kernels.core.texts cimport TextBuffer
+from gridmill_kernels.minesweeper.bitboards cimport has
 from gridmill_kernels.minesweeper.board cimport NO_TOTAL, write_blank, write_mines
 from gridmill_kernels.minesweeper.minefield cimport (
-    TICKS_PER_GAME_CELL, Minefield, lay_mines, leaves_room, require_cell, safe_left, take_minefield, uncover,
+    TICKS_PER_GAME_CELL, Minefield, lay_mines, mines_fit, require_cell, safe_left, take_minefield, uncover,
 )
-from gridmill_kernels.minesweeper.planes cimport has
 
 import numpy as np
 
@@ -31,7 +31,10 @@ MOVE = np.dtype([("row", np.int32), ("column", np.int32), ("guess", np.bool_)], 
 
 
 cdef class Referee:
-    """Plays games with so many `mines` on the agent's board. The first click is safe, and may open a zero."""
+    """Plays games with `mines` mines on the agent's board.
+
+    The first click is always safe, and with `opens_zero` it reveals a zero.
+    """
 
     cdef Agent agent
     cdef Minefield field
@@ -50,7 +53,7 @@ cdef class Referee:
         self.agent = agent
         self.first_click = require_cell(&self.field.shape, first_click[0], first_click[1])
         self.opens_zero = opens_zero
-        if not leaves_room(&self.field, self.first_click, opens_zero):
+        if not mines_fit(&self.field, self.first_click, opens_zero):
             raise ValueError("the mines do not fit beside the first click")
 
     def run(self, uint64_t key, uint64_t first, Py_ssize_t count, int64_t budget, *, bint keep_moves):
@@ -85,7 +88,7 @@ cdef class Referee:
         self.agent.counter.ticks += TICKS_PER_GAME_CELL * self.field.shape.length
         while True:
             if has(self.field.covered, cell):
-                self.note(game, cell, is_guess)
+                self.record_move(game, cell, is_guess)
                 if has(self.field.mines, cell):
                     return 0
                 uncover(&self.field, &self.agent.view, cell)
@@ -96,7 +99,7 @@ cdef class Referee:
             cell = self.agent.move(&is_guess)
             check_signals(&self.unchecked_ticks, self.agent.counter.ticks - ticks)
 
-    cdef inline void note(self, Game* game, int cell, bint is_guess) noexcept nogil:
+    cdef inline void record_move(self, Game* game, int cell, bint is_guess) noexcept nogil:
         cdef int stride = self.field.shape.stride
         game.moves += 1
         game.guesses += is_guess

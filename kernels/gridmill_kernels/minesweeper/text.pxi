@@ -1,4 +1,5 @@
-# Boards as one line: rows joined by `/`, then `:` and the mine total if it is known.
+# Parses, normalises and hashes boards. A board is one line: rows joined by `/`, then `:` and the mine total
+# if it is known.
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
@@ -16,17 +17,14 @@ import numpy as np
 
 
 cdef enum:
-    LONGEST_TOTAL = 9  # digits
-
-
-cdef enum:
+    MAX_TOTAL_DIGITS = 9
     COLON = 58
 
 LONGEST_SIDE = MAX_SIDE
 
 
-cdef bint measure(const uint8_t* text, int length, Shape* shape, int* total) noexcept nogil:
-    """Finds the shape and the total of a board in standard form. False if it is not one."""
+cdef bint read_shape(const uint8_t* text, int length, Shape* shape, int* total) noexcept nogil:
+    """Reads the shape and the total of a board in standard form. False if the text is not such a board."""
     cdef int row, cell, width = 0, end = read_total(text, length, total)
     cdef uint8_t symbol, faults = 0
     while width < end and text[width] != ROW_END:
@@ -44,9 +42,9 @@ cdef bint measure(const uint8_t* text, int length, Shape* shape, int* total) noe
 
 
 cdef int read_total(const uint8_t* text, int length, int* total) noexcept nogil:
-    """Sets the total, or NO_TOTAL, and returns the length of what comes before it."""
+    """Sets `total`, or NO_TOTAL if the text has none. Returns the length of the text without it."""
     cdef int index, start = length
-    while start > 0 and length - start < LONGEST_TOTAL and <uint8_t>(text[start - 1] - ZERO) <= 9:
+    while start > 0 and length - start < MAX_TOTAL_DIGITS and <uint8_t>(text[start - 1] - ZERO) <= 9:
         start -= 1
     total[0] = NO_TOTAL
     if start in (0, length) or text[start - 1] != COLON:
@@ -71,7 +69,7 @@ cdef int write_total(int total, uint8_t* text) noexcept nogil:
 
 
 cdef bint load_board(Board* board, Arena arena, Shape shape, const uint8_t* text, int total) noexcept nogil:
-    """False if the arena is full."""
+    """Allocates a board and fills it from `text`. False if the arena is full."""
     if not take_board(arena, board, shape):
         return False
     memcpy(board.symbols, text, shape.length)
@@ -80,16 +78,16 @@ cdef bint load_board(Board* board, Arena arena, Shape shape, const uint8_t* text
 
 
 def normalise(Texts lines not None, bytes symbols not None, total):
-    """The lines in standard form, and which of them are boards.
+    """Returns the lines in standard form, and a mask of those that are valid boards.
 
-    `symbols` gives the standard symbol for each byte, and `total` serves boards that state none.
+    `symbols` gives the standard symbol for each byte. `total` is the default for boards that state none.
     """
-    if len(symbols) != 256 or not (total is None or 0 <= total < 10 ** <object>LONGEST_TOTAL):
+    if len(symbols) != 256 or not (total is None or 0 <= total < 10 ** <object>MAX_TOTAL_DIGITS):
         raise ValueError("there must be a symbol for each byte, and a total that fits")
     cdef const uint8_t* standard = symbols
     cdef int own_total = 0, default_total = NO_TOTAL if total is None else total
     cdef Py_ssize_t index, size = lines.starts[lines.count] - lines.starts[0]
-    cdef TextBuffer boards = TextBuffer(lines.count, size + lines.count * (LONGEST_TOTAL + 1))
+    cdef TextBuffer boards = TextBuffer(lines.count, size + lines.count * (MAX_TOTAL_DIGITS + 1))
     valid = np.zeros(lines.count, np.bool_)
     cdef uint8_t* is_valid = <uint8_t*>address_of(valid)
     cdef const uint8_t* line
@@ -103,7 +101,7 @@ def normalise(Texts lines not None, bytes symbols not None, total):
             for cell in range(length):
                 board[cell] = standard[line[cell]]
             length += write_total(default_total if own_total == NO_TOTAL else own_total, board + length)
-            is_valid[index] = measure(board, length, &shape, &own_total)
+            is_valid[index] = read_shape(board, length, &shape, &own_total)
             if not is_valid[index]:
                 length = lines.length(index)
                 memcpy(board, line, length)
@@ -112,7 +110,7 @@ def normalise(Texts lines not None, bytes symbols not None, total):
 
 
 cdef int64_t key_of(const Shape* shape, const uint8_t* symbols, int total) noexcept nogil:
-    """The least of the hashes of a board's eight rotations and reflections."""
+    """A hash shared by the board's eight rotations and reflections, made from the smallest of theirs."""
     cdef int flips, corner, down, right
     cdef uint64_t least = <uint64_t>-1
     for flips in range(4):
@@ -123,7 +121,7 @@ cdef int64_t key_of(const Shape* shape, const uint8_t* symbols, int total) noexc
             least = min(least, hash_of(symbols + corner, shape.height, down, shape.width, right, total))
         if shape.width <= shape.height:
             least = min(least, hash_of(symbols + corner, shape.width, right, shape.height, down, total))
-    return <int64_t>mix(least)  # the least of several leans low, and de-duplication wants keys spread evenly
+    return <int64_t>mix(least)  # a minimum is biased low, and de-duplication needs uniform keys
 
 
 cdef uint64_t hash_of(
@@ -141,7 +139,7 @@ cdef uint64_t hash_of(
 
 
 def keys_of(Texts boards not None):
-    """The key of each board, and 0 for each text that is none."""
+    """The key of each board; 0 for a text that is not a board."""
     keys = np.zeros(boards.count, np.int64)
     cdef int64_t* key_at = <int64_t*>address_of(keys)
     cdef Py_ssize_t index
@@ -149,6 +147,6 @@ def keys_of(Texts boards not None):
     cdef int total = 0
     with nogil:
         for index in range(boards.count):
-            if measure(boards.text(index), boards.length(index), &shape, &total):
+            if read_shape(boards.text(index), boards.length(index), &shape, &total):
                 key_at[index] = key_of(&shape, boards.text(index), total)
     return keys

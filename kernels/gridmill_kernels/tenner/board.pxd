@@ -3,8 +3,9 @@
 #     slot   0 ... 8 | 9 ... 18 | 19 ... 31
 #            empty   | columns  | empty
 #
-# A rule takes SPAN slots at once from the first column, so that a lane is a column. The same load, moved by
-# up to nine slots, brings each lane another cell of its row, or an empty set from beyond the edge.
+# A rule loads SPAN slots at once, starting at the first column, so that each vector lane is a column.
+# Shifting that load by up to nine slots gives each lane another cell of its row, or an empty set past the
+# edge.
 
 from libc.stdint cimport uint16_t
 from libc.string cimport memcpy, memset
@@ -22,11 +23,11 @@ cdef enum:
 
 
 cdef struct Board:
-    uint16_t slots[(MAX_ROWS + 1) * STRIDE]  # loads from the last row run over into one more
+    uint16_t slots[(MAX_ROWS + 1) * STRIDE]  # one spare row, since loads from the last row run past its end
 
 
 cdef inline size_t board_size(int rows) noexcept nogil:
-    """The bytes in use. A board in the arena has no more than these."""
+    """The bytes that a board of `rows` rows uses. A board in the arena is allocated only this many."""
     return (rows + 1) * STRIDE * sizeof(uint16_t)
 
 
@@ -52,7 +53,7 @@ cdef inline void store(uint16_t* slots, vector lanes) noexcept nogil:
     memcpy(slots, &lanes, sizeof(vector))
 
 
-cdef inline void set_up(Board* board, const Puzzle* puzzle) noexcept nogil:
+cdef inline void init_board(Board* board, const Puzzle* puzzle) noexcept nogil:
     cdef int row, column, digit
     memset(board, 0, board_size(puzzle.rows))
     for row in range(puzzle.rows):

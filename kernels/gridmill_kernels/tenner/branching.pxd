@@ -1,5 +1,5 @@
-# Which cell to guess: the one with the fewest candidates, and among those one in the column with the fewest
-# open cells, where a sum bites soonest. That tie-break halves the nodes on 12 rows.
+# Chooses the cell to branch on: the one with the fewest candidates. Ties go to the column with the fewest
+# open cells, where the sum prunes soonest. That tie-break halves the nodes on 12 rows.
 #
 # Each cell gets a 16-bit rank, so that a vector minimum finds the best:
 #
@@ -15,7 +15,7 @@ from gridmill_kernels.tenner.puzzle cimport COLUMNS, NO_CELL
 cdef enum:
     CELL_BITS = 7
     OPEN_BITS = 4
-    LAST_RANK = 0xFFFF
+    WORST_RANK = 0xFFFF
 
 
 cdef inline uint16_t size_in_lane(uint16_t members) noexcept nogil:
@@ -27,10 +27,10 @@ cdef inline uint16_t size_in_lane(uint16_t members) noexcept nogil:
 
 
 cdef inline int pick_cell(const Board* board, int rows) noexcept nogil:
-    """NO_CELL if none is open."""
+    """The best cell to branch on, or NO_CELL if no cell is open."""
     cdef uint16_t open_cells[SPAN]
     cdef uint16_t column_best[SPAN]
-    cdef uint16_t size, rank, best = LAST_RANK
+    cdef uint16_t size, rank, best = WORST_RANK
     cdef int row, lane
     memset(open_cells, 0, sizeof(open_cells))
     memset(column_best, 0xFF, sizeof(column_best))
@@ -44,4 +44,4 @@ cdef inline int pick_cell(const Board* board, int rows) noexcept nogil:
     for lane in range(SPAN):
         rank = column_best[lane] | open_cells[lane] << CELL_BITS
         best = min(best, rank)
-    return NO_CELL if best == LAST_RANK else best & ((1 << CELL_BITS) - 1)
+    return NO_CELL if best == WORST_RANK else best & ((1 << CELL_BITS) - 1)

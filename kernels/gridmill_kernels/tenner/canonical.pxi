@@ -1,16 +1,17 @@
-# Keys: a hash of the least of a puzzle's eight images, under two mirrors and the swap of d with 9 - d.
+# Keys for de-duplication. Two reflections and replacing each digit d with 9 - d give a puzzle eight
+# equivalent images. Its key is a hash of the smallest.
 
 from libc.stdint cimport int64_t, uint64_t
 
 from gridmill_kernels.core.buffers cimport address_of
 from gridmill_kernels.core.random cimport mix
 from gridmill_kernels.core.texts cimport Texts
-from gridmill_kernels.tenner.puzzle cimport BLANK, COLUMNS, DIGITS, HIGHEST, Puzzle
+from gridmill_kernels.tenner.puzzle cimport BLANK, COLUMNS, DIGITS, MAX_DIGIT, Puzzle
 
 import numpy as np
 
 
-# A symmetry is a set of these.
+# A symmetry is a bitwise OR of these flags.
 cdef enum:
     LEFT_TO_RIGHT = 1
     TOP_TO_BOTTOM = 2
@@ -23,7 +24,7 @@ cdef enum:
     KEY_TICKS_PER_ROW = 60
 
 
-# A word for each column: its digits from the top, and then its sum.
+# A transformed puzzle, with one word per column: its digits from the top, then its sum.
 cdef struct Image:
     uint64_t columns[COLUMNS]
 
@@ -37,10 +38,10 @@ cdef uint64_t pack_column(const Puzzle* puzzle, int column, int symmetry) noexce
         if digit == BLANK:
             digit = DIGITS
         elif symmetry & COMPLEMENT:
-            digit = HIGHEST - digit
+            digit = MAX_DIGIT - digit
         packed = packed << DIGIT_BITS | digit
     if symmetry & COMPLEMENT:
-        total = HIGHEST * puzzle.rows - total  # below zero, if the sum is out of reach
+        total = MAX_DIGIT * puzzle.rows - total  # negative if the sum is impossibly large
     return packed << SUM_BITS | (total & ((1 << SUM_BITS) - 1))
 
 
@@ -69,7 +70,7 @@ cdef int64_t key_of(const Puzzle* puzzle, int64_t* ticks) noexcept nogil:
 
 
 def keys_of(Texts puzzles not None, int64_t budget):
-    """The keys of as many puzzles as the budget allows, and at least one. What is not a puzzle gets 0."""
+    """The keys of as many puzzles as the budget allows, and at least one; 0 for an invalid text."""
     keys = np.zeros(puzzles.count, np.int64)
     cdef int64_t* key_at = <int64_t*>address_of(keys)
     cdef int64_t ticks = 0

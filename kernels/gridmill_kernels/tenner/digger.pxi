@@ -1,4 +1,4 @@
-# Makes puzzles: a random grid, whose clues are tried once each, in a random order, and go if they can.
+# Generates puzzles: start from a random full grid, and try to remove each clue once, in random order.
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memcpy, memset
@@ -10,14 +10,14 @@ from gridmill_kernels.core.random cimport Random, below, permutation, stream_of
 from gridmill_kernels.core.search cimport FINISHED, FOUND, Search
 from gridmill_kernels.core.texts cimport TextBuffer
 from gridmill_kernels.tenner.puzzle cimport (
-    BLANK, COLUMNS, MAX_CELLS, MAX_ROWS, MIN_ROWS, NO_CELL, Puzzle, draw_grid,
+    BLANK, COLUMNS, MAX_CELLS, MAX_ROWS, MIN_ROWS, NO_CELL, Puzzle, random_grid,
 )
 
 import numpy as np
 
 
 cdef enum:
-    GRID_TICKS_PER_ROW = 1000  # for the grid and the text
+    GRID_TICKS_PER_ROW = 1000  # to draw the grid and write its text
 
 
 cpdef enum Verdict:
@@ -27,9 +27,9 @@ cpdef enum Verdict:
 
 
 cdef class Candidates:
-    """The columns of up to `count` generated puzzles; `len(puzzles)` are filled.
+    """The columns of up to `count` generated puzzles, of which `len(puzzles)` are filled.
 
-    `sums` has ten numbers for each. A grade means something only where the verdict is UNIQUE.
+    `sums` has ten numbers per puzzle. A grade is meaningful only where the verdict is UNIQUE.
     """
 
     cdef readonly TextBuffer puzzles, solutions
@@ -43,7 +43,7 @@ cdef class Candidates:
     cdef uint8_t* grade_at
 
     def __cinit__(self, Py_ssize_t count):
-        self.puzzles = TextBuffer(count, count * LONGEST_TEXT)
+        self.puzzles = TextBuffer(count, count * MAX_TEXT)
         self.solutions = TextBuffer(count, count * grid_length(MAX_ROWS))
         self.sums = np.zeros((count, COLUMNS), np.int32)
         self.keys = np.zeros(count, np.int64)
@@ -59,9 +59,9 @@ cdef class Candidates:
         self.grade_at = <uint8_t*>address_of(self.grades)
 
     cdef Py_ssize_t add(self, const Puzzle* puzzle, const Puzzle* solution) except -1 nogil:
-        """Fills the columns that follow from the digits alone, and returns the row."""
+        """Fills the columns that depend only on the digits, and returns the row's index."""
         cdef Py_ssize_t index = self.puzzles.count
-        cdef uint8_t text[LONGEST_TEXT]
+        cdef uint8_t text[MAX_TEXT]
         cdef int column, length = write_puzzle(puzzle, text)
         memcpy(self.puzzles.append(length), text, length)
         write_grid(solution, self.solutions.append(grid_length(solution.rows)))
@@ -72,10 +72,10 @@ cdef class Candidates:
 
 
 cdef class Digger:
-    """Each puzzle aims at a number of clues drawn from `fewest` to `most`, and stops above it if it must.
+    """Removes clues down to a target drawn from `fewest` to `most`, or until no more can be removed.
 
-    With `keep_unique`, a clue goes only if reasoning up to `ceiling` still solves the puzzle. At EXPERT that
-    is a search of up to `max_nodes` nodes. Without it, any clue goes.
+    With `keep_unique`, a clue is removed only if reasoning up to `ceiling` still solves the puzzle. At
+    EXPERT, that is a search of up to `max_nodes` nodes. Without `keep_unique`, any clue can be removed.
     """
 
     cdef int rows, fewest, most
@@ -87,7 +87,7 @@ cdef class Digger:
     cdef Candidates made
     cdef Puzzle solution, puzzle
     cdef int clues
-    cdef bint needed[MAX_CELLS]  # proved: without this clue there is a second solution
+    cdef bint needed[MAX_CELLS]  # true where removing the clue is proved to allow a second solution
 
     def __cinit__(self, int rows, *, int fewest, int most, bint keep_unique, int ceiling, int64_t max_nodes):
         if not MIN_ROWS <= rows <= MAX_ROWS:
@@ -103,7 +103,7 @@ cdef class Digger:
         self.problem = TennerProblem()
 
     def make(self, Arena arena not None, *, uint64_t key, uint64_t first, Py_ssize_t count, int64_t budget):
-        """Candidates from `first` on in the stream `key`: `count`, or fewer if they take `budget` ticks."""
+        """Up to `count` candidates of the stream `key`, from `first` on; fewer if the budget runs out."""
         cdef size_t mark = arena.used
         cdef Py_ssize_t index
         self.made = Candidates(count)
@@ -123,22 +123,24 @@ cdef class Digger:
         cdef uint16_t order[MAX_CELLS]
         cdef int cells = self.rows * COLUMNS
         cdef int target = self.fewest + below(&random, self.most - self.fewest + 1)
-        draw_grid(&random, self.rows, &self.solution)
+        random_grid(&random, self.rows, &self.solution)
         permutation(&random, order, cells)
         memset(self.needed, 0, sizeof(self.needed))
         self.puzzle = self.solution
         self.made.ticks += GRID_TICKS_PER_ROW * self.rows
-        cdef int gone = remove_clues(<void*>self, <Remover>Digger.try_removing, order, cells, cells - target)
-        self.clues = cells - gone
+        cdef int removed = remove_clues(
+            <void*>self, <Remover>Digger.try_removing, order, cells, cells - target
+        )
+        self.clues = cells - removed
         return 0
 
     cdef int try_removing(self, int cell) except -1 nogil:
-        if not self.can_go(cell):
+        if not self.can_remove(cell):
             return 0
         self.puzzle.digits[cell] = BLANK
         return 1
 
-    cdef int can_go(self, int cell) except -1 nogil:
+    cdef int can_remove(self, int cell) except -1 nogil:
         cdef Puzzle without
         cdef int verdict
         if not self.keep_unique:
@@ -161,7 +163,7 @@ cdef class Digger:
         return 0
 
     cdef int is_minimal(self) except -1 nogil:
-        """A clue that was needed once still is, so only the others are asked about."""
+        """Whether every clue is needed. A clue that was needed earlier still is, so it is not rechecked."""
         cdef int cell
         for cell in range(self.rows * COLUMNS):
             if self.puzzle.digits[cell] != BLANK and not self.needed[cell]:
@@ -172,17 +174,21 @@ cdef class Digger:
     cdef int verdict(self) except -1 nogil:
         self.begin(NO_CELL)
         cdef int verdict = self.find_another()
-        return self.find_another() if verdict == MULTIPLE else verdict  # the first found is the guide
+        # The first solution found is the known one.
+        return self.find_another() if verdict == MULTIPLE else verdict
 
     cdef int verdict_without(self, int cell) except -1 nogil:
-        """The puzzle is unique with this clue, so a second solution without it must differ there."""
+        """The Verdict if the clue at `cell` were removed.
+
+        The puzzle is unique with this clue, so any second solution must differ in that cell.
+        """
         self.puzzle.digits[cell] = BLANK
         self.begin(cell)
         self.puzzle.digits[cell] = self.solution.digits[cell]
         return self.find_another()
 
     cdef int begin(self, int differing_cell) except -1 nogil:
-        self.problem.pose(&self.puzzle)
+        self.problem.set_puzzle(&self.puzzle)
         self.problem.guide = self.solution.digits  # a second solution is most often close to the first
         self.problem.differing_cell = differing_cell
         return self.search.arena.require_fit(self.search.begin())

@@ -1,19 +1,19 @@
-# How much reasoning a puzzle takes.
+# Grades a puzzle by the hardest level of reasoning that it needs.
 #
-# A rule never deduces less from fewer candidates, so where a level gets stuck does not depend on the order of
-# its steps, and equivalent puzzles have the same grade.
+# A rule never deduces less from fewer candidates. So the point where a level gets stuck does not depend on
+# the order of its steps, and equivalent puzzles have the same grade.
 
 from libc.stdint cimport int64_t, uint8_t
 from libc.string cimport memcmp, memcpy, memset
 
 from gridmill_kernels.core.buffers cimport address_of
 from gridmill_kernels.core.texts cimport Texts
-from gridmill_kernels.tenner.board cimport Board, board_size, row_of, set_up, settled_cells
+from gridmill_kernels.tenner.board cimport Board, board_size, init_board, row_of, settled_cells
 from gridmill_kernels.tenner.puzzle cimport COLUMNS, Puzzle, cells_in
 from gridmill_kernels.tenner.singles cimport find_singles, place_hidden_singles, rule_out_singles
 from gridmill_kernels.tenner.subsets cimport rule_out_subsets
 from gridmill_kernels.tenner.totals cimport (
-    Floors, fill_last_cell, keep_reachable, keep_reachable_apart, lay_floors, reachable_ticks,
+    MinTotals, fill_last_cell, find_min_totals, keep_reachable, keep_reachable_distinct, reachable_ticks,
 )
 
 import numpy as np
@@ -23,7 +23,7 @@ import numpy as np
 cpdef enum Grade:
     EASY  # naked and hidden singles, and the last open cell of a column
     MEDIUM  # reachable totals
-    HARD  # pointing, subsets, and totals that keep equal digits apart
+    HARD  # pointing, subsets, and reachable totals in which adjacent digits differ
     EXPERT  # trial and error
 
 
@@ -37,21 +37,22 @@ cdef struct Reasoning:
     int64_t* ticks
     Board board
     Board singles
-    Floors floors
+    MinTotals min_totals
 
 
 cdef Grade grade_of(const Puzzle* puzzle, Grade ceiling, int64_t* ticks) noexcept nogil:
-    """The weakest level that fills the grid, or EXPERT if none up to `ceiling` does. The puzzle must have
-    a solution; a grade below EXPERT then proves that it has no other.
+    """The easiest level that fills the grid, or EXPERT if no level up to `ceiling` does.
+
+    The puzzle must have a solution. A grade below EXPERT then proves that the solution is unique.
     """
     cdef Reasoning reasoning
     cdef int level = EASY, hardest = EASY
     reasoning.puzzle, reasoning.ticks = puzzle, ticks
-    set_up(&reasoning.board, puzzle)
+    init_board(&reasoning.board, puzzle)
     memset(&reasoning.singles, 0, board_size(puzzle.rows))
-    lay_floors(&reasoning.floors, puzzle)
+    find_min_totals(&reasoning.min_totals, puzzle)
     while level <= min(<int>ceiling, <int>HARD):
-        if narrows(&reasoning, level):
+        if apply_level(&reasoning, level):
             hardest, level = max(hardest, level), EASY
         elif settled_cells(&reasoning.board, puzzle.rows) == cells_in(puzzle):
             return <Grade>hardest
@@ -74,15 +75,15 @@ def grades_of(Texts puzzles not None):
     return grades
 
 
-cdef bint narrows(Reasoning* reasoning, int level) noexcept nogil:
-    """Applies the rules that a level adds, once. True if a candidate went."""
+cdef bint apply_level(Reasoning* reasoning, int level) noexcept nogil:
+    """Applies the rules that `level` adds, once. True if they removed a candidate."""
     cdef Board before
     cdef size_t size = board_size(reasoning.puzzle.rows)
     memcpy(&before, &reasoning.board, size)
     if level == EASY:
         apply_easy_rules(reasoning, &reasoning.board, reasoning.puzzle.rows)
     elif level == MEDIUM:
-        keep_reachable(&reasoning.board, reasoning.puzzle.rows, &reasoning.floors)
+        keep_reachable(&reasoning.board, reasoning.puzzle.rows, &reasoning.min_totals)
         reasoning.ticks[0] += reachable_ticks(reasoning.puzzle.rows)
     else:
         apply_hard_rules(reasoning, &reasoning.board, reasoning.puzzle.rows)
@@ -105,5 +106,5 @@ cdef void apply_hard_rules(Reasoning* reasoning, Board* board, int rows) noexcep
     for row in range(rows):
         rule_out_subsets(row_of(board, row), reasoning.ticks)
     for column in range(COLUMNS):
-        keep_reachable_apart(board, rows, column, &reasoning.floors)
+        keep_reachable_distinct(board, rows, column, &reasoning.min_totals)
     reasoning.ticks[0] += HARD_TICKS_PER_ROW * rows

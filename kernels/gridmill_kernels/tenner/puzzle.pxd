@@ -1,4 +1,4 @@
-# A puzzle as plain numbers. Cell i is in row i / COLUMNS and column i % COLUMNS.
+# A puzzle as plain numbers, and random full grids. Cell i is in row i / COLUMNS and column i % COLUMNS.
 
 from libc.stdint cimport uint8_t
 
@@ -8,7 +8,7 @@ from gridmill_kernels.core.random cimport Random, below, permutation
 cdef enum:
     COLUMNS = 10
     DIGITS = 10
-    HIGHEST = 9
+    MAX_DIGIT = 9
     ALL_DIGITS = 0x3FF
     ROW_TOTAL = 45
     MIN_ROWS = 2
@@ -36,29 +36,29 @@ cdef inline int blanks_in(const Puzzle* puzzle) noexcept nogil:
 
 
 cdef inline bint sums_are_possible(const Puzzle* puzzle) noexcept nogil:
-    """Whether the sums total what the rows hold, and no set of columns asks for more than they can give.
+    """Whether the sums add up to the rows' total, and no set of columns needs more than the rows can give.
 
-    However a row is laid out, its digits rise above a level by just so much in all. A search finds that out
-    only after trying everything.
+    In any row, the amounts by which the digits exceed a given level have a fixed total, which limits how far
+    the column sums can exceed it. A search would discover a violation only after trying everything.
     """
     cdef int column, level, excess, total = 0
     for level in range(DIGITS):
         excess = 0
         for column in range(COLUMNS):
             excess += max(puzzle.sums[column] - level * puzzle.rows, 0)
-        if 2 * excess > (HIGHEST - level) * (DIGITS - level) * puzzle.rows:
+        if 2 * excess > (MAX_DIGIT - level) * (DIGITS - level) * puzzle.rows:
             return False
     for column in range(COLUMNS):
         total += puzzle.sums[column]
     return total == ROW_TOTAL * puzzle.rows
 
 
-# Random full grids. A row is shuffled anew until it fits under the one above. Every row has the same number
-# of rows that fit under it, about 1 in 25, so all grids are exactly as likely.
+# Random full grids. Each row is reshuffled until it fits under the row above. The same number of
+# permutations, about 1 in 25, fits under any row, so all grids are equally likely.
 
 
 cdef inline bint shuffle_under(Random* random, uint8_t* row, const uint8_t* above) noexcept nogil:
-    """Shuffles a row from the left. False, with the shuffle unfinished, once a digit touches its equal."""
+    """Shuffles a row from the left. Stops and returns False once a digit touches an equal one above."""
     cdef int column, other
     for column in range(COLUMNS):
         other = column + below(random, COLUMNS - column)
@@ -69,7 +69,7 @@ cdef inline bint shuffle_under(Random* random, uint8_t* row, const uint8_t* abov
     return True
 
 
-cdef inline void draw_grid(Random* random, int rows, Puzzle* grid) noexcept nogil:
+cdef inline void random_grid(Random* random, int rows, Puzzle* grid) noexcept nogil:
     cdef uint8_t* digits
     cdef int row, column
     grid.rows = rows

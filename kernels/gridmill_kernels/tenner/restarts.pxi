@@ -1,4 +1,4 @@
-# Looks for two solutions in short searches, each with the digits in another order.
+# The `solve` job: looks for two solutions by short searches, each trying the digits in a different order.
 #
 # A tall puzzle with few clues has solutions everywhere, and most searches reach two in a few hundred nodes.
 # But an early guess can leave a huge subtree with none, and starting again is the only quick way out.
@@ -11,17 +11,18 @@ from gridmill_kernels.core.findings cimport ENOUGH, EXHAUSTED, GAVE_UP, INVALID,
 from gridmill_kernels.core.random cimport Random
 from gridmill_kernels.core.restarts cimport GEOMETRIC, Restarts, next_run, restarts_of
 from gridmill_kernels.core.search cimport FINISHED, FOUND, PAUSED, Search, Step
-from gridmill_kernels.tenner.puzzle cimport Puzzle, draw_grid
+from gridmill_kernels.tenner.puzzle cimport Puzzle, random_grid
 
 
 cdef enum:
     FIRST_RUN_NODES = 1000
-    RESTART_NODES = 200_000  # past this a puzzle is hard, not unlucky, and the driver can split its tree
+    # Past this a puzzle is hard, not unlucky, and is left to the driver, which can split it.
+    RESTART_NODES = 200_000
     PUZZLE_TICKS = 300
 
 
 def solve_with_restarts(Findings findings not None, Arena arena not None, *, int64_t budget, max_nodes):
-    """Returns how many puzzles the budget reached. One that needs too many nodes stays open."""
+    """Returns how many puzzles were tried within the budget. One that needs too many nodes stays OPEN."""
     cdef size_t mark = arena.used
     cdef Restarter restarter = Restarter(findings, arena, max_nodes)
     cdef Py_ssize_t reached = 0
@@ -64,7 +65,7 @@ cdef class Restarter:
             if nodes[0] == node_limit:
                 self.findings.forget_solutions(index)
                 return GAVE_UP if node_limit == self.max_nodes else OPEN
-            draw_grid(&random, self.problem.puzzle.rows, &self.guide)
+            random_grid(&random, self.problem.puzzle.rows, &self.guide)
             self.problem.guide = self.guide.digits
 
     cdef Ending run(self, Py_ssize_t index, int64_t max_nodes) except? INVALID nogil:
@@ -80,10 +81,10 @@ cdef class Restarter:
                 return ENOUGH
 
     cdef int64_t record_solution(self, Py_ssize_t index) except -1 nogil:
-        """Returns how many different ones are known, since a later run may find the first again."""
+        """Returns the number of distinct solutions known. A later run may find the first one again."""
         cdef int64_t* known = &self.findings.solutions_of[index]
         cdef uint8_t* first = self.findings.first_solution(index, self.problem.width)
-        cdef uint8_t other[LONGEST_TEXT]
+        cdef uint8_t other[MAX_TEXT]
         self.problem.write(self.search.solution, &other[0] if known[0] else first)
         if known[0] == 0 or memcmp(first, other, self.problem.width) != 0:
             known[0] += 1

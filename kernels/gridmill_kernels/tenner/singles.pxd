@@ -1,4 +1,5 @@
-# What follows from each row holding every digit once, and from cells that touch being different.
+# Naked singles, hidden singles and pointing. They follow from two rules: each row holds every digit once, and
+# cells that touch are different.
 #
 # Each rule reads the whole board before it writes, so its result does not depend on the width of a vector.
 
@@ -10,18 +11,18 @@ from gridmill_kernels.tenner.board cimport PARTS, STRIDE, Board, load, part_of, 
 from gridmill_kernels.tenner.puzzle cimport ALL_DIGITS, COLUMNS
 
 
-cdef enum News:
+cdef enum SinglesStatus:
     DEAD_END  # some cell has no candidate left
     NOTHING_NEW
     NEW_SINGLES
 
 
-cdef inline vector beside(const uint16_t* cells) noexcept nogil:
+cdef inline vector adjacent_digits(const uint16_t* cells) noexcept nogil:
     """For each lane, the digits of the cells to its left and right."""
     return load(cells - 1) | load(cells + 1)
 
 
-cdef inline vector afar(const uint16_t* cells) noexcept nogil:
+cdef inline vector distant_digits(const uint16_t* cells) noexcept nogil:
     """For each lane, the digits of the cells in its row that are two or more columns away."""
     cdef vector digits = splat(0)
     cdef int distance
@@ -30,8 +31,8 @@ cdef inline vector afar(const uint16_t* cells) noexcept nogil:
     return digits
 
 
-cdef inline News find_singles(const Board* board, int rows, Board* singles) noexcept nogil:
-    """Copies the cells that have one candidate to `singles`, and empties its others."""
+cdef inline SinglesStatus find_singles(const Board* board, int rows, Board* singles) noexcept nogil:
+    """Copies the cells that have one candidate into `singles`, and clears the other cells there."""
     cdef vector cells, empty, changes = splat(0)
     cdef uint32_t dead_lanes = 0
     cdef int row, part
@@ -49,25 +50,25 @@ cdef inline News find_singles(const Board* board, int rows, Board* singles) noex
 
 
 cdef inline void rule_out_singles(Board* board, int rows, const Board* singles) noexcept nogil:
-    """Takes each single's digit from the rest of its row, and from the cells that it touches."""
+    """Removes each single's digit from the rest of its row, and from the cells that it touches."""
     cdef const uint16_t* here
     cdef vector taken
     cdef int row, part
     for row in range(rows):
         for part in range(PARTS):
             here = part_of(singles, row, part)
-            taken = beside(here) | afar(here)
+            taken = adjacent_digits(here) | distant_digits(here)
             if row > 0:
-                taken |= load(here - STRIDE) | beside(here - STRIDE)
+                taken |= load(here - STRIDE) | adjacent_digits(here - STRIDE)
             if row < rows - 1:
-                taken |= load(here + STRIDE) | beside(here + STRIDE)
+                taken |= load(here + STRIDE) | adjacent_digits(here + STRIDE)
             store(part_of(board, row, part), load(part_of(board, row, part)) & ~taken)
 
 
 cdef inline void place_hidden_singles(Board* board, int rows, bint pointing) noexcept nogil:
-    """A digit that fits nowhere else in its row goes in the one cell that is left.
+    """Places each digit that fits in only one cell of its row.
 
-    With `pointing`, a digit that is confined to three cells side by side also leaves the cells above and
+    With `pointing`, a digit that is confined to three adjacent cells is also removed from the cells above and
     below the middle one, which touch all three. That is nearly free, and saves a quarter of the nodes.
     """
     cdef Board confined, hidden
@@ -75,9 +76,9 @@ cdef inline void place_hidden_singles(Board* board, int rows, bint pointing) noe
     cdef int row, part
     for row in range(rows):
         for part in range(PARTS):
-            digits = splat(ALL_DIGITS) & ~afar(part_of(board, row, part))
+            digits = splat(ALL_DIGITS) & ~distant_digits(part_of(board, row, part))
             store(part_of(&confined, row, part), digits)
-            store(part_of(&hidden, row, part), digits & ~beside(part_of(board, row, part)))
+            store(part_of(&hidden, row, part), digits & ~adjacent_digits(part_of(board, row, part)))
     for row in range(rows):
         for part in range(PARTS):
             digits = load(part_of(&hidden, row, part))

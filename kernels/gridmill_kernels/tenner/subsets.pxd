@@ -1,5 +1,6 @@
-# Naked subsets of every size: k cells of a row that have only k digits between them take those digits from
-# the rest of the row. A hidden subset is the other side of a naked one, so it needs no rule of its own.
+# Naked subsets of every size: if k cells of a row have only k candidates between them, those digits are
+# removed from the rest of the row. A hidden subset is the complement of a naked one, so it needs no rule of
+# its own.
 
 from libc.stdint cimport int64_t, uint16_t, uint32_t
 

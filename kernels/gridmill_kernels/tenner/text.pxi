@@ -1,4 +1,4 @@
-# Puzzles as one line of text: the rows joined by `/`, then `:` and the ten sums joined by commas.
+# Reads and writes puzzles as one line: the rows joined by `/`, then `:` and the ten sums joined by commas.
 
 from libc.stdint cimport uint8_t
 from libc.string cimport memcpy
@@ -12,7 +12,7 @@ import numpy as np
 
 cdef enum:
     SUM_DIGITS = 3
-    LONGEST_TEXT = MAX_ROWS * (COLUMNS + 1) + COLUMNS * (SUM_DIGITS + 1)
+    MAX_TEXT = MAX_ROWS * (COLUMNS + 1) + COLUMNS * (SUM_DIGITS + 1)
 
 
 cdef inline int grid_length(int rows) noexcept nogil:
@@ -29,7 +29,7 @@ cdef inline bint is_blank(uint8_t character) noexcept nogil:
 
 
 cdef const uint8_t* read_rows(const uint8_t* text, const uint8_t* end, Puzzle* puzzle) noexcept nogil:
-    """Where the sums start, or NULL if the rows are malformed."""
+    """Parses the rows. Returns where the sums start, or NULL if the rows are malformed."""
     cdef int row, column
     for row in range(min(<int>MAX_ROWS, (end - text) // (COLUMNS + 1))):
         for column in range(COLUMNS):
@@ -68,7 +68,7 @@ cdef bint read_puzzle(const uint8_t* text, int length, Puzzle* puzzle) noexcept 
 
 
 cdef int write_grid(const Puzzle* puzzle, uint8_t* text) noexcept nogil:
-    """these two return the length"""
+    """Writes the rows, and returns the length written."""
     cdef int row, column, digit
     for row in range(puzzle.rows):
         if row > 0:
@@ -88,6 +88,7 @@ cdef int write_number(int number, uint8_t* text) noexcept nogil:
 
 
 cdef int write_puzzle(const Puzzle* puzzle, uint8_t* text) noexcept nogil:
+    """Writes the rows and the sums, and returns the length written."""
     cdef int column, length = write_grid(puzzle, text)
     for column in range(COLUMNS):
         text[length] = c"," if column > 0 else c":"
@@ -96,9 +97,9 @@ cdef int write_puzzle(const Puzzle* puzzle, uint8_t* text) noexcept nogil:
 
 
 def normalise(Texts lines not None):
-    """The lines in standard form, and which of them are puzzles. The others are passed on unchanged."""
+    """Returns the lines in standard form, and a mask of the valid puzzles. Invalid lines are unchanged."""
     cdef Puzzle puzzle
-    cdef uint8_t standard[LONGEST_TEXT]
+    cdef uint8_t standard[MAX_TEXT]
     cdef const uint8_t* text
     cdef int length
     cdef Py_ssize_t index
@@ -109,7 +110,7 @@ def normalise(Texts lines not None):
         for index in range(lines.count):
             text, length = lines.text(index), lines.length(index)
             is_valid[index] = read_puzzle(text, length, &puzzle)
-            if is_valid[index]:  # the standard form is never the longer one
+            if is_valid[index]:  # the standard form is never longer than the input
                 text, length = standard, write_puzzle(&puzzle, standard)
             memcpy(puzzles.append(length), text, length)
     return puzzles, valid

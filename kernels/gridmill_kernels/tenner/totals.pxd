@@ -1,12 +1,13 @@
-# Column sums, by reachable totals: a digit stays only if the other cells' candidates can make up the rest.
+# Propagates the column sums by reachable totals: a digit is kept only if the candidates of the column's other
+# cells can make up the rest of the sum.
 #
 # The totals that the first rows of a column can reach are a bitset, and adding a digit is a shift. A sum may
-# be 108, but a total is of no use if nines in all the rows below would leave it short. So bit 0 stands for
-# the least useful total, the *floor*, and no more than 64 bits ever matter; up to NARROW_ROWS rows, 32.
+# be 108, but a total is useless if even nines in all the rows below would leave it short. So bit 0 stands for
+# the *minimum useful total*, and at most 64 bits ever matter; 32 up to MAX_32_BIT_ROWS rows.
 #
 #     sum 24, 4 rows     rows added     0     1     2     3     4
-#                        floor          0     0     6    15    24
-#                        rise              0     6     9     9
+#                        minimum total  0     0     6    15    24
+#                        increase          0     6     9     9
 #
 # The loops over lanes are written for the compiler to turn into vector code.
 
@@ -14,28 +15,30 @@ from libc.stdint cimport uint16_t, uint32_t, uint64_t
 
 from gridmill_kernels.core.bits cimport at_most_one, bit, lowest, word
 from gridmill_kernels.tenner.board cimport SPAN, Board, row_of
-from gridmill_kernels.tenner.puzzle cimport COLUMNS, DIGITS, HIGHEST, MAX_ROWS, Puzzle
+from gridmill_kernels.tenner.puzzle cimport COLUMNS, DIGITS, MAX_DIGIT, MAX_ROWS, Puzzle
 
 
 cdef enum:
-    NARROW_ROWS = 5
-    NARROW_TICKS_PER_ROW = 30
+    MAX_32_BIT_ROWS = 5
+    TICKS_PER_32_BIT_ROW = 30
 
 
-cdef struct Floors:
-    uint32_t rise[MAX_ROWS][SPAN]  # how much higher each column's floor is below a row than above it
+cdef struct MinTotals:
+    uint32_t increase[MAX_ROWS][SPAN]  # how much each row raises each column's minimum useful total
 
 
-cdef inline void lay_floors(Floors* floors, const Puzzle* puzzle) noexcept nogil:
+cdef inline void find_min_totals(MinTotals* min_totals, const Puzzle* puzzle) noexcept nogil:
     cdef int row, lane, below
     for row in range(puzzle.rows):
-        below = HIGHEST * (puzzle.rows - 1 - row)
+        below = MAX_DIGIT * (puzzle.rows - 1 - row)
         for lane in range(SPAN):
-            floors.rise[row][lane] = min(max(puzzle.sums[lane] - below, 0), HIGHEST) if lane < COLUMNS else 0
+            min_totals.increase[row][lane] = (
+                min(max(puzzle.sums[lane] - below, 0), MAX_DIGIT) if lane < COLUMNS else 0
+            )
 
 
 cdef inline word if_candidate(word totals, word candidates, int digit) noexcept nogil:
-    # A mask, since the compiler makes a slower blend of a conditional.
+    # This uses a mask, since a conditional compiles to a slower blend instruction.
     return totals & -(candidates >> digit & 1)
 
 
@@ -64,41 +67,46 @@ cdef inline word digits_between(word origins, word totals) noexcept nogil:
     return digits
 
 
-cdef inline void keep_reachable_in(Board* board, int rows, const Floors* floors, word floor) noexcept nogil:
-    """`floor` is the set that holds just the floor; its type sets the width of a lane."""
-    cdef word reached[MAX_ROWS][SPAN]  # by the rows above each row
+cdef inline void keep_reachable_in(
+    Board* board, int rows, const MinTotals* min_totals, word min_total
+) noexcept nogil:
+    """Implements `keep_reachable`. `min_total` is the bitset {0}, and its type sets the lane width."""
+    cdef word reached[MAX_ROWS][SPAN]  # the totals that the rows above each row can reach
     cdef word wanted[SPAN]  # the totals from which the rows below reach the sum
     cdef word candidates, totals
     cdef int row, lane
     for lane in range(SPAN):
-        reached[0][lane] = wanted[lane] = floor
-        reached[1][lane] = <word>row_of(board, 0)[lane] >> floors.rise[0][lane]
+        reached[0][lane] = wanted[lane] = min_total
+        reached[1][lane] = <word>row_of(board, 0)[lane] >> min_totals.increase[0][lane]
     for row in range(1, rows - 1):
         for lane in range(SPAN):
             candidates = row_of(board, row)[lane]
-            reached[row + 1][lane] = after_adding(reached[row][lane], candidates) >> floors.rise[row][lane]
+            reached[row + 1][lane] = (
+                after_adding(reached[row][lane], candidates) >> min_totals.increase[row][lane]
+            )
     for row in range(rows - 1, 0, -1):
         for lane in range(SPAN):
             candidates = row_of(board, row)[lane]
-            totals = wanted[lane] << floors.rise[row][lane]
+            totals = wanted[lane] << min_totals.increase[row][lane]
             wanted[lane] = before_adding(totals, candidates)
             row_of(board, row)[lane] = <uint16_t>(candidates & digits_between(reached[row][lane], totals))
     for lane in range(SPAN):
-        row_of(board, 0)[lane] &= <uint16_t>(wanted[lane] << floors.rise[0][lane])
+        row_of(board, 0)[lane] &= <uint16_t>(wanted[lane] << min_totals.increase[0][lane])
 
 
-cdef inline void keep_reachable(Board* board, int rows, const Floors* floors) noexcept nogil:
-    if rows <= NARROW_ROWS:
-        keep_reachable_in(board, rows, floors, <uint32_t>1)
+cdef inline void keep_reachable(Board* board, int rows, const MinTotals* min_totals) noexcept nogil:
+    """Removes every candidate with which its column cannot reach its sum."""
+    if rows <= MAX_32_BIT_ROWS:
+        keep_reachable_in(board, rows, min_totals, <uint32_t>1)
     else:
-        keep_reachable_in(board, rows, floors, <uint64_t>1)
+        keep_reachable_in(board, rows, min_totals, <uint64_t>1)
 
 
 cdef inline int reachable_ticks(int rows) noexcept nogil:
-    return NARROW_TICKS_PER_ROW * rows * (1 if rows <= NARROW_ROWS else 2)
+    return TICKS_PER_32_BIT_ROW * rows * (1 if rows <= MAX_32_BIT_ROWS else 2)
 
 
-# Two more ways to use a column's sum, one weaker and one stronger than totals.pxd. They serve for grading.
+# Grading uses two more rules for a column's sum: one weaker than `keep_reachable`, and one stronger.
 
 
 cdef inline void fill_last_cell(Board* board, int rows, int column, int rest) noexcept nogil:
@@ -119,7 +127,7 @@ cdef inline void fill_last_cell(Board* board, int rows, int column, int rest) no
 
 
 cdef inline void by_other_digits(const uint64_t* totals, uint64_t* others) noexcept nogil:
-    """For each digit, all the totals that the other digits have."""
+    """Sets `others[digit]` to the union of `totals` over all the other digits."""
     cdef uint64_t once = 0, twice = 0
     cdef int digit
     for digit in range(DIGITS):
@@ -129,12 +137,13 @@ cdef inline void by_other_digits(const uint64_t* totals, uint64_t* others) noexc
         others[digit] = twice | (once & ~totals[digit])
 
 
-cdef inline void keep_reachable_apart(
-    Board* board, int rows, int column, const Floors* floors
+cdef inline void keep_reachable_distinct(
+    Board* board, int rows, int column, const MinTotals* min_totals
 ) noexcept nogil:
-    """Reachable totals, by only those ways to fill the column in which no digit stands on its equal."""
-    cdef uint64_t reached[MAX_ROWS + 1][DIGITS]  # by the rows above, with any digit but this in the last
-    cdef uint64_t wanted[DIGITS]  # from which the rows below reach the sum, with any digit but this first
+    """Like `keep_reachable` for one column, but vertically adjacent digits must also differ."""
+    cdef uint64_t reached[MAX_ROWS + 1][DIGITS]  # totals of the rows above, not ending in this digit
+    # Totals from which the rows below reach the sum, not starting with this digit.
+    cdef uint64_t wanted[DIGITS]
     cdef uint64_t totals[DIGITS]
     cdef uint16_t* cell
     cdef int row, digit
@@ -143,13 +152,13 @@ cdef inline void keep_reachable_apart(
     for row in range(rows):
         cell = row_of(board, row) + column
         for digit in range(DIGITS):
-            totals[digit] = reached[row][digit] << digit >> floors.rise[row][column]
+            totals[digit] = reached[row][digit] << digit >> min_totals.increase[row][column]
             totals[digit] *= cell[0] >> digit & 1
         by_other_digits(totals, reached[row + 1])
     for row in range(rows - 1, -1, -1):
         cell = row_of(board, row) + column
         for digit in range(DIGITS):
-            totals[digit] = (wanted[digit] << floors.rise[row][column] >> digit) & reached[row][digit]
+            totals[digit] = (wanted[digit] << min_totals.increase[row][column] >> digit) & reached[row][digit]
             totals[digit] *= cell[0] >> digit & 1
             cell[0] &= ~(<uint16_t>(totals[digit] == 0) << digit)
         by_other_digits(totals, wanted)
