@@ -84,8 +84,7 @@ def test_a_missing_file_is_not_taken_for_a_board():
 
 
 @pytest.mark.parametrize("text", ["puzzle,Mines\n1./..,1\n", '{"puzzle": "1./..", "mines": 1}\n'])
-def test_an_ignored_column_of_totals_gets_a_notice(tmp_path, text, caplog):
-    assert read(tmp_path, text, mines=1) == ["1./..:1"]
-    assert not caplog.text
-    assert read(tmp_path, text) == ["1./.."]
-    assert caplog.text.count("the column mines is not read") == 1
+def test_a_column_of_totals_gets_a_notice(tmp_path, text, caplog):
+    assert read(tmp_path, text) == ["1./..:1"]
+    assert caplog.text.count("completed each board with the column") == 1
+    assert read(tmp_path, text, mines=2) == ["1./..:1"]

@@ -7,7 +7,7 @@ from gridmill.jobs.request import Request
 def read(family, source, **options):
     """The puzzles in standard form; None for an invalid one."""
     request = Request.of("count", family, {"input": source, **options})
-    with spooled(source, request.family_options, request.options) as spool:
+    with spooled(source, request.family_options, request.options, request.family.encoding) as spool:
         puzzles = spool.slice(0, spool.rows)
     texts = puzzles.texts()
     return [texts[index] if valid else None for index, valid in enumerate(puzzles.valid)]

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import gridmill
 from gridmill.base import decoding
-from gridmill.inputs import sources, values
+from gridmill.inputs import arrow_tables, values
 from tests.reference import sudoku as reference
 from tests.support import PUZZLE
 
@@ -78,7 +78,7 @@ def test_files_as_people_save_them(data, block, tmp_path, monkeypatch):
     ],
 )
 def test_python_data(convert, monkeypatch):
-    monkeypatch.setattr(sources, "BATCH_ROWS", 2)
+    monkeypatch.setattr(arrow_tables, "BATCH_ROWS", 2)
     monkeypatch.setattr(values, "BATCH_ROWS", 2)
     assert read(convert(BOARDS)) == BOARDS
 

@@ -101,6 +101,10 @@ def text_blocks(file: Opened, encoding: str | None = None) -> Iterator[bytes]:
         yield _with_newlines(block) if b"\r" in block else block
 
 
+def count_lines(data: bytes) -> int:
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))  # faster than bytes.count
+
+
 def checked_encoding(name: str | None) -> str | None:
     """Validates an `--encoding` option."""
     try:
@@ -122,7 +126,7 @@ def _as_utf8(file: Opened, named: str | None) -> Iterator[bytes]:
                 chunk = decoder.decode(chunk).replace("\ufeff", "").encode()
             except UnicodeError as error:
                 raise _undecodable(file.name, line, error) from None
-        line += int(np.count_nonzero(np.frombuffer(chunk, np.uint8) == ord("\n")))
+        line += count_lines(chunk)
         yield chunk
     if decoder and decoder.getstate()[0]:
         raise UsageError(f"{file.name}: line {line} ends inside a character; mend it, or pass --encoding")
@@ -156,10 +160,6 @@ def _undecodable(name: str, line: int, error: UnicodeError) -> UsageError:
         encoding = "text in this encoding" if error.encoding == "charmap" else error.encoding
         what = f"has the byte 0x{error.object[error.start]:02X}, which is not {encoding}"
     return UsageError(f"{name}: line {line} {what}; mend it, or name the file's encoding with --encoding")
-
-
-def decoded(data: bytes) -> str:
-    return b"".join(text_blocks(opened(io.BytesIO(data), "the file"))).decode()
 
 
 def _not_text(name: str) -> UsageError:

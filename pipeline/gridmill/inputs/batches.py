@@ -13,12 +13,16 @@ from numpy.typing import NDArray
 from gridmill.base import columns
 from gridmill.base.columns import Mask
 from gridmill.base.errors import UsageError, log
+from gridmill.inputs.limits import Meter
 from gridmill.inputs.options import ReadingOptions
 from gridmill.puzzle.text import Board, TextForm
+from gridmill.store.encoding import Encoding
 from gridmill_kernels.core.texts import Texts
 
 BATCH_ROWS = 1 << 14
 MAX_LINE_LENGTH = 1 << 20
+MAX_CELLS = 1 << 17  # in the nested lists of one value
+TOO_LARGE = f"a list of over {MAX_CELLS:,} items"  # stands in for its text
 PADDING = " \t\r\n\f\u00a0\ufeff"
 CODE_FENCE = "```"
 IGNORED_LINE = re.compile(rf"\s*{CODE_FENCE}|sep=.$")  # `sep=;` tells Excel a file's separator
@@ -41,6 +45,9 @@ class Reading(NamedTuple):
     name: str
     reader: TextForm
     options: ReadingOptions
+    meter: Meter
+    codes: Encoding | None = None
+    """How the family numbers its cells in arrays."""
     unit: str = "line"
     """What a message calls a position in it: line, row, item or puzzle."""
 
@@ -80,6 +87,8 @@ class Reading(NamedTuple):
     def board_in(self, value: str) -> Board:
         """The one board in a value. If there is none, it returns the value itself, which `read` refuses."""
         whole = Board(0, value.strip(PADDING))
+        if value == TOO_LARGE:
+            return whole._replace(fault=f"is {TOO_LARGE}")
         if len(value) > MAX_LINE_LENGTH:
             return Board(0, value[:MAX_LINE_LENGTH], f"has over {MAX_LINE_LENGTH:,} characters")
         lines = [clean_line(line) for line in value.splitlines()]

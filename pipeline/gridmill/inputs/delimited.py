@@ -6,26 +6,29 @@ import io
 import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.csv
 
 from gridmill.base import columns
+from gridmill.base.decoding import count_lines
 from gridmill.base.errors import UsageError
 from gridmill.base.quantities import plural
-from gridmill.inputs import tables
 from gridmill.inputs.batches import MAX_LINE_LENGTH, Batch, Reading
-from gridmill.inputs.tables import PUZZLE_NAMES, SAMPLE_ROWS, normalised
+from gridmill.inputs.tables import MAX_COLUMNS, PUZZLE_NAMES, SAMPLE_ROWS, Chooser, Plan, normalised
 from gridmill.puzzle import layout
 from gridmill.store.pieces import grouped
 
 SEPARATORS = "\t,;| "
 NO_SEPARATOR = "\x1f"  # a character that text does not contain, for reading a single column
-MAX_COLUMNS = 1000
+MAX_RECORD_LENGTH = 4 * MAX_LINE_LENGTH
 MAX_TITLE_ROWS = 30
+FILLER_LENGTH = 64  # so many characters take as long to skip as a blank line
 SPACED_COMMENT = re.compile(r"(#+|//)([ \t].*)?")
-HORIZONTAL_RULE = re.compile(r"[-:=+ ]*-[-:=+ ]*")  # under a header, in Markdown or psql output
+HORIZONTAL_RULE = re.compile(r"[:=+ ]*+-[-:=+ ]*+")  # under a header, in Markdown or psql output
+LIKE_A_BOARD = re.compile(r"[-.0-9*_#/]{14}|\.\.[0-9/]|[./]{2}\.")
 FOOTER = re.compile(r"\d+ puzzles? (generated|solved) in .*|\(\d+ rows?\)|```")  # qqwing, psql, Markdown
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_LENGTH))
@@ -34,6 +37,12 @@ csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_LENGTH))
 class Record(NamedTuple):
     line: int
     fields: list[str]
+
+
+@dataclass
+class _Skipped:
+    count: int
+    first: Record | None
 
 
 class Table(NamedTuple):
@@ -49,7 +58,7 @@ class Table(NamedTuple):
     """The line on which the data rows start."""
 
     def sample_of(self, index: int) -> list[str]:
-        return [record.fields[index] for record in self.sample if index < len(record.fields)]
+        return ["".join(record.fields[index : index + 1]) for record in self.sample]
 
     @property
     def is_rectangular(self) -> bool:
@@ -68,13 +77,25 @@ def detect_table(head: str, reading: Reading) -> Table | None:
     candidates = [table for separator in separators for table in _interpretations(head, separator, reading)]
     for table in candidates:
         is_list = len(table.names) == 1 and table.has_header and not _has_puzzle_name(table.names, reading)
-        if (is_requested or not is_list) and tables.puzzle_columns(table.names, table.sample_of, reading):
+        is_plausible = is_requested or not (is_list or _is_cut_from_a_line(table, reading))
+        if is_plausible and Chooser(table.names, table.sample_of, reading).has_puzzles():
             return table
     for table in candidates:  # no puzzle in the sample is valid, so go by the header
         is_table = is_requested or (len(table.names) > 1 and table.is_rectangular)
         if is_table and table.has_header and _has_puzzle_name(table.names, reading):
             return table
     return max(candidates, key=lambda table: len(table.names), default=None) if is_forced else None
+
+
+def _is_cut_from_a_line(table: Table, reading: Reading) -> bool:
+    """True if the first row's puzzle is only a piece of something longer, such as a game ID or a grid."""
+    if table.has_header or not table.sample:
+        return False
+    fields = table.sample[0].fields
+    longest = max(reading.puzzles_among(fields), key=len, default="")
+    is_one_row = reading.rows_look_like_boards and longest and "/" not in longest
+    whole = reading.puzzles_among([table.separator.join(fields)])
+    return bool(is_one_row or (longest and whole and len(whole[0]) > len(longest)))
 
 
 def _interpretations(head: str, separator: str, reading: Reading) -> Iterator[Table]:
@@ -89,11 +110,11 @@ def _interpretations(head: str, separator: str, reading: Reading) -> Iterator[Ta
     def table(top: int, *, has_header: bool) -> Table:
         fields, rows = records[top].fields, records[top + has_header :]
         names = [name.strip() for name in fields] if has_header else [str(n + 1) for n in range(len(fields))]
-        sample = [row for row in rows if not _is_filler(row, len(names), has_header, reading)][:SAMPLE_ROWS]
+        sample = [row for row in rows if not _is_filler(row, len(names) * has_header, reading)][:SAMPLE_ROWS]
         first_line = rows[0].line if rows else records[top].line + 1
         return Table(separator, records[:top], names, has_header, sample, first_line)
 
-    leading = (row for row in records[:MAX_TITLE_ROWS] if not _is_filler(row, 0, False, reading))
+    leading = (row for row in records[:MAX_TITLE_ROWS] if not _is_filler(row, 0, reading))
     top = next((records.index(row) for row in leading if reading.puzzles_among(row.fields)), len(records))
     while 0 < top < len(records) and _are_numbered_rows(records[top - 1], records[top]):
         top -= 1  # the row above is data too, with an invalid puzzle
@@ -140,53 +161,69 @@ def _looks_like_words(text: str) -> bool:
 
 def _is_title(record: Record) -> bool:
     text = " ".join(record.fields).strip()
-    is_like_a_board = re.search(r"[-.0-9*_#/]{14}|\.\.[0-9/]|[./]{2}\.", text)
-    has_words = re.search(r"[^\W\d_]{3}", text) and not is_like_a_board
+    has_words = re.search(r"[^\W\d_]{3}", text) and not LIKE_A_BOARD.search(text)
     return bool(has_words or not text or layout.WORDY_COMMENT.match(text) or HORIZONTAL_RULE.fullmatch(text))
 
 
-def _is_filler(record: Record, width: int, has_header: bool, reading: Reading) -> bool:
+def _is_comment(fields: Sequence[str], width: int, reading: Reading) -> bool:
+    """`width` is the header's, or 0 without one. Under a header, a field such as #7 or #hard starts a row."""
+    first = fields[0].strip()
+    if not first.startswith(layout.COMMENT_MARKS):
+        return False
+    if reading.rows_look_like_boards:
+        return SPACED_COMMENT.fullmatch(first) is not None and (first != "#" or len(fields) != width)
+    is_tag = re.fullmatch("#[0-9]{1,9}", first) or any(map(LIKE_A_BOARD.search, fields[1:]))
+    return not (len(fields) == width and is_tag)
+
+
+def _is_filler(record: Record, width: int, reading: Reading) -> bool:
     """True for a comment, a horizontal rule or a footer."""
-    first = record.fields[0].strip()
-    if first.startswith(layout.COMMENT_MARKS):
-        if reading.rows_look_like_boards:
-            return SPACED_COMMENT.fullmatch(first) is not None
-        return not (has_header and len(record.fields) == width and re.fullmatch("#[0-9]{1,9}", first))
     text = " ".join(record.fields).strip()
-    return bool(FOOTER.fullmatch(text) or (HORIZONTAL_RULE.fullmatch(text) and "---" in text))
+    is_rule = "---" in text and HORIZONTAL_RULE.fullmatch(text)
+    return bool(is_rule or FOOTER.fullmatch(text)) or _is_comment(record.fields, width, reading)
 
 
 def _records(lines: Iterable[str], separator: str, first: int, reading: Reading) -> Iterator[Record]:
     """The records that are not blank, with their line numbers counted from `first`."""
-    if separator == " ":
-        lines = (line.strip(" \n") + "\n" for line in lines)
-    # An unpaired quote in a comment must not open a field.
-    lines = (s.replace('"', "") if s.startswith("# ") and s.count('"') % 2 else s for s in lines)
-    reader, line = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True), first
+    line, length = first, 0
+
+    def tidied(text: str) -> str:
+        nonlocal length
+        if (length := length + len(text)) > MAX_RECORD_LENGTH:
+            raise csv.Error(f"a row has at most {MAX_RECORD_LENGTH:,} characters")
+        if text.startswith("# ") and text.count('"') % 2:  # a quote in a comment must not open a field
+            return text.replace('"', "")
+        return text.strip(" \n") + "\n" if separator == " " else text
+
+    reader = csv.reader(map(tidied, lines), delimiter=separator, skipinitialspace=True, strict=True)
     try:
         for fields in reader:
-            if any(map(str.strip, fields)):
+            if "".join(fields).strip():
                 yield Record(line, fields)
-            line = first + reader.line_num
+            elif length > FILLER_LENGTH:
+                reading.meter.charge(lines=length // FILLER_LENGTH)
+            line, length = first + reader.line_num, 0
     except csv.Error as error:
         problem = f"has a field that is too long or badly quoted: {error}"
         raise UsageError(f"{reading.name}: line {line} {problem}") from None
 
 
 def read_delimited(blocks: Iterable[bytes], table: Table, reading: Reading) -> Iterator[Batch]:
-    position = tables.puzzle_position(table.names, table.sample_of, reading)
-    wanted = [position, *tables.kept_positions(table.names, reading)]
-    titles = [record for record in table.titles if not record.fields[0].startswith(("#", "sep=", "```"))]
-    if titles:
-        reading.warn_of_skipped(len(titles), titles[0].line, table.separator.join(titles[0].fields))
+    plan = Chooser(table.names, table.sample_of, reading).plan()
+    titles = [record for record in table.titles if not record.fields[0].startswith(("sep=", "```"))]
+    skipped = _Skipped(len(titles), titles[0] if titles else None)
     blocks, line = _from_line(blocks, table.first_line), table.first_line
     for block in blocks:
-        if b'"' in block:  # a quoted field can run on into the next block
-            yield from _read_records(itertools.chain([block], blocks), line, table, wanted, reading)
+        if batch := _read_in_bulk(block, table, plan, reading):
+            yield batch
         else:
-            batch = _read_in_bulk(block, table, wanted, reading)
-            yield from [batch] if batch else _read_records([block], line, table, wanted, reading)
-            line += len(batch.valid) if batch else block.count(b"\n")
+            rest = blocks if b'"' in block else ()  # a quoted field can run on into the next block
+            lines = (text.decode() for part in itertools.chain([block], rest) for text in io.BytesIO(part))
+            rows = _data_rows(_records(lines, table.separator, line, reading), table, skipped, reading)
+            yield from _read_rows(rows, table, plan, reading)
+        line += count_lines(block)
+    if skipped.first:
+        reading.warn_of_skipped(skipped.count, skipped.first.line, table.separator.join(skipped.first.fields))
 
 
 def _from_line(blocks: Iterable[bytes], line: int) -> Iterator[bytes]:
@@ -198,9 +235,11 @@ def _from_line(blocks: Iterable[bytes], line: int) -> Iterator[bytes]:
             yield block
 
 
-def _read_in_bulk(block: bytes, table: Table, wanted: Sequence[int], reading: Reading) -> Batch | None:
+def _read_in_bulk(block: bytes, table: Table, plan: Plan, reading: Reading) -> Batch | None:
     """The fast path, with Arrow's parser. Returns None unless every line of the block is a valid row."""
-    if table.separator == " " or (b"#" in block and re.search(b"(?m)^#", block)):
+    if table.separator == " " or len(block) > MAX_RECORD_LENGTH or b'"' in block:
+        return None
+    if b"#" in block and re.search(b"(?m)^#", block):
         return None
     if b" " in block and (table.separator.encode() + b" " in block or re.search(b"(?m)^ ", block)):
         return None
@@ -214,28 +253,42 @@ def _read_in_bulk(block: bytes, table: Table, wanted: Sequence[int], reading: Re
         )
     except pa.ArrowInvalid:
         return None
-    puzzles, *kept = (parsed[index].combine_chunks() for index in wanted)
-    batch = Batch(*reading.reader.read(columns.to_texts(puzzles)), kept)
-    return batch if batch.valid.all() else None
+    boards, faults = plan.boards([parsed[index].combine_chunks() for index in plan.sources], reading)
+    puzzles, valid = reading.reader.read(columns.to_texts(boards))
+    kept = [parsed[index].combine_chunks() for index in plan.kept]
+    return Batch(puzzles, valid, kept) if valid.all() and not faults else None
 
 
-def _read_records(
-    blocks: Iterable[bytes], first: int, table: Table, wanted: Sequence[int], reading: Reading
-) -> Iterator[Batch]:
-    """The slow path, with Python's parser. It skips comments, footers and repeats of the header."""
+def _data_rows(
+    records: Iterable[Record], table: Table, skipped: _Skipped, reading: Reading
+) -> Iterator[Record]:
+    """The records without comments, rules, footers and repeats of the header."""
+    for record in records:
+        if record.fields != table.names and not _is_filler(
+            record, len(table.names) * table.has_header, reading
+        ):
+            yield record
+        else:
+            reading.meter.charge(lines=3 + len(" ".join(record.fields)) // FILLER_LENGTH)
+            if not HORIZONTAL_RULE.fullmatch(" ".join(record.fields)):
+                skipped.count, skipped.first = skipped.count + 1, skipped.first or record
+
+
+def _read_rows(rows: Iterable[Record], table: Table, plan: Plan, reading: Reading) -> Iterator[Batch]:
+    """The slow path, with Python's parser."""
     width = len(table.names)
-    lines = (line for block in blocks for line in io.StringIO(block.decode()))
-    records = _records(lines, table.separator, first, reading)
-    records = (record for record in records if record.fields != table.names)
-    rows = (record for record in records if not _is_filler(record, width, table.has_header, reading))
     for group in grouped(rows, lambda row: sum(map(len, row.fields)) + 32 * len(row.fields), MAX_LINE_LENGTH):
-        puzzles, *kept = ([row.fields[i] if i < len(row.fields) else "" for row in group] for i in wanted)
-        faults = {}
+        texts, kept = (
+            [[row.fields[i] if i < len(row.fields) else "" for row in group] for i in positions]
+            for positions in (plan.sources, plan.kept)
+        )
+        too_wide = {}
         for index, (_, fields) in enumerate(group):
             if len(fields) != width and not table.has_header and reading.options.column is None:
-                puzzles[index] = table.separator.join(fields)  # a puzzle with more or fewer notes after it
+                texts[0][index] = table.separator.join(fields)  # a puzzle with more or fewer notes after it
             elif any(map(str.strip, fields[width:])):
                 count = plural(len(fields), "field")
-                faults[index] = f"has {count}, and the first row {width}; quote the long one"
-        batch = reading.check_values(columns.from_strings(puzzles), [row.line for row in group], faults)
-        yield batch._replace(kept=[columns.from_strings(values) for values in kept])
+                too_wide[index] = f"has {count}, and the first row {width}; quote the long one"
+        boards, faults = plan.boards(list(map(columns.from_strings, texts)), reading)
+        batch = reading.check_values(boards, [row.line for row in group], faults | too_wide)
+        yield batch._replace(kept=list(map(columns.from_strings, kept)))

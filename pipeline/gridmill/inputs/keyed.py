@@ -47,15 +47,17 @@ def read_keyed(
 ) -> KeyedInput:
     """Reads the source's solutions if `by_solution` is set and it has any, and otherwise its puzzles."""
     if not (by_solution and family.solution_keys):
-        return KeyedInput(stack.enter_context(spooled(source, reader, options)), False)
+        return KeyedInput(stack.enter_context(spooled(source, reader, options, family.encoding)), False)
     if options.column is None and _may_be_a_table(source):
         markers = family.solution_keys.marker_columns
         solutions = ReadingOptions(
             column="solution", keep=markers, skip_invalid=True, encoding=options.encoding
         )
         with contextlib.suppress(UsageError):  # it does not have those columns
-            return KeyedInput(stack.enter_context(spooled(source, reader, solutions)), True, True)
-    spool = stack.enter_context(spooled(source, reader, options))
+            return KeyedInput(
+                stack.enter_context(spooled(source, reader, solutions, family.encoding)), True, True
+            )
+    spool = stack.enter_context(spooled(source, reader, options, family.encoding))
     sample = spool.slice(0, min(spool.rows, SAMPLED_BOARDS))
     texts = sample.texts()
     boards = (texts[index] for index in np.flatnonzero(sample.valid).tolist())

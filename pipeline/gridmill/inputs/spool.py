@@ -23,6 +23,7 @@ from gridmill.inputs.batches import Batch
 from gridmill.inputs.options import ReadingOptions
 from gridmill.inputs.sources import batches_of
 from gridmill.puzzle.text import TextForm
+from gridmill.store.encoding import Encoding
 from gridmill_kernels.core.texts import Texts
 
 INDEX_ENTRY = np.dtype([("start", "<i8"), ("length", "<i4"), ("valid", "?")])
@@ -195,11 +196,13 @@ class Spool:
 
 
 @contextlib.contextmanager
-def spooled(source: object, reader: TextForm, options: ReadingOptions | None = None) -> Iterator[Spool]:
+def spooled(
+    source: object, reader: TextForm, options: ReadingOptions | None = None, codes: Encoding | None = None
+) -> Iterator[Spool]:
     """Reads all of an INPUT. A malformed puzzle is a `UsageError`, unless `skip_invalid` is set."""
     options = options or ReadingOptions()
     with TemporaryFile() as index, TemporaryFile() as data, TemporaryFile() as kept:
         spool = Spool(index, data, KeptSpool(kept, options.keep) if options.keep else None)
-        for batch in batches_of(source, reader, options):
+        for batch in batches_of(source, reader, options, codes):
             spool.append(batch)
         yield spool

@@ -1,173 +1,228 @@
-"""What all kinds of table share: finding the column of puzzles, and the columns to keep."""
+"""What all kinds of table share: choosing the columns that hold the puzzles, and putting those together."""
 
+import functools
 import itertools
-import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
-import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from gridmill.base import columns
 from gridmill.base.errors import UsageError, log
-from gridmill.inputs.batches import Batch, Reading
-from gridmill_kernels.core.texts import Texts
+from gridmill.inputs.batches import Batch, Numbers, Reading
+from gridmill.puzzle import layout
 
 PUZZLE_NAMES = ("puzzle", "puzzles", "quizzes", "quiz", "question", "questions", "board", "boards", "grid")
-ANSWER_NAMES = re.compile("solution|solved|answer|deduced")
+ANSWER_NAMES = re.compile("(?i)solution|(?<!un)solved|(?<!un)answer|deduced")
+TRAINING_TARGETS = re.compile("(?i)ideal|target|label|output|completion|response")
 SAMPLE_ROWS = 20
-MAX_DEPTH = 32  # nesting of lists
+SAMPLE_CHARACTERS = 1 << 20
+MAX_COLUMNS = 1000
 MAX_COLUMNS_NAMED = 12  # in a message
+MIN_CELLS = 16
+MAX_GRID_WIDTH = 25  # more columns than this, labelled 0, 1, 2, ..., are not the columns of one grid
+SUFFIX = re.compile(r"[0-9]+(,[0-9]+)*")
 
 Sampler = Callable[[int], Sequence[str]]
-"""Given a column's position, returns its first few values."""
+"""Given a column's position, returns its first few values as text."""
+Places = Sequence[Sequence[int]]
+"""The columns that make a board, as lines of positions. Usually one column is all of it."""
 
 
 def normalised(name: str) -> str:
     return name.strip().casefold()
 
 
-def _find_column(wanted: str, names: Sequence[str], flag: str, reading: Reading) -> int:
-    """A column's position: by its exact name, then by its name in any case, then by its number from 1."""
-    for spelling in (str, normalised):
-        matches = [index for index, name in enumerate(names) if spelling(name) == spelling(wanted)]
-        if len(matches) > 1:
-            raise UsageError(f"{reading.name} has two columns named {wanted}; give {flag} a number, from 1")
-        if matches:
-            return matches[0]
-    if re.fullmatch("[0-9]{1,9}", wanted) and 1 <= int(wanted) <= len(names):
-        return int(wanted) - 1
-    raise UsageError(f"{flag} cannot be {wanted}: {reading.name} has only the columns {_name_list(names)}")
+class Plan(NamedTuple):
+    """Which columns of a table to read."""
+
+    places: Places
+    suffixes: Sequence[int] = ()
+    """The columns of what follows a board's colon, such as a mine total."""
+    kept: Sequence[int] = ()
+
+    @property
+    def sources(self) -> list[int]:
+        return [*itertools.chain(*self.places), *self.suffixes]
+
+    def boards(self, texts: Sequence[pa.Array], reading: Reading) -> tuple[pa.Array, dict[int, str]]:
+        """Each row's board, from the text of each of `sources`; and the faults found so far, by row."""
+        parts = (text.fill_null(columns.scalar("")) if text.null_count else text for text in texts)
+        boards = _joined([_joined([next(parts) for _ in line], ",") for line in self.places], "\n")
+        faults: dict[int, str] = {}
+        for suffixes in parts:
+            if not pc.replace_substring_regex(boards, "^[^:]*:?", "").equals(suffixes):
+                pairs = zip(boards.to_pylist(), suffixes.to_pylist(), strict=True)
+                completed = [_completed(board, _as_suffix(suffix), reading) for board, suffix in pairs]
+                boards = columns.from_strings(board for board, _ in completed)
+                faults |= {row: fault for row, (_, fault) in enumerate(completed) if fault}
+        return boards, faults
+
+    def check(self, texts: Sequence[pa.Array], numbers: Numbers, reading: Reading) -> Batch:
+        boards, faults = self.boards(texts, reading)
+        return reading.check_values(boards, numbers, faults)
 
 
-def kept_positions(names: Sequence[str], reading: Reading) -> list[int]:
-    """The positions of the `--keep` columns. Also warns of columns that a user may expect to be read."""
-    unread = reading.reader.unread_columns()
-    for name in unread.keys() & set(map(normalised, names)):
-        log.warning("%s: the column %s is not read; %s", reading.name, name, unread[name])
-    return [_find_column(name, names, "--keep", reading) for name in reading.options.keep]
+def _joined(parts: Sequence[pa.Array], separator: str) -> pa.Array:
+    return pc.binary_join_element_wise(*parts, columns.scalar(separator)) if len(parts) > 1 else parts[0]
 
 
-def puzzle_columns(names: Sequence[str], sample_of: Sampler, reading: Reading) -> dict[int, bool]:
-    """The columns that mostly hold boards and are not named like answers, by position. Each maps to whether
-    any of its boards has an open cell.
-    """
-    found = {}
-    for index, name in enumerate(names):
-        if not ANSWER_NAMES.search(normalised(name)):
-            values = [value for value in sample_of(index) if value.strip()]
-            puzzles = reading.puzzles_among(values)
-            if puzzles and 2 * len(puzzles) >= len(values):
-                found[index] = any("." in puzzle for puzzle in puzzles)
-    return found
+def _as_suffix(value: str) -> str:
+    """A number or a list of them, with only commas between; empty if the value is missing."""
+    numbers = [layout.clean_cell(number) for number in re.findall(r"[^\s,;|\[\]()]+", value)]
+    return "" if layout.NULLS.issuperset(numbers) else ",".join(numbers)
 
 
-def puzzle_position(names: Sequence[str], sample_of: Sampler, reading: Reading) -> int:
-    """The position of the puzzles: the column that `--column` names, or the best by name and content."""
-    if reading.options.column is not None:
-        return _find_column(reading.options.column, names, "--column", reading)
-    named = [index for known in PUZZLE_NAMES for index, name in enumerate(names) if normalised(name) == known]
-    found = puzzle_columns(names, sample_of, reading)
-    choices = (
-        [index for index in found if normalised(names[index]) == "puzzle"]
-        or [index for index in named if found.get(index)]
-        or [index for index, is_open in found.items() if is_open]
-        or [index for index in named if index in found]
-        or named[:1]
-        or list(found)
-    )
-    if len(choices) > 1:
-        several = _name_list([names[index] for index in choices])
-        raise UsageError(f"{reading.name} has puzzles in the columns {several}; choose one with --column")
-    if not names:
-        raise UsageError(f"{reading.name} holds no puzzles")
-    if not choices:
+def _completed(text: str, suffix: str, reading: Reading) -> tuple[str, str | None]:
+    """The board with a suffix from another column, and the fault if it has a different one already."""
+    if not suffix:
+        return text, None
+    if re.match(r"[^:]*[\s,]", text):  # a grid, not the one-line form
+        board = reading.board_in(text)
+        if board.fault:  # it may be no board until it has the suffix as its last line
+            board = reading.board_in(f"{text.rstrip()}\n{suffix}")
+        if board.fault:
+            return text, board.fault
+        text = board.text
+    cells, _, own = text.partition(":")
+    if own and _as_suffix(own) != suffix:
+        return text, f"has a board that ends in :{own[:60]}, and {suffix[:60]} in another column"
+    whole = f"{cells}:{suffix}"
+    return whole, None if suffix.isdigit() or reading.is_board(whole) else reading.fault_in(whole)
+
+
+class Chooser:
+    """Chooses a table's columns by their names and their first few values."""
+
+    def __init__(self, names: Sequence[str], sample_of: Sampler, reading: Reading) -> None:
+        self._names, self._reading, self._sample_of = names, reading, functools.cache(sample_of)
+        self._positions = range(min(len(names), MAX_COLUMNS))
+        self._suffixes = [i for i in self._positions if reading.reader.is_suffix_column(names[i])]
+        self._open_cells = functools.cache(self._has_open_cells)
+        self._characters_left = SAMPLE_CHARACTERS
+
+    def has_puzzles(self) -> bool:
+        is_found = any(self._open_cells(i) is not None for i in self._positions if not self._is_answer(i))
+        return is_found or self._spread() is not None
+
+    def plan(self) -> Plan:
+        """Also tells the user of each choice that the standard names do not settle."""
+        reading, column = self._reading, self._reading.options.column
+        places = self._best_places() if column is None else [[self._find(column, "--column")]]
+        kept = [self._find(name, "--keep") for name in reading.options.keep]
+        chosen = Plan(places).sources
+        if column is None and (len(chosen) > 1 or normalised(self._names[chosen[0]]) not in PUZZLE_NAMES):
+            what = f"{'column' if len(chosen) == 1 else 'columns'} {self._list(chosen)}"
+            log.warning("%s: read the puzzles from the %s; --column names another", reading.name, what)
+        unused = [] if self._is_answer(chosen[0]) else [i for i in self._suffixes if i not in chosen]
+        return Plan(places, [index for index in unused if self._completes(places, index)], kept)
+
+    def _find(self, wanted: str, flag: str) -> int:
+        """A column's position: by its exact name, then by its name in any case, then by its number from 1."""
+        name, names = self._reading.name, self._names
+        for spelling in (str, normalised):
+            matches = [index for index, found in enumerate(names) if spelling(found) == spelling(wanted)]
+            if len(matches) > 1:
+                raise UsageError(f"{name} has two columns named {wanted}; give {flag} a number, from 1")
+            if matches:
+                return matches[0]
+        if re.fullmatch("[0-9]{1,9}", wanted) and 1 <= int(wanted) <= len(names):
+            return int(wanted) - 1
         raise UsageError(
-            f"{reading.name} has no column named puzzle, and none that holds puzzles; "
-            f"choose one of {_name_list(names)} with --column"
+            f"{flag} cannot be {wanted}: {name} has only the columns {self._list(self._positions)}"
         )
-    return choices[0]
 
-
-def _name_list(names: Sequence[str]) -> str:
-    shown = ", ".join(repr(name[:30])[1:-1] for name in names[:MAX_COLUMNS_NAMED])
-    return f"{shown}, ..." if len(names) > MAX_COLUMNS_NAMED else shown
-
-
-def read_table(
-    names: Sequence[str], batches_of: Callable[[list[str]], Iterable[pa.RecordBatch]], reading: Reading
-) -> Iterator[Batch]:
-    """Reads an Arrow table. `batches_of` is given column names, and reads only those columns."""
-
-    def sample_of(index: int) -> list[str]:
-        batches = itertools.islice(filter(len, batches_of([names[index]])), 1)
-        values = (value for batch in batches for value in batch[0][:SAMPLE_ROWS].to_pylist())
-        return [text_of(value) for value in values if isinstance(value, str | list)]
-
-    # A column named `puzzle` saves sampling the others, unless it holds something else, such as numbers.
-    position = names.index("puzzle") if reading.options.column is None and "puzzle" in names else None
-    if position is None or (len(names) > 1 and not reading.puzzles_among(sample_of(position))):
-        position = puzzle_position(names, sample_of, reading)
-    puzzle, *kept = (names[index] for index in (position, *kept_positions(names, reading)))
-    first = 0
-    for rows in filter(len, batches_of(list(dict.fromkeys([puzzle, *kept])))):
-        batch = reading.check_values(_strings(rows[puzzle], reading), range(first, first + len(rows)))
-        yield batch._replace(kept=[_with_plain_type(rows[name]) for name in kept])
-        first += len(rows)
-
-
-def _with_plain_type(column: pa.Array) -> pa.Array:
-    """The column without a dictionary or an extension type, and with any string type as `string`."""
-    if isinstance(column, pa.ExtensionArray):
-        return _with_plain_type(column.storage)
-    if pa.types.is_dictionary(column.type):
-        return _with_plain_type(column.dictionary).take(column.indices)
-    return column.cast(pa.string()) if column.type in (pa.large_string(), pa.string_view()) else column
-
-
-def _strings(column: pa.Array, reading: Reading) -> pa.Array:
-    column = _with_plain_type(column)
-    if isinstance(column, pa.ListArray | pa.LargeListArray | pa.FixedSizeListArray):
-        return columns.from_strings(map(text_of, column.to_pylist()))
-    if column.type not in (pa.string(), pa.binary(), pa.large_binary(), pa.null()):
+    def _best_places(self) -> Places:
+        name = self._reading.name
+        if not self._names:
+            raise UsageError(f"{name} holds no puzzles")
+        for choices in filter(None, self._ranked()):
+            if len(choices) > 1:
+                several = self._list([places[0][0] for places in choices])
+                raise UsageError(f"{name} has puzzles in the columns {several}; choose one with --column")
+            return choices[0]
         raise UsageError(
-            f"{reading.name} has puzzles of type {column.type}, and they must be strings or lists; "
-            "as numbers they lose their digits"
+            f"{name} has no column named puzzle, and none that holds puzzles; "
+            f"choose one of {self._list(self._positions)} with --column"
         )
-    return column.cast(pa.string())
 
+    def _ranked(self) -> Iterator[list[Places]]:
+        """The candidates, from the likeliest kind down. Columns are sampled only as they are needed."""
+        names, is_open = [normalised(name) for name in self._names], self._open_cells
+        named = [i for known in PUZZLE_NAMES for i in self._positions if names[i] == known]
+        others = [i for i in self._positions if not self._is_answer(i)]
+        yield [[[i]] for i in named if names[i] == "puzzle" and (len(names) == 1 or is_open(i) is not None)]
+        yield [[[i]] for i in named if is_open(i)]
+        yield [[[i]] for i in others if is_open(i)]
+        if any(is_open(i) is False for i in self._positions):  # open cells beat a name like "to be solved"
+            yield [[[i]] for i in self._positions if is_open(i)]
+        yield [[[i]] for i in named if is_open(i) is False]
+        yield [places] if (places := self._spread()) else []
+        yield [[[i]] for i in named[:1]]
+        yield [[[i]] for i in others if is_open(i) is False and not TRAINING_TARGETS.search(names[i])]
 
-def text_of(value: object, depth: int = 0) -> str:
-    """A value as text. Nested lists become lines of comma-separated cells, as a spreadsheet saves them."""
-    if depth > MAX_DEPTH:
-        raise UsageError(f"the input has lists nested more than {MAX_DEPTH} deep")
-    if isinstance(value, str):
-        return value if value.isascii() else value.encode(errors="replace").decode()
-    if isinstance(value, np.ndarray):
-        value = value.tolist()
-    if not isinstance(value, list | tuple):
-        return "" if is_missing(value) else text_of(str(value))
-    parts = [text_of(part, depth + 1) for part in value]
-    if any(isinstance(part, list | tuple | np.ndarray) for part in value):
-        return "\n".join(parts) + "\n"
-    has_long_text = any(isinstance(part, str) and len(part) > 2 for part in value)
-    are_rows = has_long_text or all(isinstance(v, str) and len(v) == 2 and not v.isdigit() for v in value)
-    return "\n".join(parts) + "\n" if are_rows else ",".join(parts)
+    def _has_open_cells(self, index: int) -> bool | None:
+        """None if the column does not hold boards."""
+        plans = [Plan([[index]]), *(Plan([[index]], [other]) for other in self._suffixes if other != index)]
+        puzzles = next(filter(None, map(self._puzzles, plans)), None)
+        return None if puzzles is None else any("." in puzzle for puzzle in puzzles)
 
+    def _spread(self) -> Places | None:
+        """The places of a board with a column for each cell, or with one for each of its lists."""
+        positions = [i for i in self._positions if not self._is_answer(i)]
+        numbers = {i: [int(n) for n in re.findall("[0-9]{1,4}", self._names[i])] for i in positions}
+        groups: defaultdict[str, list[int]] = defaultdict(list)
+        for index in sorted(filter(numbers.get, positions), key=numbers.__getitem__):
+            groups[re.sub("[0-9]+", "", self._names[index])].append(index)
+        candidates: list[Places] = [
+            [list(line) for _, line in itertools.groupby(group, lambda i: numbers[i][:-1])]  # as in r1c2
+            for group in [*groups.values(), list(filter(numbers.get, positions))]  # the last: A1 to I9
+            if len({self._names[i] for i in group}) == len(group) >= MIN_CELLS
+            and (len(group) > MAX_GRID_WIDTH or not layout.counts_up([self._names[i] for i in group]))
+        ]
+        lists = [i for i in positions if re.fullmatch("(?s)[^ a-z]*[,\n].*", "".join(self._sample_of(i)[:1]))]
+        if len(lists) > 1:
+            candidates.append([[i] for i in sorted(lists, key=lambda i: "\n" not in self._sample_of(i)[0])])
+        found = [(places, puzzles) for places in candidates if (puzzles := self._puzzles(Plan(places)))]
+        return max(found, key=lambda item: "." in "".join(item[1]))[0] if found else None
 
-def is_missing(value: object) -> bool:
-    return not isinstance(value, str | list | dict) and str(value) in ("None", "nan", "<NA>")
+    def _completes(self, places: Places, index: int) -> bool:
+        """Whether a column with the name of a suffix holds one. `mines` could also list where they are."""
+        values = list(filter(None, map(_as_suffix, self._sample_of(index))))
+        with_it, without = self._texts(Plan(places, [index])), self._texts(Plan(places))
+        fits = not values or any(map(SUFFIX.fullmatch, values))
+        if fits and with_it != without:
+            fits = any(map(self._reading.is_board, with_it)) or not self._reading.puzzles_among(without)
+        if not fits or with_it != without:
+            what = (
+                "completed each board with the column %s"
+                if fits
+                else "the column %s fits no board, and is not read"
+            )
+            log.warning(f"%s: {what}", self._reading.name, self._list([index]))
+        return fits
 
+    def _texts(self, plan: Plan) -> list[str]:
+        """The first few boards by this plan, as far as the budget for sampling goes."""
+        samples = [self._sample_of(index) if self._characters_left > 0 else [] for index in plan.sources]
+        sizes = itertools.accumulate(sum(map(len, row)) for row in zip(*samples, strict=False))
+        fitting = [size for row, size in enumerate(sizes) if size < SAMPLE_CHARACTERS >> (4 if row else 1)]
+        self._characters_left -= max(fitting, default=0)
+        texts = [columns.from_strings(sample[: len(fitting)]) for sample in samples]
+        return list(plan.boards(texts, self._reading)[0].to_pylist())
 
-def column_of(values: Sequence[object]) -> pa.Array:
-    """A column of booleans, integers or floats if all values are; else of text, with structures as JSON."""
-    present = np.array([value is not None for value in values], np.bool_)
-    kinds = {type(value) for value in values if value is not None}
-    if not kinds:
-        return pa.nulls(len(values))
-    if kinds == {bool} or kinds <= {int, float}:
-        numbers = np.array([False if value is None else value for value in values])
-        if numbers.dtype in (np.bool_, np.int64) or (float in kinds and numbers.dtype == np.float64):
-            return columns.from_numpy(numbers, present)
-    texts = (text_of(value) if isinstance(value, str) else json.dumps(value, default=str) for value in values)
-    return columns.from_texts(Texts.of(texts), present)
+    def _puzzles(self, plan: Plan) -> list[str]:
+        """The sample's valid boards, if they are at least half of it."""
+        values = [text for text in self._texts(plan) if text.strip()]
+        puzzles = self._reading.puzzles_among(values)
+        return puzzles if 2 * len(puzzles) >= len(values) else []
+
+    def _is_answer(self, index: int) -> bool:
+        return ANSWER_NAMES.search(self._names[index]) is not None
+
+    def _list(self, positions: Sequence[int]) -> str:
+        shown = ", ".join(repr(self._names[index][:30])[1:-1] for index in positions[:MAX_COLUMNS_NAMED])
+        return f"{shown}, ..." if len(positions) > MAX_COLUMNS_NAMED else shown

@@ -1,31 +1,129 @@
 """Reads values from JSON or from Python: strings, nested lists, and records that hold either."""
 
 import itertools
+import json
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+import numpy as np
+import pyarrow as pa
+
 from gridmill.base import columns
 from gridmill.base.errors import UsageError
-from gridmill.inputs import tables
-from gridmill.inputs.batches import BATCH_ROWS, Batch, Reading
-from gridmill.inputs.tables import ANSWER_NAMES, SAMPLE_ROWS, text_of
+from gridmill.inputs.batches import BATCH_ROWS, MAX_CELLS, MAX_LINE_LENGTH, TOO_LARGE, Batch, Reading
+from gridmill.inputs.tables import ANSWER_NAMES, MAX_COLUMNS, PUZZLE_NAMES, SAMPLE_ROWS, Chooser, normalised
+from gridmill.store.pieces import grouped
+from gridmill_kernels.core.texts import Texts
 
 MAX_PARTS = 625  # the most rows, or cells of a flat list, that one board can have
+LONGEST_BOARD = 300_000  # characters
+MAX_DEPTH = 32
+NESTED = (list, tuple, np.ndarray)
 
-Item = tuple[int, Any]
-"""A value's position, for messages, and the value."""
+Item = tuple[int, Any, int]
+"""A value's position, for messages; the value; and the length of its source text, if it has one."""
+
+
+def numbered(values: Iterable[object], first: int = 0) -> Iterator[Item]:
+    return zip(itertools.count(first), values, itertools.repeat(0))
+
+
+def text_of(value: object) -> str:
+    """A value as text. Nested lists become lines of comma-separated cells, as a spreadsheet saves them."""
+    if isinstance(value, str):
+        return value if value.isascii() else value.encode(errors="replace").decode()
+    if not isinstance(value, NESTED):
+        return "" if is_missing(value) else text_of(str(value))
+    return _lines_of(value) if _is_small(value) else TOO_LARGE
+
+
+def _is_small(value: Any) -> bool:
+    level, count = [value], 0
+    for _ in range(MAX_DEPTH):
+        if (count := count + sum(len(part) for part in level if getattr(part, "ndim", 1))) > MAX_CELLS:
+            return False
+        level = [part for row in level if getattr(row, "ndim", 1) for part in row if isinstance(part, NESTED)]
+        if not level:
+            return True
+    raise UsageError(f"the input has lists nested more than {MAX_DEPTH} deep")
+
+
+def _lines_of(value: Any) -> str:
+    if isinstance(value, np.ndarray):
+        value = value.tolist()
+    if not isinstance(value, NESTED):
+        return str(value) if type(value) is int else text_of(value)
+    if value and all(isinstance(part, dict) and "role" in part for part in value):  # a chat: its question
+        return next((text_of(turn.get("content")) for turn in value[::-1] if turn["role"] == "user"), "")
+    parts = list(map(_lines_of, value))
+    has_rows = any(isinstance(part, NESTED) or (isinstance(part, str) and len(part) > 2) for part in value)
+    are_rows = has_rows or all(isinstance(v, str) and len(v) == 2 and not v.isdigit() for v in value)
+    return "\n".join(parts) + "\n" if are_rows else ",".join(parts)
+
+
+def is_missing(value: object) -> bool:
+    return not isinstance(value, str | list | dict) and str(value) in ("None", "nan", "<NA>")
+
+
+def column_of(values: Sequence[object]) -> pa.Array:
+    """A column of booleans, integers or floats if all values are; else of text, with structures as JSON."""
+    present = np.array([value is not None for value in values], np.bool_)
+    kinds = {type(value) for value in values if value is not None}
+    if not kinds:
+        return pa.nulls(len(values))
+    if kinds == {bool} or kinds <= {int, float}:
+        numbers = np.array([False if value is None else value for value in values])
+        if numbers.dtype in (np.bool_, np.int64) or (float in kinds and numbers.dtype == np.float64):
+            return columns.from_numpy(numbers, present)
+    texts = (text_of(v) if isinstance(v, str) else json.dumps(v, default=str, skipkeys=True) for v in values)
+    return columns.from_texts(Texts.of(texts), present)
 
 
 def read_items(items: Iterable[Item], reading: Reading) -> Iterator[Batch]:
     """Reads items that are each a puzzle or a record, or are together the rows or cells of one puzzle."""
     items = iter(items)
-    head = list(itertools.islice(items, MAX_PARTS + 1))
-    values = [value for _, value in head]
-    if any(isinstance(value, Mapping) for value in values[:SAMPLE_ROWS]):
-        return _read_records(head, items, reading)
-    if 1 < len(values) <= MAX_PARTS and _form_one_board(values, reading):
-        head = [(head[0][0], values)]
+    head = next(grouped(items, lambda item: 1 + item[2] // 2048, MAX_PARTS + 1), [])
+    values = [value for _, value, _ in head]
+    if any(isinstance(value, Mapping) or _is_row(value, reading) for value in values[:SAMPLE_ROWS]):
+        return _read_records(values, itertools.chain(head, items), reading)
+    head += itertools.islice(items, 1)
+    if 1 < len(values) == len(head) <= MAX_PARTS and _form_one_board(values, reading):
+        head = [(head[0][0], values, 0)]
     return read_puzzles(itertools.chain(head, items), reading)
+
+
+def read_puzzles(items: Iterable[Item], reading: Reading) -> Iterator[Batch]:
+    """Reads items that are each one puzzle."""
+    reading.require_no_columns()
+    for numbers, values, _ in _groups(items):
+        yield reading.check_values(columns.from_strings(map(text_of, values)), numbers)
+
+
+def _groups(items: Iterable[Item]) -> Iterator[Iterator[Any]]:
+    """Batches of limited size, each as its numbers, its values and their lengths."""
+    row_size = MAX_LINE_LENGTH // BATCH_ROWS
+    return (zip(*group, strict=True) for group in grouped(items, lambda i: row_size + i[2], MAX_LINE_LENGTH))
+
+
+def _read_records(head: Sequence[object], items: Iterable[Item], reading: Reading) -> Iterator[Batch]:
+    has_names = any(isinstance(value, Mapping) for value in head)
+
+    def fields_of(value: object, key: object) -> Mapping[Any, object]:
+        if isinstance(value, NESTED) and not has_names:
+            return dict(enumerate(value[:MAX_COLUMNS], 1))
+        return value if isinstance(value, Mapping) else {key: value}
+
+    records = [fields_of(value, 1) for value in head if isinstance(value, Mapping) or not has_names]
+    keys = list(dict.fromkeys(key for record in records for key in record))
+    sample = records[:SAMPLE_ROWS]
+    plan = Chooser(list(map(str, keys)), lambda i: [text_of(r.get(keys[i])) for r in sample], reading).plan()
+    sources, kept = ([keys[index] for index in part] for part in (plan.sources, plan.kept))
+    for numbers, values, _ in _groups(items):
+        rows = [value if type(value) is dict else fields_of(value, sources[0]) for value in values]
+        texts = [columns.from_strings([text_of(row.get(key)) for row in rows]) for key in sources]
+        batch = plan.check(texts, numbers, reading)
+        yield batch._replace(kept=[column_of([row.get(key) for row in rows]) for key in kept])
 
 
 def _form_one_board(values: Sequence[object], reading: Reading) -> bool:
@@ -33,89 +131,93 @@ def _form_one_board(values: Sequence[object], reading: Reading) -> bool:
     texts = [text_of(value) for value in values]
     are_lines = not any("\n" in text for text in texts)
     if not (puzzles := reading.puzzles_among(texts)):
-        return are_lines or _is_one_puzzle(values, reading)
+        return are_lines or _is_puzzle(values, reading)
     # A row can look like a puzzle: a sparse row of a 16x16 Sudoku is a valid 4x4 one.
-    return are_lines and len(puzzles) < len(texts) and _is_one_puzzle(values, reading)
+    return are_lines and len(puzzles) < len(texts) and _is_puzzle(values, reading)
 
 
-def _is_one_puzzle(value: object, reading: Reading) -> bool:
+def _is_puzzle(value: Any, reading: Reading) -> bool:
     """False for a list of one valid puzzle and some invalid ones, which the parser would take for titles."""
-    if not _could_be_a_board(value) or not (whole := reading.puzzles_among([text_of(value)])):
+    is_list = isinstance(value, NESTED)
+    if isinstance(value, dict) or (is_list and (len(value) > MAX_PARTS or dict in map(type, value))):
         return False
-    return not isinstance(value, list) or whole[0] not in reading.puzzles_among(map(text_of, value))
+    text = text_of(value)
+    whole = reading.puzzles_among([text]) if len(text) < LONGEST_BOARD else []
+    if not whole:
+        reading.meter.miss(LONGEST_BOARD if text == TOO_LARGE else min(len(text), LONGEST_BOARD))
+    return bool(whole) and not (is_list and whole[0] in reading.puzzles_among(map(text_of, value)))
 
 
-def read_puzzles(items: Iterable[Item], reading: Reading) -> Iterator[Batch]:
-    """Reads items that are each one puzzle."""
-    reading.require_no_columns()
-    for group in _groups(items):
-        texts = columns.from_strings(text_of(value) for _, value in group)
-        yield reading.check_values(texts, [number for number, _ in group])
+def _is_row(value: object, reading: Reading) -> bool:
+    """True for a table's row without names, such as a pair of a puzzle and its solution."""
+    if not isinstance(value, NESTED) or not 1 < len(value) <= SAMPLE_ROWS:
+        return False
+    return any(_is_puzzle(part, reading) for part in value) and not _is_puzzle(value, reading)
 
 
-def _groups(items: Iterable[Item]) -> Iterator[list[Item]]:
-    items = iter(items)
-    return iter(lambda: list(itertools.islice(items, BATCH_ROWS)), [])
-
-
-def _read_records(head: list[Item], rest: Iterator[Item], reading: Reading) -> Iterator[Batch]:
-    records = [value for _, value in head if isinstance(value, Mapping)]
-    keys = list(dict.fromkeys(key for record in records for key in record))
-    names, sample = list(map(str, keys)), records[:SAMPLE_ROWS]
-
-    def sample_of(index: int) -> list[str]:
-        return [text_of(record.get(keys[index])) for record in sample]
-
-    spans_fields = (
-        reading.options.column is None
-        and not tables.puzzle_columns(names, sample_of, reading)
-        and reading.puzzles_among(map(_joined_lists, sample))
-    )
-    key = None if spans_fields else keys[tables.puzzle_position(names, sample_of, reading)]
-    kept = [keys[index] for index in tables.kept_positions(names, reading)]
-    for group in _groups(itertools.chain(head, rest)):
-        rows = [value if isinstance(value, Mapping) else {key: value} for _, value in group]
-        texts = (_joined_lists(row) if spans_fields else text_of(row.get(key)) for row in rows)
-        batch = reading.check_values(columns.from_strings(texts), [number for number, _ in group])
-        yield batch._replace(kept=[tables.column_of([row.get(name) for row in rows]) for name in kept])
-
-
-def _joined_lists(record: Mapping[Any, object]) -> str:
-    """The text of a puzzle that spans several fields, such as rows and sums. The grid comes first."""
-    lists = (v for k, v in record.items() if isinstance(v, list) and not ANSWER_NAMES.search(str(k).lower()))
-    return "\n".join(sorted(map(text_of, lists), key=lambda text: "\n" not in text))
-
-
-def items_in(document: object, reading: Reading) -> Sequence[object]:
-    """The items of a document's list of puzzles, which may be nested under keys; or else the document."""
-    for _ in range(tables.MAX_DEPTH):
-        if not isinstance(document, dict) or any(_is_one_puzzle(v, reading) for v in document.values()):
+def items_in(document: Any, reading: Reading) -> Iterable[object]:
+    """The items of a document's list or table of puzzles, which may be nested under keys; or the document."""
+    for _ in range(MAX_DEPTH):
+        if not isinstance(document, dict):
             break
-        lists = [key for key, value in document.items() if _contains_puzzles(key, value, reading)]
-        if reading.options.column in lists:
-            raise UsageError(f"--column picks a field of each record, and {reading.options.column} is a list")
-        if len(lists) > 1:
-            names = ", ".join(lists)
+        if (records := _table_in(document, reading)) is not None:
+            return records
+        entries = list(itertools.islice(document.items(), MAX_COLUMNS))
+        if any(_is_puzzle(value, reading) for _, value in entries):
+            break
+        keys = [key for key, value in entries if _contains_puzzles(key, value, reading)]
+        if not (keys := [key for key in keys if str(key) == reading.options.column] or keys):
+            break
+        first = document[keys[0]]
+        if isinstance(first, NESTED) and any(_is_puzzle(part, reading) for part in first[:SAMPLE_ROWS]):
+            lists = {k: v for k, v in entries if isinstance(v, NESTED) and len(v) == len(first)}
+            if lists.keys() >= set(keys):
+                return (dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True))
+        if len(keys) > 1:
+            names = ", ".join(str(key)[:30] for key in keys[:SAMPLE_ROWS])
             raise UsageError(f"{reading.name} has several lists, {names}; put one of them in a file")
-        if not lists:
-            break
-        document = document[lists[0]]
+        document = first
     return document if isinstance(document, list) else [document]
 
 
-def _could_be_a_board(value: object) -> bool:
-    if isinstance(value, list):
-        return len(value) <= MAX_PARTS and not any(isinstance(part, dict) for part in value)
-    return isinstance(value, str)
+def _table_in(document: dict[Any, Any], reading: Reading) -> Iterable[object] | None:
+    """The records of a table that is keyed by id, or saved in one of pandas' layouts; or else None."""
+    names, rows = document.get("columns"), document.get("data")
+    if isinstance(names, list) and isinstance(rows, list) and all(isinstance(row, list) for row in rows):
+        return (dict(zip(map(str, names), row, strict=False)) for row in rows)
+    values = list(itertools.islice(document.values(), SAMPLE_ROWS))
+    if values and all(isinstance(value, dict) and value for value in document.values()):
+        ids, is_keyed = values[0], len(values) > 1 and _are_ids(document)
+        is_by_column = all(str(key).isdigit() for key in ids) or (
+            not is_keyed and _are_ids(ids, numbered=_are_ids(document, numbered=False))
+        )
+        if is_by_column and all(value.keys() == ids.keys() for value in document.values()):
+            return ({name: column[key] for name, column in document.items()} for key in ids)
+        if is_keyed or (len(values) > 1 and all(_has_a_puzzle(value.values(), reading) for value in values)):
+            return ({"id": key} | value for key, value in document.items())
+        return None
+    is_keyed = reading.options.column is None and _are_ids(document, numbered=len(values) < 3)
+    if is_keyed and 2 * sum(_is_puzzle(value, reading) for value in values) > len(values):
+        return ({"id": key, "puzzle": value} for key, value in document.items())
+    return None
 
 
-def _contains_puzzles(key: str, value: object, reading: Reading, depth: int = 0) -> bool:
+def _are_ids(keys: Iterable[object], *, numbered: bool = True) -> bool:
+    names = [normalised(str(key)) for key in itertools.islice(keys, SAMPLE_ROWS)]
+    are_columns = any(name in PUZZLE_NAMES or ANSWER_NAMES.search(name) for name in names)
+    return not are_columns and (not numbered or all(re.search("[0-9]", name) for name in names))
+
+
+def _has_a_puzzle(values: Iterable[object], reading: Reading) -> bool:
+    return any(_is_puzzle(value, reading) for value in itertools.islice(values, SAMPLE_ROWS))
+
+
+def _contains_puzzles(key: object, value: object, reading: Reading, depth: int = 0) -> bool:
     """True if there is a puzzle, at any depth, among the first few entries of a list or a record."""
-    if ANSWER_NAMES.search(key.lower()) or depth > tables.MAX_DEPTH or not isinstance(value, list | dict):
+    if ANSWER_NAMES.search(str(key)) or depth > MAX_DEPTH or not isinstance(value, (dict, *NESTED)):
         return False
     parts = value.items() if isinstance(value, dict) else zip(itertools.repeat(""), value)
-    for name, part in itertools.islice(parts, SAMPLE_ROWS):
-        may_nest = isinstance(part, dict) or isinstance(value, dict)
-        if _is_one_puzzle(part, reading) or (may_nest and _contains_puzzles(name, part, reading, depth + 1)):
-            return True
-    return False
+    return any(
+        _is_puzzle(part, reading) or _contains_puzzles(name, part, reading, depth + 1)
+        for name, part in itertools.islice(parts, SAMPLE_ROWS)
+    )

@@ -101,7 +101,8 @@ class _Runner:
         recipe: Recipe = {"job": job.name, "family": family.name, "options": request.recipe_options()}
         self._spool: Spool | None = None
         if isinstance(options, InputOptions):
-            self._spool = stack.enter_context(spooled(request.input, cast(TextForm, own), options))
+            reader = cast(TextForm, own)
+            self._spool = stack.enter_context(spooled(request.input, reader, options, family.encoding))
         if supply := own.supply():
             recipe["supply"] = supply.identity()
         self._keyed = job.keyed_inputs.read(stack, family, options, own) if job.keyed_inputs else []

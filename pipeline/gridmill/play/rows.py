@@ -25,7 +25,7 @@ def rows_of(family: str, source: str, first: int, flags: Mapping[str, object]) -
         yield _cycle(dataset.__getitem__, first, len(dataset))
         return
     reader = family_named(family).options.pick(flags)
-    with spooled(source, reader) as spool:
+    with spooled(source, reader, codes=family_named(family).encoding) as spool:
         yield _cycle(lambda index: {"puzzle": spool.slice(index, index + 1).texts()[0]}, first, spool.rows)
 
 

@@ -1,0 +1,52 @@
+"""Stops a small file that unpacks to far more than its puzzles need, while honest files of any size pass."""
+
+import math
+from collections.abc import Iterable, Iterator
+
+from gridmill.base.decoding import count_lines
+from gridmill.base.errors import UsageError
+
+FREE_BYTES = 80 << 20
+PACKING_RATIO = 100  # more than real tables reach, unless their rows repeat
+BYTES_PER_PUZZLE = 2000
+FREE_LINES = 1_200_000  # a spreadsheet may save all of its 1,048,576 rows, though they are empty
+LINES_PER_PUZZLE = 300
+MAX_SEARCHED = 1_500_000  # characters that may be tried as puzzles in vain, to find where the puzzles are
+
+
+class Meter:
+    """Counts the bytes and lines that have come out of a file. Each puzzle found pays for some of them."""
+
+    def __init__(self, name: str, size: float = math.inf) -> None:
+        self._name, self._most_bytes = name, FREE_BYTES + PACKING_RATIO * size
+        self._bytes = self._lines = self._searched = 0
+
+    def charge(self, size: int = 0, lines: int = 0) -> None:
+        self._bytes, self._lines = self._bytes + size, self._lines + lines
+        self.check(self._bytes)
+        if self._lines > FREE_LINES:
+            raise UsageError(f"{self._name} goes on for over {FREE_LINES:,} lines without ending a puzzle")
+
+    def check(self, size: int) -> None:
+        if size > self._most_bytes:
+            raise UsageError(f"{self._name} unpacks to over {PACKING_RATIO} times its size; save it unpacked")
+
+    def miss(self, characters: int) -> None:
+        self._searched += characters + 100
+        if self._searched > MAX_SEARCHED:
+            raise UsageError(f"{self._name} has no puzzles near its start; save them as a list of their own")
+
+    def credit(self, puzzles: int) -> None:
+        self._searched = 0
+        self._bytes = max(self._bytes - puzzles * BYTES_PER_PUZZLE, 0)
+        self._lines = max(self._lines - puzzles * LINES_PER_PUZZLE, 0)
+
+    def bytes_of(self, blocks: Iterable[bytes]) -> Iterator[bytes]:
+        for block in blocks:
+            self.charge(len(block))
+            yield block
+
+    def lines_of(self, blocks: Iterable[bytes]) -> Iterator[bytes]:
+        for block in blocks:
+            self.charge(lines=count_lines(block))
+            yield block
