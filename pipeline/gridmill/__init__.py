@@ -8,7 +8,7 @@ from gridmill.base.version import VERSION
 
 if TYPE_CHECKING:
     from gridmill import crossword, minesweeper, sudoku, tenner
-    from gridmill.answers.score import score
+    from gridmill.answers.score import judge, prompt, score
     from gridmill.api import (
         compare,
         count,
@@ -46,9 +46,11 @@ __all__ = [
     "export",
     "generate",
     "info",
+    "judge",
     "minesweeper",
     "open",
     "overlap",
+    "prompt",
     "rate",
     "report",
     "run",
@@ -61,7 +63,8 @@ __all__ = [
     "verify",
 ]
 _MODULES = {"crossword", "minesweeper", "sudoku", "tenner"}
-_HOMES = {"Dataset": "store.dataset", "compute_score": "reward", "score": "answers.score"}
+_HOMES = {"Dataset": "store.dataset", "compute_score": "reward"}
+_HOMES |= dict.fromkeys(["judge", "prompt", "score"], "answers.score")
 
 
 def __getattr__(name: str) -> object:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from gridmill.answers.score import score
+from gridmill.answers.score import Answer, score
 from gridmill.base.errors import UsageError
 from gridmill.exports.verl import SOURCE_PREFIX
 
@@ -12,7 +12,7 @@ __all__ = ["compute_score"]
 
 def compute_score(
     data_source: str,
-    solution_str: str,
+    solution_str: Answer,
     ground_truth: str,
     extra_info: Mapping[str, Any] | None = None,
     *,

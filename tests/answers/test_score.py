@@ -1,5 +1,3 @@
-import functools
-import json
 import random
 
 import pytest
@@ -7,63 +5,8 @@ import pytest
 import gridmill
 from gridmill import score
 from gridmill.families import family_named
+from tests.answers.boards import FORMS, KINDS, SETTINGS, case, rows_of, spoiled
 from tests.support import PUZZLE
-
-KINDS = {
-    "sudoku": ("sudoku", {}),
-    "3x2": ("sudoku", {"box": "3x2"}),
-    "16x16": ("sudoku", {"box": "4x4", "clues": 180}),
-    "tenner": ("tenner", {}),
-    "minesweeper": ("minesweeper", {"kind": "static"}),
-    "crossword": ("crossword", {"pattern": "monday"}),
-    "open crossword": ("crossword", {"pattern": ".../.../..."}),
-}
-FORMS = {
-    "rows": "\n".join,
-    "slashes": "/".join,
-    "one line": "".join,
-    "spaced": lambda rows: "\r\n".join(map(" ".join, rows)),
-    "lower case": lambda rows: "\n".join(rows).lower(),
-    "json": lambda rows: json.dumps({"grid": [list(row) for row in rows]}),
-    "indented json": lambda rows: json.dumps([list(row) for row in rows], indent=2),
-    "json rows": json.dumps,
-    "escaped": lambda rows: json.dumps({"answer": "\n".join(rows)}),
-    "table": lambda rows: "\n|---|---|\n".join("| " + " | ".join(row) + " |" for row in rows),
-    "labelled": lambda rows: "\n".join(f"Row {n}: {', '.join(row)}" for n, row in enumerate(rows, 1)),
-    "latex": lambda rows: " \\\\ \\hline ".join(map(" & ".join, rows)),
-}
-SETTINGS = [
-    "{}",
-    "Here is the 9x9 solution for puzzle 7:\n\n```text\n{}\n```\n\n1. It took 3 steps, and you can see why.",
-    "So the answer is {}. I hope that helps!",
-    "**Answer:** {}",
-    "答案是{}。",
-    "<think>1 2 3 maybe</think><answer>{}</answer>",
-]
-
-
-@functools.cache
-def case(kind):
-    family, options = KINDS[kind]
-    (row,) = gridmill.generate(family, n=1, seed=3, **options)
-    return family, row["puzzle"], row["solution"]
-
-
-def rows_of(board):
-    cells = board.partition(":")[0]
-    side = round(len(cells) ** 0.5)
-    return cells.split("/") if "/" in cells else [cells[i : i + side] for i in range(0, len(cells), side)]
-
-
-def spoiled(puzzle, solution, count=1):
-    """The solution with wrong symbols in its first open cells."""
-    cells = list(solution)
-    for index in [i for i, given in enumerate(puzzle) if given == "."][:count]:
-        others = (
-            "M." if "." in solution else "12" if cells[index].isdigit() else "DQ" if "/" in puzzle else "12"
-        )
-        cells[index] = others[-1] if cells[index] != others[-1] else others[0]
-    return "".join(cells)
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -150,7 +93,15 @@ def test_a_crossword_is_filled_from_its_bank(tmp_path):
 def test_junk_scores_0_and_does_not_hide_an_answer(kind, tmp_path):
     family, puzzle, solution = case(kind)
     noise = random.Random(0).randbytes(20_000).decode("utf-16", "surrogatepass")
-    for junk in (noise, "[" * 10**5, "1" * 10**5 + "x", "a/" * 10**4, f"open({str(tmp_path / 'x')!r}, 'w')"):
+    floods = [unit * 5000 for unit in ("<answer>", "<think></think>", "\\boxed{", "```", "(1, 1", "Row 1: ")]
+    for junk in (
+        *floods,
+        noise,
+        "[" * 10**5,
+        "1" * 10**5 + "x",
+        "a/" * 10**4,
+        f"open({str(tmp_path / 'x')!r}, 'w')",
+    ):
         assert score(family, puzzle, junk) == 0
         assert score(family, puzzle, f"{junk} so:\n{solution}") == 1
     assert not list(tmp_path.iterdir())

@@ -1,11 +1,12 @@
-"""`score`: a reward for a model's free-text answer."""
+"""`prompt`, `judge` and `score`: what a model is asked, and the reward for its free-text answer."""
 
 import functools
 from collections import Counter
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, NamedTuple
 
-from gridmill.answers.prompts import answer_format_for
+from gridmill.answers.grids import MISSING
+from gridmill.answers.prompts import answer_format_for, prompt_for
 from gridmill.answers.reading import board_in
 from gridmill.base import columns
 from gridmill.base.errors import JobError, UsageError
@@ -21,37 +22,77 @@ from gridmill_kernels.core.texts import TextBuffer, Texts
 
 MAX_SOLUTIONS = 100  # partial credit compares an answer with at most this many solutions
 LISTING_TICKS = 200_000_000
+TEXT_PARTS = ("text", "output_text", None)  # the other parts of a message are reasoning, images or tool calls
+
+Answer = str | Sequence[Mapping[str, Any]] | None
+"""A model's text, or chat messages, of which the assistant's last is read."""
 
 
-def score(
-    family: str, puzzle: str, answer: str | None, *, partial: bool = False, words: object = None
-) -> float:
-    """1.0 if the last board in `answer` is any valid solution of the puzzle, and else 0.0.
+class Judgement(NamedTuple):
+    score: float
+    board: str | None
+    """The board that was read, in the form of the `solution` column."""
+    reason: Literal["correct", "wrong", "incomplete", "no_answer"]
 
-    With `partial`, a wrong board earns max(0, (a - c) / (1 - c)): a is the share of open cells that it has
-    right, and c the share that the best constant guess has. A crossword is filled from `words`: the words
-    themselves, or a file of them.
+
+def prompt(family: str, puzzle: str, *, words: object = None) -> str:
+    """The text that a model is given. A crossword's word bank is that of one fill from `words`."""
+    chosen, options, puzzle = _posed(family, puzzle, words)
+    boards = _solutions(chosen, options, puzzle) if chosen.fills else [puzzle.partition(":")[0]]
+    if not boards:
+        raise UsageError("the puzzle has no fill from these words, so it has no word bank")
+    return prompt_for(chosen, puzzle, boards[0])
+
+
+def score(family: str, puzzle: str, answer: Answer, *, partial: bool = False, words: object = None) -> float:
+    """1.0 if the final board in `answer` is any valid solution of the puzzle, and else 0.0.
+
+    With `partial`, any other board earns less than 1.0, by the share of open cells that it has right. A
+    crossword is filled from `words`: the words themselves, or a file of them.
 
     >>> score("sudoku", "1.3..4..2......1", "I get 1234 3412 2143 4321.")
     1.0
     """
+    return judge(family, puzzle, answer, partial=partial, words=words).score
+
+
+def judge(
+    family: str, puzzle: str, answer: Answer, *, partial: bool = False, words: object = None
+) -> Judgement:
+    """The `score` of an answer, with the board that was read and the reason."""
+    chosen, options, puzzle = _posed(family, puzzle, words)
+    form = answer_format_for(chosen, puzzle)
+    if (cells := board_in(_text_of(answer), form)) is None:
+        return Judgement(0.0, None, "no_answer")
+    board = _as_solution(cells, form)
+    faults = chosen.check(options, columns.from_strings([puzzle]), columns.from_strings([board]))
+    if MISSING not in board and not any(faults):
+        return Judgement(1.0, board, "correct")
+    solutions = _solutions(chosen, options, puzzle) if partial else []
+    credit = max((_credit(form.cells, board, solution) for solution in solutions), default=0.0)
+    has_gaps = MISSING in board or ("." in board and not form.empty)
+    return Judgement(credit, board.replace(MISSING, "."), "incomplete" if has_gaps else "wrong")
+
+
+def _posed(family: str, puzzle: str, words: object) -> tuple[Family[Any], TextForm, str]:
     chosen = family_named(family)
     if words is not None and not chosen.fills:
         raise UsageError(f"{family} has no words; drop words=")
     options = chosen.fills.with_words(words) if chosen.fills and words is not None else _defaults(family)
     if not isinstance(puzzle, str):
         raise UsageError(f"the puzzle must be text, not {type(puzzle).__name__}")
-    if not isinstance(answer, str | None):
-        raise UsageError(f"the answer must be text, not {type(answer).__name__}")
-    puzzle = options.board_in(puzzle, "the puzzle")
-    form = answer_format_for(chosen, puzzle)
-    if (cells := board_in(answer or "", form)) is None:
-        return 0.0
-    board = _as_solution(cells, form)
-    if not any(chosen.check(options, columns.from_strings([puzzle]), columns.from_strings([board]))):
-        return 1.0
-    solutions = _solutions(chosen, options, puzzle, len(board)) if partial else []
-    return max((_credit(form.cells, board, solution) for solution in solutions), default=0.0)
+    return chosen, options, options.board_in(puzzle, "the puzzle")
+
+
+def _text_of(answer: object) -> str:
+    if isinstance(answer, str | None):
+        return answer or ""
+    if not isinstance(answer, Sequence) or not all(isinstance(message, Mapping) for message in answer):
+        raise UsageError("the answer must be text, or a list of chat messages with a role and content")
+    said = [message.get("content") for message in answer if message.get("role", "assistant") == "assistant"]
+    parts = said[-1] if said and isinstance(said[-1], list | tuple) else said[-1:]
+    texts = (p.get("text") if isinstance(p, Mapping) and p.get("type") in TEXT_PARTS else p for p in parts)
+    return "".join(text for text in texts if isinstance(text, str))
 
 
 @functools.cache
@@ -62,31 +103,27 @@ def _defaults(family: str) -> TextForm:
 
 def _as_solution(cells: str, form: AnswerFormat) -> str:
     """The answer's cells in the form of the `solution` column."""
-    pairs = zip(form.cells.replace("/", ""), cells, strict=True)
-    board = "".join("." if given == "." and cell in form.empty else cell for given, cell in pairs)
-    return "/".join(chunks(board, form.width)) if "/" in form.cells else board
+    if form.empty:
+        pairs = zip(form.cells.replace("/", ""), cells, strict=True)
+        cells = "".join(["." if given == "." and cell in form.empty else cell for given, cell in pairs])
+    return "/".join(chunks(cells, form.width)) if "/" in form.cells else cells
 
 
-def _solutions(family: Family[Any], options: TextForm, puzzle: str, length: int) -> Iterable[str]:
+def _solutions(family: Family[Any], options: TextForm, puzzle: str) -> list[str]:
     """The first few solutions. If none is found quickly, searches much longer for a single one."""
-    arena, findings = pooled_arena(JobOptions().memory), Findings(Texts.of([puzzle]))
-    found = TextBuffer(MAX_SOLUTIONS, MAX_SOLUTIONS * length)
-    problem = functools.partial(family.problem_for, options, family.lister)
-    Sweep(problem(), arena, findings, budget=LISTING_TICKS, limit=MAX_SOLUTIONS).run(found)
-    if len(found) or findings.endings[0] in (Ending.EXHAUSTED, Ending.INVALID):
-        return [found[index] for index in range(len(found))]
-    arena.reset()
-    findings = Findings(findings.puzzles)
-    Sweep(problem(), arena, findings, budget=100 * LISTING_TICKS, limit=1).run()
-    if not findings.solutions[0] and findings.endings[0] != Ending.EXHAUSTED:
-        raise JobError(
-            f"this {family.name} puzzle is too hard to solve for partial credit; drop partial=True"
-        )
-    return [findings.first_solutions()[0]] if findings.solutions[0] else []
+    for budget, limit in ((LISTING_TICKS, MAX_SOLUTIONS), (100 * LISTING_TICKS, 1)):
+        findings, found = Findings(Texts.of([puzzle])), TextBuffer(limit, limit * len(puzzle))
+        problem, arena = family.problem_for(options, family.lister), pooled_arena(JobOptions().memory)
+        Sweep(problem, arena, findings, budget=budget, limit=limit).run(found)
+        if len(found) or findings.endings[0] in (Ending.EXHAUSTED, Ending.INVALID):
+            return [found[index] for index in range(len(found))]
+    raise JobError(f"this {family.name} puzzle is too hard to solve for partial=True or a word bank")
 
 
 def _credit(puzzle: str, board: str, solution: str) -> float:
     open_cells = [index for index, given in enumerate(puzzle) if given == "."]
     right = sum(board[index] == solution[index] for index in open_cells)
+    right -= sum(given != "." and board[at] not in (given, ".", MISSING) for at, given in enumerate(puzzle))
+    right = min(right, len(open_cells) - 1)  # a board that only leaves out a given is no solution either
     constant = max(Counter(solution[index] for index in open_cells).values(), default=0)
     return (right - constant) / (len(open_cells) - constant) if right > constant else 0.0

@@ -12,7 +12,3 @@ class AnswerFormat(NamedTuple):
     """The standard symbol for each way to write a cell."""
     empty: str = ""
     """Symbols that an answer may write in an open cell that the solution leaves as a dot."""
-    frame: str = ""
-    """A symbol that is part of the board's shape, such as a black square."""
-    mark: str = ""
-    """A symbol whose cells an answer may list by their coordinates, in place of a grid."""

@@ -67,7 +67,7 @@ def prompt(puzzle: str, solution: str) -> str:
 
 
 def answer_format(puzzle: str) -> AnswerFormat:
-    return AnswerFormat(puzzle, len(puzzle.partition("/")[0]), SPELLINGS, frame=BLACK)
+    return AnswerFormat(puzzle, len(puzzle.partition("/")[0]), SPELLINGS)
 
 
 def print_solved(options: WordOptions, rows: pa.RecordBatch) -> str:

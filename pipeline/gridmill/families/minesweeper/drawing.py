@@ -71,9 +71,12 @@ def picture(board: str, puzzle: str | None) -> Picture:
 
 def prompt(puzzle: str, solution: str) -> str:
     rows, total = split_board(puzzle)
+    count = (
+        "Every mine touches a number" if total is None else f"The board has exactly {plural(total, 'mine')}"
+    )
     return (
         f"Solve this Minesweeper puzzle, in which . is a hidden cell. {INSTRUCTIONS} "
-        f"The board has exactly {plural(total or 0, 'mine')}.\n\n{spaced(rows)}\n\n"
+        f"{count}.\n\n{spaced(rows)}\n\n"
         f"End your answer with the whole board in a code block: {len(rows)} lines of "
         f"{len(rows[0])} cells, separated by spaces, with M on each mine, the numbers as they are, "
         "and . on every other cell."
