@@ -1,9 +1,11 @@
+import itertools
 import random
 
 import pytest
 
 import gridmill
 from gridmill import score
+from gridmill.base.columns import from_strings
 from gridmill.families import family_named
 from tests.answers.boards import FORMS, KINDS, SETTINGS, case, rows_of, spoiled
 from tests.support import PUZZLE
@@ -129,3 +131,25 @@ def test_rows_of_digits_may_be_labelled_with_letters(kind, form):
     for board, reward in ((solution, 1.0), (spoiled(puzzle, solution), 0.0)):
         answer = "\n".join(map(form.format, "ABCDEFGHI", map(" ".join, rows_of(board))))
         assert score(family, puzzle, answer) == reward
+
+
+@pytest.mark.parametrize(
+    ("family", "puzzle", "symbols"),
+    [
+        ("sudoku", "1234341221......", "1234"),
+        ("sudoku", "6132454265133541262654311326..5413..:3x2", "2456"),
+        ("tenner", "0123476.../9876523..0:9,9,9,9,9,9,9,9,9,9", "14589"),
+        ("minesweeper", "1.../..2./M...:3", "M."),
+        ("minesweeper", "1.../..../...M", "M."),
+        ("crossword", "CA./O#./.OT", "BET#"),
+    ],
+)
+def test_the_check_of_one_board_agrees_with_that_of_many(family, puzzle, symbols):
+    chosen, cells = family_named(family), puzzle.partition(":")[0]
+    options = chosen.options.pick({})
+    fills = itertools.product(symbols, repeat=cells.count("."))
+    boards = [cells.replace(".", "{}").format(*fill) for fill in fills]
+    faults = chosen.check(options, from_strings([puzzle] * len(boards)), from_strings(boards))
+    wrong = {int(index) for _, indices in faults for index in indices}
+    assert 0 < len(wrong) < len(boards)
+    assert wrong == {at for at, board in enumerate(boards) if not chosen.obeys_rules(options, puzzle, board)}

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
-from gridmill.answers.grids import MISSING
+from gridmill.answers.grids import MISSING, changed_givens
 from gridmill.answers.prompts import answer_format_for, prompt_for
 from gridmill.answers.reading import board_in
 from gridmill.base import columns
@@ -65,8 +65,7 @@ def judge(
     if (cells := board_in(_text_of(answer), form)) is None:
         return Judgement(0.0, None, "no_answer")
     board = _as_solution(cells, form)
-    faults = chosen.check(options, columns.from_strings([puzzle]), columns.from_strings([board]))
-    if MISSING not in board and not any(faults):
+    if MISSING not in board and _is_solution(chosen, options, puzzle, board):
         return Judgement(1.0, board, "correct")
     solutions = _solutions(chosen, options, puzzle) if partial else []
     credit = max((_credit(form.cells, board, solution) for solution in solutions), default=0.0)
@@ -93,6 +92,12 @@ def _text_of(answer: object) -> str:
     parts = said[-1] if said and isinstance(said[-1], list | tuple) else said[-1:]
     texts = (p.get("text") if isinstance(p, Mapping) and p.get("type") in TEXT_PARTS else p for p in parts)
     return "".join(text for text in texts if isinstance(text, str))
+
+
+def _is_solution(family: Family[Any], options: TextForm, puzzle: str, board: str) -> bool:
+    if not family.obeys_rules:
+        return not any(family.check(options, columns.from_strings([puzzle]), columns.from_strings([board])))
+    return not changed_givens(puzzle[: len(board)], board) and family.obeys_rules(options, puzzle, board)
 
 
 @functools.cache

@@ -95,6 +95,8 @@ class Family(Generic[T]):
     solver: Tuned[T] = field(default_factory=Tuned)
     counter: Tuned[T] = field(default_factory=Tuned)
     lister: Tuned[T] = field(default_factory=Tuned)
+    obeys_rules: Callable[[T, str, str], bool] | None = None
+    """`check` without arrays, for `score`. Takes one puzzle, and a board that keeps its givens."""
     search_version: int = 1
     """Raise it when the kernels branch or draw differently, so that older unfinished runs are not resumed."""
 

@@ -40,6 +40,7 @@ FAMILY = Family(
     picture=drawing.picture,
     generator=CrosswordGenerator,
     solver=Tuned(batch=fill_batch),
+    obeys_rules=CrosswordOptions.obeys_rules,
     search_version=2,
     key_reader=CrosswordText,
     solution_keys=SolutionKeys(keys, is_solution=lambda board: OPEN not in board),

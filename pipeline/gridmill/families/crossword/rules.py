@@ -33,6 +33,11 @@ class CrosswordRules(WordOptions):
         repeats &= not self.allow_repeats
         return {"has an entry that is not in the word list": unlisted, "repeats a word": repeats}
 
+    def obeys_rules(self, puzzle: str, fill: str) -> bool:
+        entries, words = [slot.text for slot in slots_of(fill)], self.supply()
+        is_distinct = self.allow_repeats or len(set(entries)) == len(entries)
+        return is_distinct and fill.count(BLACK) == puzzle.count(BLACK) and all(e in words for e in entries)
+
     @classmethod
     def with_words(cls, words: object) -> Self:
         """The options for a word list that is given as words, as files, or as a `WordList`."""

@@ -9,7 +9,7 @@ from gridmill.base import columns
 from gridmill.base.columns import Integers
 from gridmill.families.minesweeper import drawing
 from gridmill.families.minesweeper.boards import CLUES, HIDDEN, MINE, SAFE, split_board
-from gridmill.families.minesweeper.checks import broken_rules
+from gridmill.families.minesweeper.checks import broken_rules, obeys_rules
 from gridmill.families.minesweeper.generator import MinesweeperGenerator
 from gridmill.families.minesweeper.labels import check_labels, count_layouts, label_boards
 from gridmill.families.minesweeper.reader import MinesweeperText
@@ -55,6 +55,7 @@ FAMILY = Family(
     simulator=MinesweeperSimulator,
     solver=Tuned(answer=label_boards, check=check_labels),
     counter=Tuned(answer=count_layouts),
+    obeys_rules=obeys_rules,
     solution_keys=SolutionKeys(keys_of_mines, is_solution, marker_columns=("first_click",)),
     columns={
         "solution": Column("The board with M on every mine.", "board"),

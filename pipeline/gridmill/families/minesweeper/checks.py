@@ -1,6 +1,7 @@
 """Checks Minesweeper's rules and generated boards, for `verify` and `score`."""
 
 import itertools
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 
 from gridmill.base import columns
 from gridmill.base.columns import Mask
-from gridmill.families.minesweeper.boards import CLUES, MINE, SAFE
+from gridmill.families.minesweeper.boards import CLUES, MINE, SAFE, split_board
 from gridmill.families.minesweeper.labels import labels_of
 from gridmill.families.minesweeper.levels import Cell
 from gridmill.puzzle import checking
@@ -36,6 +37,18 @@ def broken_rules(grids: Grids) -> dict[str, Mask]:
     return {reason: cells.any(axis=(1, 2)) for reason, cells in wrong.items()} | {
         "has the wrong number of mines": has_total & (mines.sum(axis=(1, 2)) != totals)
     }
+
+
+def obeys_rules(_: object, puzzle: str, board: str) -> bool:
+    rows, total = split_board(puzzle)
+    stride = len(rows[0]) + 1  # the / after each row keeps neighbours from wrapping round
+    around = [y * stride + x for y, x in NEIGHBOURHOOD]
+    clues = {place: int(cell) for place, cell in enumerate(board) if cell in CLUES}
+    mines = [place for place, cell in enumerate(board) if cell == MINE]
+    touched = Counter([mine + step for mine in mines for step in around])
+    strays = (m for m in mines if puzzle[m] != MINE and not any(m + step in clues for step in around))
+    has_count = not list(strays) if total is None else len(mines) == total
+    return has_count and all(touched[place] == number for place, number in clues.items())
 
 
 def wrong_openings(grids: Grids, first_clicks: list[list[int] | None], asked: Cell | None) -> Mask:

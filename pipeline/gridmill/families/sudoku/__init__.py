@@ -5,7 +5,7 @@ from functools import partial
 from gridmill.base.options import LARGEST
 from gridmill.families.sudoku import drawing
 from gridmill.families.sudoku.boards import SYMBOLS
-from gridmill.families.sudoku.checks import broken_rules
+from gridmill.families.sudoku.checks import broken_rules, obeys_rules
 from gridmill.families.sudoku.generator import SudokuGenerator
 from gridmill.families.sudoku.grades import TECHNIQUES
 from gridmill.families.sudoku.rating import SudokuRater
@@ -50,6 +50,7 @@ FAMILY = Family(
     solver=Tuned(batch=partial(batch, 2, SOLVE_LANE_NODES)),
     counter=Tuned(problem=lambda _: CountingProblem(), batch=partial(batch, LARGEST, COUNT_LANE_NODES)),
     lister=Tuned(problem=lambda _: kernel.ListingProblem()),
+    obeys_rules=obeys_rules,
     search_version=3,
     random_image=image_of,
     columns={

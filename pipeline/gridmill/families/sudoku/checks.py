@@ -1,5 +1,7 @@
 """Checks Sudoku's rules and its own columns, for `verify` and `score`."""
 
+import re
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -7,7 +9,7 @@ import pyarrow.compute as pc
 from gridmill.base import columns
 from gridmill.base.columns import Integers, Mask
 from gridmill.base.options import LARGEST
-from gridmill.families.sudoku.boards import DEFAULT_BOXES, SYMBOLS, parse_box
+from gridmill.families.sudoku.boards import DEFAULT_BOXES, SYMBOLS, parse_box, split_board
 from gridmill.families.sudoku.grades import grade_columns
 from gridmill.puzzle import checking
 from gridmill.puzzle.checking import OPEN, Grids, Violations, numbers_in
@@ -30,6 +32,14 @@ def broken_rules(grids: Grids) -> dict[str, Mask]:
         for group, axes in GROUPS.items():
             wrong[group][chosen] = (np.bitwise_or.reduce(bits, axes) != 2**box.side - 1).any(axis=(1, 2))
     return {f"lacks a digit in a {group}": mask for group, mask in wrong.items()}
+
+
+def obeys_rules(_: object, puzzle: str, board: str) -> bool:
+    box = split_board(puzzle)[1]
+    side, strips = box.side, re.findall("." * box.width, board)
+    by_boxes = "".join(["".join(strips[stack :: box.height]) for stack in range(box.height)])
+    groups = re.findall("." * side, board + by_boxes) + [board[column::side] for column in range(side)]
+    return all(map(set(SYMBOLS[:side]).issubset, groups))
 
 
 def check_grades(rows: pa.RecordBatch, arena: Arena) -> Violations:

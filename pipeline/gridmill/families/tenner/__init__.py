@@ -1,5 +1,6 @@
 """Tenner Grid: ten columns with given sums, and 2 to 12 rows that each hold 0-9 once."""
 
+import re
 import string
 
 import numpy as np
@@ -27,6 +28,7 @@ INSTRUCTIONS = (
     "differ, and each column adds up to the sum under it. A digit may repeat in a column."
 )
 SPELLINGS = {digit: digit for digit in string.digits} | dict.fromkeys("._?", ".")
+TOUCHING = re.compile(r"(\d).{9,11}\1")  # in a one-line board, equal digits one row apart
 
 
 def broken_rules(grids: Grids) -> dict[str, Mask]:
@@ -41,6 +43,12 @@ def broken_rules(grids: Grids) -> dict[str, Mask]:
         "has equal digits that touch": np.concatenate(touching, axis=2).any(axis=(1, 2)),
         "misses a column's sum": (totals != sums.reshape(-1, COLUMNS)).any(axis=1),
     }
+
+
+def obeys_rules(_: object, puzzle: str, board: str) -> bool:
+    if not all(map(set(string.digits).issubset, board.split("/"))) or TOUCHING.search(board):
+        return False
+    return split_board(board)[1] == split_board(puzzle)[1]
 
 
 def picture(board: str, puzzle: str | None) -> Picture:
@@ -73,6 +81,7 @@ FAMILY = Family(
     generator=TennerGenerator,
     comparer=TennerComparer,
     solver=Tuned(batch=lambda _, findings, arena, limits: solve_with_restarts(findings, arena, **limits)),
+    obeys_rules=obeys_rules,
     columns={
         "sums": Column("The ten column sums."),
         "algorithm": Column("The search algorithm.", "contender", tuple(ALGORITHMS)),
