@@ -10,6 +10,7 @@ import re
 import string
 from collections.abc import Iterator
 
+from gridmill.answers.coordinates import lists_in
 from gridmill.puzzle.answer_format import AnswerFormat
 
 ANSWER, REMARK, PUZZLE = range(3)  # what a board seems to be; a remark is a check, such as of the columns
@@ -54,10 +55,15 @@ def boards_from_last(text: str, start: int, end: int, form: AnswerFormat) -> Ite
         first, size = max(start, end - size), size * 8
         before = _without_markup(text[max(0, first - NEAR) : first])
         window = before + _without_markup(text[first:end])
-        for begins, ends in reversed(list(reader.runs_in(window, len(before)))):
+        found = [(*span, "", True) for span in reader.runs_in(window, len(before))]
+        found += lists_in(window, len(before), form) if form.mark else []
+        for begins, ends, listed, is_announced in sorted(found, key=lambda each: -each[1]):
             if first > start and begins < len(before) + NEAR:
                 break  # the window may have cut it
-            yield from reader.boards_in(window[begins:ends], window[max(0, begins - NEAR) : begins])
+            if listed:
+                yield ANSWER if is_announced else REMARK, listed
+            else:
+                yield from reader.boards_in(window[begins:ends], window[max(0, begins - NEAR) : begins])
 
 
 def changed_givens(puzzle: str, board: str) -> int:

@@ -38,7 +38,7 @@ def _last_board(text: str, form: AnswerFormat) -> str | None:
     for block in reversed(list(BLOCK.finditer(text)) if has_blocks else []):
         boards = boards_from_last(text, *block.span(), form)
         if board := next((board for kind, board in boards if kind == ANSWER), None):
-            if MISSING in board or ("." in board and not form.empty):
+            if MISSING in board or ("." in board and not form.mark):
                 break
             return board
     for kind, board in boards_from_last(text, 0, len(text), form):

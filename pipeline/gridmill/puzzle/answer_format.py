@@ -12,3 +12,5 @@ class AnswerFormat(NamedTuple):
     """The standard symbol for each way to write a cell."""
     empty: str = ""
     """Symbols that an answer may write in an open cell that the solution leaves as a dot."""
+    mark: str = ""
+    """A symbol whose cells an answer may list by their coordinates, in place of a grid."""

@@ -85,7 +85,7 @@ def prompt(puzzle: str, solution: str) -> str:
 
 def answer_format(puzzle: str) -> AnswerFormat:
     rows, _ = split_board(puzzle)
-    return AnswerFormat("/".join(rows), len(rows[0]), SPELLINGS, empty=CLUES)
+    return AnswerFormat("/".join(rows), len(rows[0]), SPELLINGS, empty=CLUES, mark=MINE)
 
 
 def print_layouts(_: object, rows: pa.RecordBatch) -> str:
