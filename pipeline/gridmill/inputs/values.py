@@ -186,16 +186,15 @@ def _table_in(document: dict[Any, Any], reading: Reading) -> Iterable[object] | 
     if isinstance(names, list) and isinstance(rows, list) and all(isinstance(row, list) for row in rows):
         return (dict(zip(map(str, names), row, strict=False)) for row in rows)
     values = list(itertools.islice(document.values(), SAMPLE_ROWS))
-    if values and all(isinstance(value, dict) and value for value in document.values()):
-        ids, is_keyed = values[0], len(values) > 1 and _are_ids(document)
-        is_by_column = all(str(key).isdigit() for key in ids) or (
-            not is_keyed and _are_ids(ids, numbered=_are_ids(document, numbered=False))
-        )
-        if is_by_column and all(value.keys() == ids.keys() for value in document.values()):
-            return ({name: column[key] for name, column in document.items()} for key in ids)
-        if is_keyed or (len(values) > 1 and all(_has_a_puzzle(value.values(), reading) for value in values)):
+    if len(values) > 1 and all(isinstance(value, dict) and value for value in document.values()):
+        inner = values[0].keys()
+        are_alike = all(value.keys() == inner for value in document.values())
+        has_names = not _are_ids(document, numbered=False)
+        has_index = not _are_ids(document) and _are_ids(inner, numbered=not has_names)
+        if are_alike and (has_index or all(str(key).isdigit() for key in inner)):
+            return ({name: column[key] for name, column in document.items()} for key in inner)
+        if (are_alike and _are_ids(document)) or all(_has_a_puzzle(v.values(), reading) for v in values):
             return ({"id": key} | value for key, value in document.items())
-        return None
     is_keyed = reading.options.column is None and _are_ids(document, numbered=len(values) < 3)
     if is_keyed and 2 * sum(_is_puzzle(value, reading) for value in values) > len(values):
         return ({"id": key, "puzzle": value} for key, value in document.items())
