@@ -13,8 +13,8 @@ from gridmill.base import columns
 from gridmill.base.errors import UsageError, log
 from gridmill.inputs.arrow_tables import BATCH_BYTES, read_table
 from gridmill.inputs.batches import BATCH_ROWS, MAX_CELLS, Batch, Reading
-from gridmill.inputs.tables import MAX_GRID_WIDTH
-from gridmill.inputs.values import column_of, text_of
+from gridmill.inputs.tables import MAX_GRID_WIDTH, MIN_CELLS, SAMPLE_ROWS
+from gridmill.inputs.values import MAX_PARTS, column_of, text_of
 from gridmill.store.encoding import NO_BOARD, ROW_END
 from gridmill_kernels.core.texts import Texts
 
@@ -36,60 +36,55 @@ def read_npy(path: Path, reading: Reading) -> Iterator[Batch]:
     array = mapped(path, reading.name)
     if array.dtype.names:
         return read_arrays({name: array[name] for name in array.dtype.names}, reading)
-    is_paired = array.ndim == 4 or (
-        array.ndim == 3 and array.shape[2] > MAX_GRID_WIDTH and _is_square(reading)
-    )
-    if (is_paired or (array.ndim == 2 and _is_text(array))) and array.shape[1] <= 2:
+    if array.ndim > 1 and array.shape[1] <= 2 and array.size and _is_list(array[0], reading):  # pairs
         return read_arrays({str(n + 1): array[:, n] for n in range(array.shape[1])}, reading)
     return read_arrays({"puzzle": array}, reading)
 
 
 def read_arrays(arrays: Mapping[str, Array], reading: Reading) -> Iterator[Batch]:
     """Reads arrays as the columns of a table."""
-    arrays = {name: array for name, array in arrays.items() if array.nbytes}
-    if all(array.ndim < 2 or _is_one_grid(array, reading) for array in arrays.values()) and not any(
-        array.ndim and _is_text(array) and not _is_one_grid(array, reading) for array in arrays.values()
-    ):
-        arrays = {name: array[None] for name, array in arrays.items()}
-    count = max((len(array) for array in arrays.values() if array.ndim), default=1)
-    arrays = {name: array if array.ndim else np.broadcast_to(array, count) for name, array in arrays.items()}
+    table = _as_columns({name: array for name, array in arrays.items() if array.nbytes}, reading)
 
     def batches_of(names: list[str]) -> Iterator[pa.RecordBatch]:
-        chosen = [arrays[name] for name in names]
+        chosen = [table[name] for name in names]
         if len(set(map(len, chosen))) > 1:
             raise UsageError(f"{reading.name} has arrays of different lengths: {', '.join(names)}")
         if any(array[:1].size > MAX_CELLS for array in chosen):
             raise UsageError(f"{reading.name} has an array whose rows are too large for boards")
         step = min(math.ceil(BATCH_BYTES / sum(array[:1].nbytes for array in chosen)), BATCH_ROWS)
         for start in range(0, len(chosen[0]), step):
-            yield pa.record_batch(
-                [_column_of(array[start : start + step], reading) for array in chosen], names
-            )
+            parts = [_column_of(array[start : start + step], reading) for array in chosen]
+            yield pa.record_batch(parts, names)
 
-    if reading.codes and not reading.codes.square and any(_is_coded(a[:1], reading) for a in arrays.values()):
-        log.warning(
-            "%s: read its uint8 cells as gridmill exports them: %s", reading.name, reading.codes.legend()
-        )
-    return read_table(list(arrays), batches_of, reading)
+    codes = reading.codes
+    if codes and not codes.square and any(_is_coded(array[:1], reading) for array in table.values()):
+        log.warning("%s: read its uint8 cells as gridmill exports them: %s", reading.name, codes.legend())
+    return read_table(list(table), batches_of, reading)
 
 
-def _is_square(reading: Reading) -> bool:
-    return reading.codes is not None and reading.codes.square
+def _as_columns(arrays: Mapping[str, Array], reading: Reading) -> dict[str, Array]:
+    """Arrays of one board become one row, and a single number is repeated on every row."""
+    if not any(_is_list(array, reading) for array in arrays.values()):
+        return {name: array[None] for name, array in arrays.items()}
+    count = max(len(array) for array in arrays.values() if array.ndim)
+    return {name: array if array.ndim else np.broadcast_to(array, count) for name, array in arrays.items()}
 
 
-def _is_text(array: Array) -> bool:
-    """True for strings that are too long to be cells."""
-    return array.dtype.kind in "SU" and any(len(text) > 2 for text in array.flat[:BATCH_ROWS])
+def _is_list(array: Array, reading: Reading) -> bool:
+    """True if each item along the first axis is a board, and not a row or a cell of one."""
+    if array.ndim == 1 and array.dtype.kind in "SU":
+        return len(array) > MAX_PARTS or bool(reading.puzzles_among(_texts(array[:SAMPLE_ROWS])))
+    if array.ndim == 2 and reading.codes and reading.codes.square:  # its boards may be flat
+        return array.shape[1] > MAX_GRID_WIDTH or (array.shape[1] == MIN_CELLS != len(array))
+    return array.ndim > 2
 
 
-def _is_one_grid(array: Array, reading: Reading) -> bool:
-    if _is_text(array) or array.ndim != 2:
-        return (
-            array.ndim == 1
-            and _is_text(array)
-            and not reading.puzzles_among(map(str, array[:20].astype(str)))
-        )
-    return not _is_square(reading) or array.shape[0] == array.shape[1] <= MAX_GRID_WIDTH
+def _values(array: Array) -> list[Any]:
+    return list((np.strings.decode(array, errors="replace") if array.dtype.kind == "S" else array).tolist())
+
+
+def _texts(array: Array) -> list[str]:
+    return list(map(text_of, _values(array)))
 
 
 def _is_coded(array: Array, reading: Reading) -> bool:
@@ -112,5 +107,4 @@ def _column_of(array: Array, reading: Reading) -> pa.Array:
         return columns.from_texts(
             Texts(offsets, cells.tobytes()), array.reshape(len(array), -1)[:, 0] != NO_BOARD
         )
-    values = (array.astype(str) if array.dtype.kind == "S" else array).tolist()
-    return column_of(values if array.ndim == 1 else list(map(text_of, values)))
+    return column_of(_values(array) if array.ndim == 1 else _texts(array))

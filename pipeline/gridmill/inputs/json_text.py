@@ -88,6 +88,8 @@ class _Scanner:
             fault = f"{self._reading.name}: line {line} is not JSON: {error.msg.lower().removesuffix(' at')}"
             try:
                 yield from self._printed_values()
+            except OverflowError:
+                raise UsageError(f"{fault}\nit is too long to read as Python or NumPy prints it") from None
             except (SyntaxError, ValueError, TypeError, MemoryError):
                 raise UsageError(f"{fault}\nmend it; or if it is not meant as JSON, pass --format") from None
         except UsageError:
@@ -163,7 +165,7 @@ class _Scanner:
     def _printed_values(self) -> list[Item]:
         """The rest of the text as Python's literals and NumPy's arrays."""
         if self.is_in_list or self._read_more(MAX_PRINTED_CHARACTERS):
-            raise ValueError("too long")
+            raise OverflowError
         text = PRINTED.sub(_as_python, self._text, 2 * MAX_PRINTED_TOKENS)
         with contextlib.suppress(json.JSONDecodeError):  # NumPy's integers are JSON, once they have commas
             scanner = _Scanner([text.encode()], self._line, self._reading)
@@ -171,7 +173,7 @@ class _Scanner:
             self.is_in_list = scanner.is_in_list
             return values
         if next(itertools.islice(re.finditer(rf"{STRING}|\w+|\S", text), MAX_PRINTED_TOKENS, None), None):
-            raise ValueError("too long")
+            raise OverflowError
         with warnings.catch_warnings(action="error"):  # such as for an escape that only JSON has
             tree = _Literals().visit(ast.parse(f"[{text}\n]", mode="eval").body)
         return [(self._line + node.lineno - 1, ast.literal_eval(node), 0) for node in tree.elts]

@@ -196,13 +196,11 @@ class Chooser:
         fits = not values or any(map(SUFFIX.fullmatch, values))
         if fits and with_it != without:
             fits = any(map(self._reading.is_board, with_it)) or not self._reading.puzzles_among(without)
-        if not fits or with_it != without:
-            what = (
-                "completed each board with the column %s"
-                if fits
-                else "the column %s fits no board, and is not read"
-            )
-            log.warning(f"%s: {what}", self._reading.name, self._list([index]))
+        name, column = self._reading.name, self._list([index])
+        if not fits:
+            log.warning("%s: the column %s fits no board, and is not read", name, column)
+        elif with_it != without:
+            log.warning("%s: completed each board with the column %s", name, column)
         return fits
 
     def _texts(self, plan: Plan) -> list[str]:
