@@ -39,11 +39,8 @@ def _report(error: BaseException) -> int:
         print("gridmill:", "; ".join([error.message, *error.__notes__]), file=sys.stderr)
         return 128 + signal.SIGTERM
     if isinstance(error, GridmillError | OSError):
-        print(
-            "gridmill:",
-            error.message if isinstance(error, GridmillError) else inert(str(error)),
-            file=sys.stderr,
-        )
+        message = error.message if isinstance(error, GridmillError) else inert(str(error))
+        print("gridmill:", message, file=sys.stderr)
         return 2 if isinstance(error, UsageError) else 1
     if os.environ.get("GRIDMILL_DEBUG"):
         raise error

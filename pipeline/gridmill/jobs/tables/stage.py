@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypedDict
 
@@ -21,15 +22,13 @@ from gridmill_kernels.core.arena import Arena
 
 Maker = Callable[[Arena, int], Table]
 """Makes the rows of one unit, or as many of them as the budget allows."""
+MakeRows = Callable[[Puzzles, Arena, int], Table]
 MakeTotals = Callable[[Mapping[str, Any], int], dict[str, Any]]
 """Makes the manifest's totals from the sums of some columns and the number of rows."""
 
 
 def tabulate_puzzles(
-    context: Context[Any, Any],
-    make: Callable[[Puzzles, Arena, int], Table],
-    summed: tuple[str, ...],
-    make_totals: MakeTotals,
+    context: Context[Any, Any], make: MakeRows, summed: tuple[str, ...], make_totals: MakeTotals
 ) -> Result:
     def maker_of(first: int, end: int) -> Maker:
         return partial(_with_kept, make, context.spool.slice(first, end))
@@ -37,9 +36,7 @@ def tabulate_puzzles(
     return tabulate(context, context.spool.blocks, maker_of, summed, make_totals)
 
 
-def _with_kept(
-    make: Callable[[Puzzles, Arena, int], Table], puzzles: Puzzles, arena: Arena, budget: int
-) -> Table:
+def _with_kept(make: MakeRows, puzzles: Puzzles, arena: Arena, budget: int) -> Table:
     rows, done = make(puzzles, arena, budget)
     return Table(puzzles.with_kept(rows), done)
 
@@ -73,39 +70,31 @@ def _compute(make: Maker, budget: int, summed: tuple[str, ...], workspace: Works
     return Output(report, encode(rows.schema, [rows]) if len(rows) else None)
 
 
+@dataclass
 class TableStage:
     """A unit does what its budget allows, and hands on the rest in two halves."""
 
+    blocks: Sequence[tuple[int, int]]
+    maker_of: Callable[[int, int], Maker]
+    summed: tuple[str, ...]
+    progress: Progress
+    done: int = 0
+    pieces: dict[int, Piece] = field(default_factory=dict)
+    statuses: Counter[str] = field(default_factory=Counter)
+    sums: Counter[str] = field(default_factory=Counter)
     reads_pieces = False
 
-    def __init__(
-        self,
-        blocks: Sequence[tuple[int, int]],
-        maker_of: Callable[[int, int], Maker],
-        summed: tuple[str, ...],
-        progress: Progress,
-    ) -> None:
-        self._blocks = blocks
-        self._maker_of = maker_of
-        self._summed = summed
-        self._progress = progress
-        self._done = 0
-        self.pieces: dict[int, Piece] = {}
-        self.statuses: Counter[str] = Counter()
-        self.sums: Counter[str] = Counter()
-
     def roots(self) -> Iterator[Rows]:
-        return (Rows(first, end, 0) for first, end in self._blocks)
+        return (Rows(first, end, 0) for first, end in self.blocks)
 
     def task(self, unit: Rows) -> Task[TableReport]:
-        make = self._maker_of(unit.first, unit.end)
-        return partial(_compute, make, budget_of(unit.generation), self._summed)
+        return partial(_compute, self.maker_of(unit.first, unit.end), budget_of(unit.generation), self.summed)
 
     def finish(self, unit: Rows, record: Record[TableReport]) -> Iterable[Rows]:
         if record.rows:
             self.pieces[unit.first] = record.rows
         self.statuses.update(record.report["status"])
         self.sums.update(record.report["sums"])
-        self._done += record.report["done"]
-        self._progress.update(self._done / self._blocks[-1][1], self._done)
+        self.done += record.report["done"]
+        self.progress.update(self.done / self.blocks[-1][1], self.done)
         return halves_of(unit, unit.first + record.report["done"])

@@ -68,7 +68,7 @@ class Inspection:
         progress: Progress,
         puzzles: int = 0,
     ) -> None:
-        self._roots, self._task, self._progress = roots, task, progress
+        self._roots, self.task, self._progress = roots, task, progress
         self._rows = sum(len(root.places) for root in roots)
         self.done = 0
         self.row_faults = RowFaults([], 0, 0)
@@ -80,9 +80,6 @@ class Inspection:
 
     def roots(self) -> Iterable[RowRange]:
         return self._roots
-
-    def task(self, unit: RowRange) -> Task[InspectionReport]:
-        return self._task(unit)
 
     def finish(self, unit: RowRange, record: Record[InspectionReport]) -> Iterable[RowRange]:
         report = record.report
