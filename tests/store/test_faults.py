@@ -147,12 +147,13 @@ def test_a_long_journal_is_read_from_its_digests(tiny_units, crash_at, tmp_path,
     assert run("enumerate", out=out).manifest["run"]["units_resumed"] >= done / 2 > 5
 
 
-def test_each_run_under_a_time_limit_makes_progress(tiny_units, tmp_path):
-    expected, done = run("generate").to_arrow(), [0]
+@pytest.mark.parametrize("name", ["generate", "splits and quotas"])
+def test_each_run_under_a_time_limit_makes_progress(name, tiny_units, tmp_path):
+    expected, done = run(name).to_arrow(), [0]
     tiny_units()
     while not (tmp_path / "manifest.json").exists():
         try:
-            run("generate", out=tmp_path, time_limit=1e-9)
+            run(name, out=tmp_path, time_limit=1e-9)
         except gridmill.TimeLimitError as stop:
             done.append(len(journal.Journal(DiskFolder(tmp_path))._earlier_lines))
             assert done[-1] > done[-2]

@@ -131,6 +131,7 @@ class Scheduler:
         self._resumed = self._performed = self._high_water = 0
         self._worker_seconds = 0.0
         self._verified: set[Piece] = set()
+        self._mapped: dict[Any, Record[Any]] = {}
 
     def run(self, stage: Stage[U, R]) -> None:
         """Run a stage to its end and commit it. On an error or an interrupt, commit what has finished."""
@@ -157,9 +158,9 @@ class Scheduler:
 
     def map(self, units: Sequence[U], task: Callable[[U], Task[R]]) -> list[Record[R]]:
         """Run units that read earlier pieces and have no children. Returns their records, in order."""
-        stage = _MapStage(units, task, {})
-        self.run(stage)
-        return [stage.records[unit] for unit in units]
+        # The journal keeps one record for each unit, so one that ran twice would run again on every resume.
+        self.run(_MapStage([unit for unit in units if unit not in self._mapped], task, self._mapped))
+        return [self._mapped[unit] for unit in units]
 
     def verify(self, pieces: Iterable[Piece]) -> None:
         """Check the hashes of pieces left by an earlier run. Use it for pieces that no task reads in full."""
