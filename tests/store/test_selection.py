@@ -120,6 +120,15 @@ def test_a_misspelt_category_is_an_error_but_an_absent_one_is_not(made, tmp_path
         assert len(dataset.filter(difficulty="hard")) == len(dataset.filter(status="unsolvable")) == 0
 
 
+def test_a_misspelt_split_is_an_error_but_an_empty_usual_or_kept_one_is_not():
+    dataset = gridmill.generate("sudoku", n=2, split="train=0.99,holdout=0.01")
+    for misspelt in ("trian", ["holdout", "trian"]):
+        with pytest.raises(gridmill.UsageError, match="no split 'trian'; did you mean train"):
+            dataset.filter(split=misspelt)
+    assert [len(dataset.filter(split=name)) for name in ("train", "holdout", "test")] == [2, 0, 0]
+    assert len(gridmill.solve("sudoku", dataset, keep="split").filter(split="other")) == 0
+
+
 def test_every_value_that_a_job_writes_can_be_filtered_by(any_dataset):
     for column in any_dataset.columns:
         texts = [value for value in any_dataset[column] if isinstance(value, str)]

@@ -33,8 +33,7 @@ if TYPE_CHECKING:
 
 SHOWN_ROWS, SHOWN_CHARACTERS = 10, 100  # in a notebook
 HOW_TO_REMAKE = "make it again, with its command and --overwrite"
-
-
+USUAL_SPLITS = ("train", "validation", "test")  # never a misspelling, even where a dataset lacks one
 GlossaryOf = Callable[[Manifest], Glossary]
 
 
@@ -250,7 +249,8 @@ class Dataset:
 
     def _check_category(self, column: str, wanted: object) -> None:
         """Refuses a value that the column can never hold, which would silently match no row."""
-        known = self._describe_column(column).values
+        splits = self.manifest["totals"].get("splits") if column == "split" else None
+        known = splits | dict.fromkeys(USUAL_SPLITS) if splits else self._describe_column(column).values
         for value in wanted if isinstance(wanted, list) else [wanted]:
             if known and isinstance(value, str):
                 choose(column, value, known)
