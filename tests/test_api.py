@@ -2,6 +2,7 @@
 
 import doctest
 import inspect
+import pickle
 import pydoc
 
 import pytest
@@ -69,6 +70,19 @@ def test_errors_name_keyword_arguments(options, message):
         gridmill.generate("sudoku", **{"n": 1} | options)
     assert message in str(raised.value)
     assert " --" not in f" {raised.value}"
+
+
+def test_errors_take_any_arguments_as_other_exceptions_do():
+    assert str(gridmill.JobError(KeyError("lost"))) == "'lost'"
+    assert str(gridmill.UsageError("row", 2)) == "('row', 2)"
+
+
+@pytest.mark.parametrize(
+    "error", [gridmill.UsageError("raise --max-nodes"), gridmill.TimeLimitError("stopped", {"done": 3})]
+)
+def test_errors_can_pass_between_processes(error):
+    copy = pickle.loads(pickle.dumps(error))
+    assert (type(copy), str(copy), vars(copy)) == (type(error), str(error), vars(error))
 
 
 def test_only_options_are_rewritten():

@@ -26,8 +26,8 @@ log.addFilter(name_keywords)
 class GridmillError(Exception):
     """Any error that gridmill raises on purpose. Its text names options as keyword arguments."""
 
-    def __init__(self, message: str = "") -> None:
-        self.message = inert(message, keep="\n")
+    def __init__(self, *args: object) -> None:
+        self.message = inert(str(Exception(*args)), keep="\n")
         """The text with flags, for the command line."""
         super().__init__(with_keywords(self.message))
 
@@ -55,7 +55,7 @@ class DamagedWorkError(JobError):
 class TimeLimitError(JobError):
     """`time_limit` stopped a job, and the same call resumes it. The command exits with status 143."""
 
-    def __init__(self, message: str, standing: dict[str, object]) -> None:
+    def __init__(self, message: str, standing: dict[str, object] | None = None) -> None:
         super().__init__(message)
-        self.standing = standing
+        self.standing = standing or {}  # pickle passes only the message, and restores this afterwards
         """How far the job got, in the form that `info` gives for an unfinished run."""
