@@ -54,6 +54,12 @@ def test_another_recipe_is_refused_and_the_difference_is_named(unfinished, chang
         generate(out=unfinished)
 
 
+def test_an_option_that_the_command_leaves_out_is_named(tmp_path):
+    gridmill.generate("sudoku", n=1, clues=30, out=tmp_path)
+    with pytest.raises(gridmill.UsageError, match="another recipe: clues was 30, not left out"):
+        gridmill.generate("sudoku", n=1, out=tmp_path)
+
+
 @pytest.mark.parametrize("stored", [".run/recipe.json", "manifest.json"])
 def test_an_option_that_a_folder_lacks_counts_as_its_default(unfinished, stored):
     """As in a folder that was written before these options existed."""

@@ -72,7 +72,7 @@ def differences(old: Recipe, new: Recipe, defaults: Mapping[str, object]) -> lis
     # Options that only say where a supply came from do not matter if its content is the same.
     ignored = supply["options"] if supply and same_supply else ()
     found = [
-        f"{flag_of(name)} was {_show(name, old)}, not {_show(name, new)}"
+        f"{flag_of(name)} was {_show(name, old)}, not {_show(name, new, 'left out')}"
         for name in {**old["options"], **new["options"]}
         if old["options"].get(name) != new["options"].get(name) and name not in ignored
     ]
@@ -83,7 +83,7 @@ def differences(old: Recipe, new: Recipe, defaults: Mapping[str, object]) -> lis
     return found
 
 
-def _show(name: str, recipe: Recipe) -> str:
+def _show(name: str, recipe: Recipe, unset: str = "not set") -> str:
     value = recipe["options"].get(name)
     if name == "memory":
         return size_of(value)
@@ -91,4 +91,4 @@ def _show(name: str, recipe: Recipe) -> str:
         return "on" if value else "off"
     if isinstance(value, list):
         value = " ".join(map(str, value)) or None
-    return "not set" if value is None else str(value)
+    return unset if value is None else str(value)
