@@ -38,3 +38,28 @@ def test_a_node_whose_kernels_differ_is_refused(run_on_node):
     nodes = version.fingerprint()
     assert (node, nodes == drivers) == ("node-1", False)
     assert problem == f"has gridmill {nodes}, and the driver {drivers}; install the same one on every node"
+
+
+@pytest.mark.parametrize(
+    ("module", "changed", "is_refused"),
+    [
+        ("alone", "alone.py", True),
+        ("alone", "neighbour.py", False),
+        ("bundled", "bundled/rules.py", True),
+        ("bundled.family", "bundled/rules.py", True),
+    ],
+)
+def test_a_plug_in_must_have_the_same_sources(
+    run_on_node, monkeypatch, tmp_path, module, changed, is_refused
+):
+    (tmp_path / "bundled").mkdir()
+    for name in ("alone.py", "neighbour.py", "bundled/__init__.py", "bundled/family.py", "bundled/rules.py"):
+        (tmp_path / name).touch()
+    monkeypatch.syspath_prepend(tmp_path)
+    packed = Shipper(repr).pack(RemoteTask(Site(DiskFolder(tmp_path), 1 << 20), None, None))
+    with mock.patch.dict(sys.modules):
+        wanted = version.fingerprint(module)
+        (tmp_path / changed).write_text("SIDE = 9")
+        version.fingerprint.cache_clear()
+        answer = entry_point()(wanted, *packed, module)
+    assert (f" with {module}+" in answer[1]) if is_refused else (answer is None)

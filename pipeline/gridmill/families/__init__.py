@@ -60,6 +60,11 @@ def _broken(point: "EntryPoint", reason: str) -> UsageError:
     return UsageError(f"the plug-in {point.name} ({point.value}) is broken: {reason}")
 
 
+def plug_in_modules(family: Family[Any]) -> tuple[str, ...]:
+    """What a cluster's nodes need for this family, besides gridmill."""
+    return () if family.name in BUILT_IN else (_plug_ins()[family.name].module,)
+
+
 def family_named(name: object) -> Family[Any]:
     return _load(choose("family", name, BUILT_IN if name in BUILT_IN else family_names()))
 

@@ -14,7 +14,7 @@ import pyarrow as pa
 
 from gridmill.base.errors import DamagedWorkError, JobError, UnmetRequestError, UsageError, log
 from gridmill.base.version import VERSION
-from gridmill.families import glossary_of
+from gridmill.families import glossary_of, plug_in_modules
 from gridmill.inputs.spool import Spool, spooled
 from gridmill.jobs.job import Context, InputOptions, Result
 from gridmill.jobs.request import Request
@@ -110,9 +110,8 @@ class _Runner:
             recipe[job.keyed_inputs.name] = [keyed.identity() for keyed in self._keyed]
         if self._spool and not request.input_is_default:
             recipe["input"] = self._spool.identity()
-        self.identity = Identity(
-            recipe, f"{UNITS_VERSION}.{family.search_version}", request.default_options()
-        )
+        search_version = f"{UNITS_VERSION}.{family.search_version}"
+        self.identity = Identity(recipe, search_version, request.default_options())
 
     def preflight(self, folder: Folder) -> None:
         """A resumed run is not checked again: it passed once, and has since used some of the space."""
@@ -126,7 +125,9 @@ class _Runner:
         title = f"{request.job.name} {request.family.name}"
         progress = Progress(title, request.job.noun, visible=request.run.progress)
         # Without -o the folder is a temporary one, which another machine's workers cannot see.
-        site = Site(run.folder, request.options.memory, shared=request.run.out is not None)
+        site = Site(
+            run.folder, request.options.memory, bool(request.run.out), plug_in_modules(request.family)
+        )
         deadline = self._began + (request.run.time_limit or math.inf)
         with closing(progress), closing(executor_for(request.run, site, progress)) as executor:
             for attempt in range(REPAIRS + 1 if site.shared else 1):

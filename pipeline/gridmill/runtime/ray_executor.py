@@ -91,7 +91,7 @@ class RayExecutor:
         self._excluded: set[str] = set()
         self._owns_session = not _is_initialised()
         is_embedded = self._owns_session and not address
-        self._version = None if is_embedded else fingerprint()
+        self._version = None if is_embedded else fingerprint(*site.plug_ins)
         self._marker = write_marker(site.folder) if site.shared and not is_embedded else None
         with contextlib.ExitStack() as stack:
             with _preserving_sigterm():
@@ -144,7 +144,8 @@ class RayExecutor:
 
     @interrupts_held()
     def _send(self, remote: Any, task: Task[Report] | None) -> Any:
-        return remote.remote(self._version, *self._shipper.pack(RemoteTask(self._site, self._marker, task)))
+        packed = self._shipper.pack(RemoteTask(self._site, self._marker, task))
+        return remote.remote(self._version, *packed, *self._site.plug_ins)
 
     @interrupts_held()
     def _usable_nodes(self) -> dict[str, dict[str, Any]]:

@@ -61,13 +61,13 @@ def _folder_problem(folder: Folder, marker: str) -> str | None:
 def entry_point() -> Callable[..., object]:
     """The function that workers run. Being nested, it is pickled as code, and so runs without gridmill."""
 
-    def perform(wanted: str | None, pickled: bytes, references: dict[str, object]) -> object:
+    def perform(wanted: str | None, pickled: bytes, references: dict[str, object], *plug_ins: str) -> object:
         import importlib
         import sys
 
         ray = sys.modules["ray"]
         try:
-            found = importlib.import_module("gridmill.base.version").fingerprint() if wanted else None
+            found = wanted and importlib.import_module("gridmill.base.version").fingerprint(*plug_ins)
             problem = f"has gridmill {found}, and the driver {wanted}" if found != wanted else ""
         except (ImportError, AttributeError) as error:
             problem = f"has no working gridmill {wanted}: {error}"

@@ -59,6 +59,7 @@ class Site:
     folder: Folder
     memory: int
     shared: bool = True
+    plug_ins: tuple[str, ...] = ()
 
     def perform(self, task: Task[Report]) -> Done:
         started, began = time.time(), time.perf_counter()

@@ -16,7 +16,7 @@ import numpy as np
 from gridmill.base.columns import Integers
 from gridmill.base.errors import UsageError
 from gridmill.base.options import Options, RunOptions, Several, option, standard_names
-from gridmill.families import family_named
+from gridmill.families import family_named, plug_in_modules
 from gridmill.jobs.budgets import SECOND
 from gridmill.jobs.checks import Checks
 from gridmill.jobs.keys import dedupe
@@ -71,7 +71,7 @@ def verify_dataset(dataset: str | os.PathLike[str] | Dataset, options: Mapping[s
         manifest = manifest_in(folder, faults)
         checked = 0
         if manifest and (checks := _checks_of(manifest, own, faults)):
-            with _scheduler(scratch, run, checks.options.memory) as scheduler:
+            with _scheduler(scratch, run, checks) as scheduler:
                 layout = check_files(scheduler, folder, manifest, checks, faults)
                 checked = _RowChecker(scheduler, layout, checks, manifest, faults).run(own.sample)
     rows = manifest["totals"]["rows"] if manifest else 0
@@ -85,11 +85,12 @@ def _folder_of(dataset: str | os.PathLike[str] | Dataset, temporary: Path) -> Fo
 
 
 @contextlib.contextmanager
-def _scheduler(scratch: Folder, run: RunOptions, memory: int) -> Iterator[Scheduler]:
+def _scheduler(scratch: Folder, run: RunOptions, checks: Checks[Any, Any]) -> Iterator[Scheduler]:
     """A scheduler whose journal is in a scratch folder, so that the dataset is only read."""
     for name in (RUN, SEGMENTS, PARTS):
         scratch.make(name)
-    site, progress = Site(scratch, memory, shared=False), Progress("verify", "rows", visible=run.progress)
+    site = Site(scratch, checks.options.memory, shared=False, plug_ins=plug_in_modules(checks.prover.family))
+    progress = Progress("verify", "rows", visible=run.progress)
     with contextlib.closing(progress), contextlib.closing(executor_for(run, site, progress)) as executor:
         yield Scheduler(executor, site, Journal(scratch), progress)
 
