@@ -247,6 +247,15 @@ def test_overlap_pairs_each_puzzle_of_b_with_the_first_in_a(tiny_units, tmp_path
     assert rows_in(tmp_path / "pairs").to_pylist() == pairs
 
 
+def test_overlap_and_exclude_take_an_encoding(tmp_path):
+    first, second = made("sudoku", 2)["puzzle"]
+    (table := tmp_path / "book.csv").write_text(f"name,puzzle\nüber,{first}\n", encoding="cp500")
+    assert gridmill.overlap("sudoku", table, table, a_column=2, encoding="cp500")["b_id"] == [0]
+    rest = made("sudoku", 1, exclude=table, encoding="cp500")
+    assert rest["puzzle"] == [second]
+    assert "encoding" not in rest.manifest["recipe"]["options"]
+
+
 def test_overlap_names_its_own_option_for_a_column():
     unclear = [{"first": PUZZLE, "second": PUZZLE[::-1]}]
     with pytest.raises(gridmill.UsageError, match="choose one with `a_column`"):

@@ -22,17 +22,17 @@ def generate(
     family: str, n: int, *, memory: int | str = 536870912, seed: int = 0,
     dedupe: Literal["symmetry", "exact", "none"] = "symmetry", split: str | Mapping[str, float] | None = None,
     difficulty: str | Sequence[str] | Mapping[str, float] | None = None, exclude: Input = (),
-    box: str | tuple[int, int] = "3x3", clues: int | str | range | tuple[int, int] | None = None,
+    encoding: str | None = None, box: str | tuple[int, int] = "3x3",
+    clues: int | str | range | tuple[int, int] | None = None,
     symmetry: Literal["none", "rotate180", "rotate90", "mirror", "diagonal"] = "none", unique: bool = True,
     max_nodes: int | None = None, rate: bool = False, trace: bool = False,
     level: Literal["beginner", "intermediate", "expert"] = "beginner", size: str | tuple[int, int] = "9x9",
     mines: int = 10, kind: Literal["game", "static", "position"] = "game",
     first_click: str | tuple[int, int] | None = None, uniform: bool = False, rows: int = 5,
     blank: float | None = None, words: Paths = "default", min_score: int | None = None, ban: Paths = (),
-    encoding: str | None = None, allow_repeats: bool = False, pattern: Paths = "week",
-    out: StrPath | None = None, overwrite: bool = False, engine: Literal["auto", "inline", "ray"] = "auto",
-    workers: int | None = None, address: str | None = None, time_limit: float | str | None = None,
-    progress: bool = True, **plug_in_options: object,
+    allow_repeats: bool = False, pattern: Paths = "week", out: StrPath | None = None, overwrite: bool = False,
+    engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None, address: str | None = None,
+    time_limit: float | str | None = None, progress: bool = True, **plug_in_options: object,
 ) -> Dataset:
     """Options of sudoku: box, clues, symmetry, unique, max_nodes, difficulty, rate, trace.
     Options of minesweeper: level, size, mines, kind, difficulty, first_click, uniform, max_nodes.
@@ -148,12 +148,13 @@ def compare(
 
 
 def overlap(
-    family: str, a: Input, b: Input, *, memory: int | str = 536870912, a_column: str | None = None,
-    b_column: str | None = None, skip_invalid: bool = False, box: str | tuple[int, int] | None = None,
-    symbols: str | None = None, mines: int | None = None, flags: str = "", zero: str | None = None,
-    black: str | None = None, out: StrPath | None = None, overwrite: bool = False,
-    engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None, address: str | None = None,
-    time_limit: float | str | None = None, progress: bool = True, **plug_in_options: object,
+    family: str, a: Input, b: Input, *, memory: int | str = 536870912, a_column: str | int | None = None,
+    b_column: str | int | None = None, encoding: str | None = None, skip_invalid: bool = False,
+    box: str | tuple[int, int] | None = None, symbols: str | None = None, mines: int | None = None,
+    flags: str = "", zero: str | None = None, black: str | None = None, out: StrPath | None = None,
+    overwrite: bool = False, engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None,
+    address: str | None = None, time_limit: float | str | None = None, progress: bool = True,
+    **plug_in_options: object,
 ) -> Dataset:
     """Options of sudoku: box, symbols.
     Options of minesweeper: mines, flags, zero.

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from gridmill.store.folder import LOCK, RUN, Folder, temporary_name
+from gridmill.store.folder import LOCK, MISSING, RUN, Folder, temporary_name
 
 
 @dataclass
@@ -21,10 +21,7 @@ class DiskFolder(Folder):
 
     def listing(self, folder: str = "") -> dict[str, int | None]:
         found = {}
-        with (
-            contextlib.suppress(FileNotFoundError, NotADirectoryError),
-            os.scandir(self.root / folder) as scan,
-        ):
+        with contextlib.suppress(*MISSING), os.scandir(self.root / folder) as scan:
             for entry in scan:
                 with contextlib.suppress(FileNotFoundError):  # a worker has just renamed it
                     found[entry.name] = entry.stat().st_size if entry.is_file() else None
@@ -33,7 +30,7 @@ class DiskFolder(Folder):
     def size(self, name: str) -> int | None:
         try:
             return (self.root / name).stat().st_size
-        except (FileNotFoundError, NotADirectoryError):
+        except MISSING:
             return None
 
     def open(self, name: str) -> IO[bytes]:

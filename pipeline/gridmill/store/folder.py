@@ -17,6 +17,7 @@ DATA = "data"
 RUN = ".run"
 LOCK = "lock"  # the prefix of the lock files in RUN
 OWN_NAMES = (MANIFEST, CARD, UNITS, PUZZLES, DATA, RUN)
+MISSING = (FileNotFoundError, NotADirectoryError)
 
 T = TypeVar("T")
 R = TypeVar("R")

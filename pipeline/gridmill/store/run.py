@@ -20,7 +20,7 @@ from typing import Any, NamedTuple
 
 from gridmill.base.errors import DamagedWorkError, UsageError
 from gridmill.store.card import card_for
-from gridmill.store.folder import CARD, DATA, LOCK, MANIFEST, OWN_NAMES, PUZZLES, RUN, UNITS, Folder
+from gridmill.store.folder import CARD, DATA, LOCK, MANIFEST, MISSING, OWN_NAMES, PUZZLES, RUN, UNITS, Folder
 from gridmill.store.journal import SEGMENTS
 from gridmill.store.manifest import HEADER, Manifest, Recipe, differences, find_damage, read_manifest, to_json
 from gridmill.store.pieces import PARTS, Encoded, Piece, read_bytes, stage
@@ -146,7 +146,7 @@ def _read_json(folder: Folder, name: str) -> dict[str, Any] | None:
     """A JSON file's object: None if there is no such file, and an empty dict if it is damaged."""
     try:
         return dict(json.loads(folder.read(name)))
-    except (FileNotFoundError, NotADirectoryError):
+    except MISSING:
         return None
     except (TypeError, ValueError):
         return {}

@@ -21,9 +21,10 @@ def read_excluded(
     stack: contextlib.ExitStack, family: Family[Any], options: GenerateOptions, generator: Generator
 ) -> list[KeyedInput]:
     reader = family.keyed_options.pick(generator.reading_options())
+    reading = ReadingOptions(encoding=options.encoding)
     read = partial(read_keyed, stack, by_solution=generator.identity_column() == "solution")
     try:
-        return [read(source, family, reader, ReadingOptions()) for source in options.excluded()]
+        return [read(source, family, reader, reading) for source in options.excluded()]
     except UsageError as error:  # its second line advises flags that `generate` does not have
         raise UsageError(f"--exclude: {error.message.splitlines()[0]}") from None
 

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import SkipValidation, field_validator
 
 from gridmill.base.errors import UsageError
-from gridmill.base.options import JobOptions, MayNameFiles, count_option, option
+from gridmill.base.options import EncodingName, JobOptions, MayNameFiles, count_option, option
 from gridmill.inputs.sources import parts_of
 from gridmill.jobs.generate.shares import Shares, SharesOption
 from gridmill.puzzle.parts import Generator
@@ -34,6 +34,7 @@ class GenerateOptions(JobOptions):
     exclude: Annotated[tuple[str, ...], SkipValidation, MayNameFiles] = option(
         (), "Leave out every puzzle that is equivalent to one in this input.", "INPUT", exclude=True
     )
+    encoding: EncodingName = option(None, "The encoding of the text files to exclude.", "NAME", exclude=True)
 
     @field_validator("split")
     @classmethod

@@ -11,7 +11,7 @@ import pyarrow as pa
 from gridmill.base import columns
 from gridmill.base.columns import Integers
 from gridmill.base.errors import UsageError
-from gridmill.base.options import JobOptions, option
+from gridmill.base.options import EncodingName, JobOptions, option
 from gridmill.base.quantities import plural
 from gridmill.inputs.keyed import KeyedInput, read_keyed
 from gridmill.inputs.options import ReadingOptions
@@ -33,18 +33,17 @@ SCHEMA = pa.schema({"a_id": pa.int64(), "b_id": pa.int64(), "key": pa.int64()})
 class OverlapOptions(JobOptions):
     a: Any = option(..., "The puzzles to look in, as any INPUT.", exclude=True)
     b: Any = option(..., "The puzzles to look for, as any INPUT.", exclude=True)
-    a_column: str | None = option(
-        None, "If A is a table: its column of puzzles.", "NAME", exclude=True, coerce_numbers_to_str=True
-    )
-    b_column: str | None = option(None, "The same for B.", "NAME", exclude=True, coerce_numbers_to_str=True)
+    a_column: str | int | None = option(None, "If A is a table: its column of puzzles.", "NAME", exclude=True)
+    b_column: str | int | None = option(None, "The same for B.", "NAME", exclude=True)
+    encoding: EncodingName = option(None, "The encoding of text files, such as cp1251.", "NAME", exclude=True)
     skip_invalid: bool = option(False, "Skip a malformed puzzle.")
 
 
 def _read(
     stack: contextlib.ExitStack, family: Family[Any], options: OverlapOptions, reader: TextForm
 ) -> list[KeyedInput]:
-    def read(source: object, column: str | None, flag: str, *, by_solution: bool) -> KeyedInput:
-        reading = ReadingOptions(column=column, skip_invalid=options.skip_invalid)
+    def read(source: object, column: object, flag: str, *, by_solution: bool) -> KeyedInput:
+        reading = ReadingOptions.pick(dict(options) | {"column": column})
         try:
             return read_keyed(stack, source, family, reader, reading, by_solution=by_solution)
         except UsageError as error:
