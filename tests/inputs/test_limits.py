@@ -57,7 +57,7 @@ def tree(depth):
     [
         (lambda: "[" + "[]," * 3_000_000 + "[]]", "item 1 is empty"),
         (lambda: '{"a": [' + "[]," * 1_000_000 + "[]]}", "has a JSON value of over 30 MB"),
-        (lambda: "[[" + "1 " * 20_000 + "]]", "too long to read as Python or NumPy"),
+        (lambda: "[[" + "1 " * 30_000 + "]]", "too long to read as Python or NumPy"),
         (lambda: "[[" + "1," * 200_000 + "1]]", "item 1 is a list of over 131,072 items"),
         (lambda: "[1, " + "1" * 5000 + "]", "line 1 has too long a number"),
         (lambda: json.dumps(tree(4)), "has no puzzles near its start"),
