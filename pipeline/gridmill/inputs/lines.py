@@ -12,7 +12,7 @@ import numpy as np
 from gridmill.base import columns
 from gridmill.base.errors import UsageError, log
 from gridmill.inputs.batches import MAX_LINE_LENGTH, Batch, Reading, clean_line
-from gridmill.puzzle import layout
+from gridmill.puzzle import edges
 from gridmill.puzzle.text import Board, Line, Title
 from gridmill.store.pieces import grouped
 from gridmill_kernels.core.texts import Texts, split_lines
@@ -21,19 +21,27 @@ MIN_BULK_LINES = 256  # more than any grid has, so such a run cannot be a grid's
 BATCH_CHARACTERS = 1 << 20
 MAX_TEXT_WITHOUT_A_BOARD = 8 << 20  # characters; it bounds what a family's parser has to buffer
 LINE_OVERHEAD = 32  # added to each line's length, so that empty lines count towards the limits
+TITLE_OVERHEAD = 1024  # likewise for a skipped line that is not a comment, which takes longer to rule out
 
 
 def read_lines(blocks: Iterable[bytes], reading: Reading) -> Iterator[Batch]:
     reading.require_no_columns()
-    finder = _BoardFinder(reading)
+    finder, count = _BoardFinder(reading), 0
+
+    def size_of(board: Board) -> int:
+        is_fatal = board.fault and not reading.options.skip_invalid
+        return BATCH_CHARACTERS if is_fatal else len(board.text) + LINE_OVERHEAD
+
     for is_batch, parts in itertools.groupby(_parts(blocks, reading), lambda part: isinstance(part, Batch)):
         if is_batch:
-            yield from (part for part in parts if isinstance(part, Batch))
+            batches = (part for part in parts if isinstance(part, Batch))
         else:
             boards = finder.boards_in(part for part in parts if not isinstance(part, Batch))
-            for group in grouped(boards, lambda board: len(board.text) + LINE_OVERHEAD, BATCH_CHARACTERS):
-                yield reading.check_boards(group)
-    finder.warn()
+            batches = (reading.check_boards(group) for group in grouped(boards, size_of, BATCH_CHARACTERS))
+        for batch in batches:
+            count += len(batch.valid)
+            yield batch
+    yield from finder.finish(count)
 
 
 def _parts(blocks: Iterable[bytes], reading: Reading) -> Iterator[Batch | Line]:
@@ -85,7 +93,8 @@ class _BoardFinder:
         self._skipped: Title | None = None  # the first one
         self._skipped_count = 0
         self._title_prefixes: set[str] = set()  # of the titles above the first board
-        self._ambiguous: Board | None = None
+        self._titles: list[Title] = []  # the first two that are not comments
+        self._doubts: dict[str, int] = {}  # the first line with each
         self._has_board = False
 
     def boards_in(self, lines: Iterable[Line]) -> Iterator[Board]:
@@ -94,15 +103,28 @@ class _BoardFinder:
         items = self._one_a_line(lines) if is_list else self._reading.reader.boards_in(lines)
         for board in self._without_titles(items):
             self._unparsed, self._has_board = 0, True
-            if board.doubt and not self._ambiguous:
-                self._ambiguous = board
+            if board.doubt and not board.fault:
+                self._doubts.setdefault(board.doubt, board.line)
             yield board
 
-    def warn(self) -> None:
-        if self._skipped:
-            self._reading.warn_of_skipped(self._skipped_count, self._skipped.line, self._skipped.text)
-        if self._ambiguous:
-            log.warning("%s: line %d %s", self._reading.name, self._ambiguous.line, self._ambiguous.doubt)
+    def finish(self, count: int) -> Iterator[Batch]:
+        """Gives the notices for a file of `count` boards. If it has none, its only title may be one."""
+        reading, first = self._reading, self._titles[0] if self._titles else Title(0, "")
+        text = first.text.strip()
+        if text and not count:
+            if len(self._titles) > 1 or not reading.is_board(text) or re.search("[a-z]{2}", text):
+                fault = self._fault_in_entry(text)
+                raise UsageError(f"{reading.name} holds no puzzles: line {first.line} {fault}")
+            yield reading.check_boards([Board(first.line, text)])
+        elif self._skipped:
+            reading.warn_of_skipped(self._skipped_count, self._skipped.line, self._skipped.text)
+        is_count = [title.text.strip().isdecimal() for title in self._titles] in ([True], [True, False])
+        if is_count and count > 1 and text.lstrip("0") != str(count):
+            log.warning(
+                "%s: line %d counts %.12s puzzles, but there are %d", reading.name, first.line, text, count
+            )
+        for doubt, line in self._doubts.items():
+            log.warning("%s: line %d %s", reading.name, line, doubt)
 
     def _with_size_limit(self, lines: Iterable[Line]) -> Iterator[Line]:
         for number, text in lines:
@@ -111,11 +133,15 @@ class _BoardFinder:
                 raise UsageError(f"{self._reading.name} goes on to line {number:,} without ending a puzzle")
             yield number, text
 
-    def _one_a_line(self, lines: Iterable[Line]) -> Iterator[Board]:
-        rows_like_boards = self._reading.rows_look_like_boards
+    def _is_comment(self, text: str) -> bool:
+        has_marks = self._reading.reader.whole_board_marks
+        return bool(edges.WORDY_COMMENT.match(text)) if has_marks else edges.is_comment(text)
+
+    def _one_a_line(self, lines: Iterable[Line]) -> Iterator[Board | Title]:
         for number, text in lines:
-            is_comment = layout.WORDY_COMMENT.match(text) if rows_like_boards else layout.is_comment(text)
-            if text.strip() and not is_comment:
+            if self._is_comment(text):
+                yield Title(number, text, is_remark=True)
+            elif text.strip():
                 yield self._reading.board_in(text)._replace(line=number, is_grid=False)
 
     def _without_titles(self, items: Iterable[Board | Title]) -> Iterator[Board]:
@@ -152,8 +178,11 @@ class _BoardFinder:
 
     def _skip(self, title: Title) -> None:
         self._skipped, self._skipped_count = self._skipped or title, self._skipped_count + 1
-        if not self._has_board:
-            self._title_prefixes.add(_prefix_of(title))
+        if not self._is_comment(title.text):
+            self._unparsed += TITLE_OVERHEAD
+            self._titles = [*self._titles, title][:2]
+            if not self._has_board:
+                self._title_prefixes.add(_prefix_of(title))
 
 
 def _prefix_of(title: Title) -> str:

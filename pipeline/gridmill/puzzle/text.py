@@ -28,7 +28,9 @@ class Board(NamedTuple):
     is_grid: bool = True
     """False if it was written on one line."""
     doubt: str | None = None
-    """A warning that the text is ambiguous, as a phrase that follows "line 7"."""
+    """A notice of what was chosen in reading it, as a phrase that follows "line 7"."""
+    last_line: int = 0
+    """The line on which a grid ends."""
 
 
 class Title(NamedTuple):

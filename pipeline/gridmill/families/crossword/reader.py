@@ -11,7 +11,7 @@ from typing_extensions import override
 
 from gridmill.base import columns
 from gridmill.base.columns import Mask
-from gridmill.base.errors import UsageError
+from gridmill.base.errors import UsageError, log
 from gridmill.base.options import option
 from gridmill.families.crossword import grid_files, puzzle_files
 from gridmill.families.crossword.boards import BLACK, OPEN, SLOT_LENGTHS, fault_in
@@ -73,7 +73,7 @@ class CrosswordText(TextForm):
 
     @override
     def boards_in(self, lines: Iterable[Line]) -> Iterator[Board | Title]:
-        return grid_files.boards_in(lines, self.black)
+        return grid_files.CrosswordGrids(self.black).boards_in(lines)
 
 
 class CrosswordOptions(CrosswordText, CrosswordRules):
@@ -116,9 +116,10 @@ def patterns_named(source: str) -> Iterator[Pattern]:
 
 
 def patterns_in(text: str, name: str) -> Iterator[Pattern]:
-    boards = [
-        item for item in grid_files.boards_in(enumerate(text.splitlines(), 1)) if isinstance(item, Board)
-    ]
+    items = grid_files.CrosswordGrids(None).boards_in(enumerate(text.splitlines(), 1))
+    boards = [item for item in items if isinstance(item, Board)]
+    for doubt, line in {board.doubt: board.line for board in reversed(boards) if board.doubt}.items():
+        log.warning("%s: line %d %s", name, line, doubt.removesuffix(grid_files.BLACK_OPTION))
     if not boards:
         raise UsageError(f"{name} holds no grid")
     for board in boards:

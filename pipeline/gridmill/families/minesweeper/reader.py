@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Self
 
+import numpy as np
 from pydantic import field_validator, model_validator
 from typing_extensions import override
 
+from gridmill.base import columns
 from gridmill.base.columns import Mask
 from gridmill.base.options import option
 from gridmill.base.quantities import plural
 from gridmill.families.minesweeper.boards import CLUES, HIDDEN, MINE, size_fault, split_board
-from gridmill.families.minesweeper.grid_files import GridParser
+from gridmill.families.minesweeper.grid_files import GAME_ID, MOVES, MOVES_FAULT, MinesweeperGrids
 from gridmill.puzzle.text import Board, Line, TextForm, Title
 from gridmill_kernels.core.texts import Texts
 from gridmill_kernels.minesweeper.kernel import normalise
@@ -67,9 +69,29 @@ class MinesweeperText(TextForm):
         if self.zero and self.zero.isascii():
             marks[self.zero] = CLUES[0]
         table = bytes.maketrans("".join(marks).encode(), "".join(marks.values()).encode())
-        return normalise(lines, table, self.mines)
+        boards, valid = normalise(lines, table, self.mines)
+        data = lines.data[: lines.offsets[len(lines)]].tobytes()
+        if used := "".join(mark for mark in self._doubtful_marks() if mark.encode() in data):
+            doubtful = columns.containing(lines, used)
+            refused = doubtful & columns.containing(lines, HIDDEN)
+            for index in np.flatnonzero(doubtful & ~columns.containing(lines, "/")).tolist():
+                refused[index] |= re.match(GAME_ID, lines[index]) is not None
+            if refused.any():
+                return Texts.of(
+                    (lines if bad else boards)[i] for i, bad in enumerate(refused)
+                ), valid & ~refused
+        return boards, valid
+
+    def _doubtful_marks(self) -> str:
+        """The marks that are hidden cells only in a one-line board that has no dots. F is always a flag."""
+        settled = f"{HIDDEN}Ff{self.flags}{self.zero or ''}"
+        return "" if self.zero == HIDDEN else "".join(mark for mark in HIDDEN_MARKS if mark not in settled)
 
     def fault_in(self, line: str) -> str:
+        if fault := MinesweeperGrids(self.flags, self.zero).refusal(line):
+            return fault
+        if MOVES.fullmatch(line):
+            return MOVES_FAULT
         rows, _ = split_board(line.replace(self.zero or "0", "0"))
         known = {*CLUES, *HIDDEN_MARKS, MINE, *filter(str.isascii, self.flags)}
         for number, row in enumerate(rows, 1):
@@ -80,11 +102,16 @@ class MinesweeperText(TextForm):
         for number, row in enumerate(rows, 1):
             if len(row) != len(rows[0]):
                 return f"has {plural(len(row), 'cell')} in row {number}, and {len(rows[0])} in the first"
+        if HIDDEN in line and (mark := next((mark for mark in self._doubtful_marks() if mark in line), None)):
+            return (
+                f"has both . and {mark}; write . for every hidden cell, "
+                f"or pass --flags '{mark}' if that is a mine, or --zero . if a dot is a revealed zero"
+            )
         return size_fault(len(rows), len(rows[0])) or "has no cells"
 
     @override
     def boards_in(self, lines: Iterable[Line]) -> Iterator[Board | Title]:
-        return GridParser(self.flags, self.zero).boards_in(lines)
+        return MinesweeperGrids(self.flags, self.zero).boards_in(lines)
 
     @override
     def is_suffix_column(self, name: str) -> bool:

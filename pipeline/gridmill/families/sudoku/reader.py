@@ -11,7 +11,8 @@ from typing_extensions import override
 from gridmill.base.columns import Mask
 from gridmill.base.options import option
 from gridmill.families.sudoku.boards import DEFAULT_BOXES, SIDES, SYMBOLS, BoxOption, fault_in
-from gridmill.families.sudoku.grid_files import BLANKS, NUMERALS, SPREADSHEET_NUMBER, GridParser
+from gridmill.families.sudoku.grid_files import BLANKS, NUMERALS, SudokuGrids
+from gridmill.families.sudoku.other_formats import OPENSUDOKU
 from gridmill.puzzle.text import Board, Line, TextForm, Title
 from gridmill_kernels.core.texts import Texts
 from gridmill_kernels.sudoku.kernel import normalise
@@ -66,6 +67,8 @@ def _in_standard_symbols(text: str, alphabet: str | None) -> str:
 
 
 class SudokuText(TextForm):
+    own_format = OPENSUDOKU
+
     box: BoxOption | None = option(
         None,
         "Every puzzle's box, height x width. By default its size, or its borders, tell.",
@@ -92,10 +95,8 @@ class SudokuText(TextForm):
 
     def fault_in(self, line: str) -> str:
         (cells, colon, suffix), symbols = line.partition(":"), self.symbols
-        if SPREADSHEET_NUMBER.fullmatch(line):
-            return (
-                "was turned into a number by a spreadsheet, which lost its digits; import that column as text"
-            )
+        if fault := SudokuGrids(self.box, symbols).refusal(line):
+            return fault
         if symbols and (box := DEFAULT_BOXES.get(len(cells))):
             if box.side != len(symbols):
                 return f"is a {box.grid} puzzle, but --symbols names {len(symbols)} digits"
@@ -108,4 +109,4 @@ class SudokuText(TextForm):
 
     @override
     def boards_in(self, lines: Iterable[Line]) -> Iterator[Board | Title]:
-        return GridParser(self.box, self.symbols).boards_in(lines)
+        return SudokuGrids(self.box, self.symbols).boards_in(lines)

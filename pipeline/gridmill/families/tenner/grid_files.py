@@ -1,0 +1,79 @@
+"""Tenner Grids in text files, with one row on each line and the sums last."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from gridmill.families.tenner import boards
+from gridmill.families.tenner.boards import COLUMNS, MIN_ROWS, ROW_TOTAL, is_sum
+from gridmill.puzzle import edges
+from gridmill.puzzle.grid_grammar import Grid, Row
+from gridmill.puzzle.grid_reader import GridReader
+from gridmill.puzzle.rows import Cells, RowFormat, grouped, packed, sheet, spaced, words_of
+from gridmill.puzzle.text import Board
+
+DIGITS = list("0123456789")
+ONE_LINE_BOARD = re.compile(r"[-_.0-9]{6,}+[/:]")
+AMONG_NOTES = re.compile(r"(?<![^\s,;\"])([-_.0-9]{10}/){1,99}[-_.0-9]{10}:\d+(, ?\d+){9}(?![^\s;\"])")
+SUMS_LABEL = re.compile(r"(?i)^\W*+(col(umn)? ?)?(sum|total)s?\W*")
+
+
+class TennerGrids(GridReader):
+    spellings = dict.fromkeys(".-_*?xX", ".") | {digit: digit for digit in DIGITS}
+    has_footer = True
+
+    def formats(self, texts: Sequence[str]) -> Sequence[RowFormat]:
+        return sheet, packed, spaced, grouped
+
+    def width(self, rows: Sequence[Row]) -> int:
+        return COLUMNS
+
+    def height(self, grid: Grid) -> int:
+        """The sums tell it, because each row adds the same total. Until they come, a row is missing."""
+        if grid.footer is None:
+            return len(grid.rows) + 1
+        return round(sum(map(int, filter(is_sum, _sums_in(grid.footer[1])))) / ROW_TOTAL)
+
+    def fault_in(self, cells: Cells, width: int) -> str:
+        return f"has {boards.fault_in_row([self.symbol(cell) or cell for cell in cells])}"
+
+    def board_on(self, number: int, text: str) -> Board | None:
+        if (found := AMONG_NOTES.search(text)) and not AMONG_NOTES.search(text, found.end()):
+            return Board(number, found[0], is_grid=False)
+        return Board(number, text, is_grid=False) if ONE_LINE_BOARD.match(text) else None
+
+    def is_title(self, text: str) -> bool:
+        return super().is_title(text) and not (SUMS_LABEL.match(text) and self.is_footer(text, is_last=True))
+
+    def is_footer(self, text: str, *, is_last: bool) -> bool:
+        """The line's position counts as well as its numbers, since sums can be wrong and givens can clash."""
+        cells = _sums_in(text)
+        numbers = list(map(int, filter(is_sum, cells)))
+        if len(cells) > 3 and sum(number > 9 for number in numbers) > 1:
+            return True
+        are_sums = (
+            len(numbers) == len(cells) == COLUMNS and sorted(cells) != DIGITS and not edges.counts_up(cells)
+        )
+        return are_sums and (is_last or sum(numbers) >= MIN_ROWS * ROW_TOTAL)
+
+    def boards_of(self, grid: Grid) -> Iterator[Board]:
+        rows = grid.rows
+        text = "/".join("".join(self.symbol(cell) or cell for cell in row.cells) for row in rows)
+        if grid.footer is None:
+            no_sums = rows[-1].line, f"ends a grid that has no sums; add a line with all {COLUMNS}"
+            line, fault = grid.fault or no_sums
+            yield Board(line, text, fault)
+            return
+        line, sums = grid.footer[0], _sums_in(grid.footer[1])
+        text = f"{text}:{','.join(sums)}"
+        if grid.fault:
+            yield Board(grid.fault[0], text, grid.fault[1])
+        elif cause := boards.fault_in_sums(sums):
+            yield Board(line, text, f"has {cause}")
+        elif cause := boards.fault_in_height(len(rows)):
+            yield Board(line, text, f"has the sums of {cause}")
+        else:
+            yield Board(rows[0].line, text)
+
+
+def _sums_in(text: str) -> Cells:
+    return [cell for cell in words_of(re.sub("[,;]", " ", edges.with_bars(SUMS_LABEL.sub("", text)))) if cell]

@@ -1,0 +1,108 @@
+"""What stands around a grid's cells: comments, brackets, ruled lines, and the labels of rows and columns."""
+
+import re
+import string
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from gridmill.puzzle.rows import characters_of
+from gridmill.puzzle.text import Line
+
+COMMENT_MARKS = ("#", "//")
+WORDY_COMMENT = re.compile(r"\s*(#+|//)\s.*[^\W_]{2}")  # for families whose rows can start with #
+BARS = str.maketrans(dict.fromkeys("\u2502\u2503\u2506\u250a\u2551\u00a6", "|"))
+WRAPPERS = re.compile(r"[^\w.# ,|-]")  # a line without any needs no `with_bars`
+BRACKETS = re.compile(r"[\])}]++,?\s*+[\[({]++|(\| )?[\[({]++|[\])}]++[,;]?")
+LONE_BRACKETS = re.compile(r"\s*+[\[\](){}]++[,;]?\s*")
+QUOTED_ROW = re.compile(r"""[\s|]*+(["'])([^"']{2,})\1[\s,|]*""")
+RULE = re.compile(r"(?![\s,;|!]*+\.[\s.,;|!/]*+$)[-=_+*.|!:',;/\\~\s\u2500-\u257f]+")
+"""A line that may be a rule. It may also be a row of open cells."""
+STROKE = re.compile(r"--|==|([-=_~*+]) ?\1 ?\1|\|[ :]?-[ :]?\||[\u2500-\u257f]")
+FRAME = re.compile(r"\+ ?[-=]{2}|[-=] ?\+ ?[-=]")
+ROW_LABEL = re.compile(r"(?i)[ |]*+(?:row ?|r(?=\d))?(\d{1,3}|[a-z])( *+(?=\|)|: ?|[.)] | *+[,;\t]| )")
+LAST_LABEL = re.compile(r"[\s,;|](\w{1,3})\s*+$")
+FEWEST_LABELS = 4  # cells count up as far as this only by a rare chance
+
+
+class Unlabelled(NamedTuple):
+    lines: list[Line]
+    dropped: str
+    widths: Sequence[int]
+    """The widths that the column labels allow. Empty if there are none."""
+    is_likely: bool
+    """True if they are more likely labels than cells."""
+
+    def fits(self, width: int) -> bool:
+        return not self.widths or width in self.widths
+
+
+def is_comment(text: str) -> bool:
+    return text.lstrip().startswith(COMMENT_MARKS)
+
+
+def is_frame(text: str) -> bool:
+    """True for a line that is no row in any format: a rule with corners, or the brackets around a list."""
+    return bool(FRAME.search(text) and RULE.fullmatch(text)) or LONE_BRACKETS.fullmatch(text) is not None
+
+
+def with_bars(text: str) -> str:
+    """The line with | in place of drawn walls, brackets, and the quotes around a whole row."""
+    if not WRAPPERS.search(text):
+        return text
+    text = text.translate(BARS)
+    if "[]" not in text and text.count("(") == text.count(")"):
+        text = BRACKETS.sub("|", text)
+    return f"|{row[2]}|" if (row := QUOTED_ROW.fullmatch(text)) else text
+
+
+def counts_up(labels: Sequence[str]) -> bool:
+    """True if they count from 0, 1 or A. After 9, numbers may show only their last digit."""
+    if not labels or labels[0] not in ("0", "1", "00", "01"):
+        return [label.upper() for label in labels] == list(string.ascii_uppercase[: len(labels)])
+    return all(label in (str(n), f"{n:02}", str(n % 10)) for n, label in enumerate(labels, int(labels[0])))
+
+
+def without_labels(lines: list[Line]) -> Iterator[Unlabelled]:
+    """Each way to take labels off a grid: those of both columns and rows, of columns, and of rows."""
+    rows = [line for line in lines if not RULE.fullmatch(line[1])]
+    labels = _column_labels(rows[0][1]) if rows else []
+    widths = [len(each) for each in (labels, labels[1:]) if len(each) > 1 and counts_up(each)]
+    if widths:
+        headers = (rows[0], rows[-1]) if _column_labels(rows[-1][1]) == labels else rows[:1]
+        body = [line for line in lines if line not in headers]
+        if bare := _without_row_labels(body):
+            is_likely = bare.is_likely or widths[0] >= FEWEST_LABELS - 1
+            yield Unlabelled(bare.lines, "first row and column", widths, is_likely)
+        if body and widths[0] == len(labels):
+            is_likely = len(labels) >= FEWEST_LABELS and not rows[0][1].isalpha()
+            yield Unlabelled(body, "first row", widths[:1], is_likely)
+    if bare := _without_row_labels(lines):
+        yield bare
+
+
+def _column_labels(text: str) -> list[str]:
+    words = re.findall(r"""(?i)(?:c(?:ol)?(?=\d))?([^\s,;|"']+)""", text)
+    return (
+        words if len(words) > 1 and (counts_up(words) or counts_up(words[1:])) else list(characters_of(text))
+    )
+
+
+def _without_row_labels(lines: list[Line]) -> Unlabelled | None:
+    """The labels may count up or down, and may be repeated at the right."""
+    found = {}
+    for number, text in lines:
+        if label := ROW_LABEL.match(text):
+            found[number] = label
+        elif not (RULE.fullmatch(text) and STROKE.search(text)):
+            return None
+    labels = [label[1] for label in found.values()]
+    if len(labels) < 2 or not (counts_up(labels) or counts_up(labels[::-1])):
+        return None
+    rests = {number: label.string[label.end() :] for number, label in found.items()}
+    if [last[1] for rest in rests.values() if (last := LAST_LABEL.search(rest))] == labels:
+        rests = {number: LAST_LABEL.sub("", rest) for number, rest in rests.items()}
+    if has_wall := all(rest.rfind("|") == 0 for rest in rests.values()):
+        rests = {number: rest[1:] for number, rest in rests.items()}
+    is_marked = has_wall or all(label[2].strip(" ,;\t") for label in found.values())
+    bare = [(number, rests.get(number, text)) for number, text in lines]
+    return Unlabelled(bare, "first column", (), is_marked or len(labels) >= FEWEST_LABELS)

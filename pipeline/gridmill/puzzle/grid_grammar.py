@@ -1,0 +1,228 @@
+"""Reads the lines of one grid. A format applies only if all that it leaves are cells, in a board's shape."""
+
+import re
+import statistics
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from gridmill.base.quantities import plural
+from gridmill.puzzle import edges
+from gridmill.puzzle.rows import NULLS, Cells, RowFormat, aligned, fields_of, packed, sheet, spaced
+from gridmill.puzzle.text import Line
+
+MAY_BE_A_ROW = "may or may not be a row; remove it, or write a dot in each open cell"
+SIZE = re.compile(r"[\s|]*+\d{1,6}(?:(?: ?[xX,;\u00d7] ?|\s++)\d{1,6}){0,2}[\s,;|]*")
+FULL_SIZE = re.compile(r"\s*+\d{1,9} ?[xX] ?\d{1,9} ?[xX] ?\d{1,9}\s*")
+MOST_PADDING = 16  # empty columns after a sheet's grid
+
+
+class Row(NamedTuple):
+    line: int
+    cells: Cells
+    text: str
+    may_be_rule: bool
+
+
+class Grid(NamedTuple):
+    rows: list[Row]
+    format: str
+    footer: Line | None
+    notices: tuple[str, ...] = ()
+    """The choices made in reading it, as phrases that follow "line 7"."""
+    fault: tuple[int, str] | None = None
+    heading: Sequence[Line] = ()
+    """The lines of numbers above it, such as its size."""
+
+    def with_notice(self, notice: str) -> "Grid":
+        return self._replace(notices=(*self.notices, notice))
+
+    @property
+    def heading_numbers(self) -> list[int]:
+        return [int(number) for _, text in self.heading for number in re.findall(r"\d{1,9}", text)]
+
+
+class GridGrammar:
+    """What a family's grids look like. A subclass needs only `spellings`."""
+
+    spellings: Mapping[str, str]
+    """The standard symbol for each way to write a cell."""
+    blank = "."
+    """The symbol for an empty field, a space, a null or -1."""
+    is_square = False
+    has_footer = False
+    """True if a line of another kind, such as sums, ends each grid."""
+    advice = ""
+    """What a cell may be. It follows the message about one that is not."""
+
+    def symbol(self, cell: str) -> str | None:
+        return self.spellings.get(cell) or (self.blank if cell in NULLS else None)
+
+    def formats(self, texts: Sequence[str]) -> Sequence[RowFormat]:
+        """The formats to try on these lines, in order."""
+        return sheet, aligned, packed, spaced
+
+    def width(self, rows: Sequence[Row]) -> int:
+        widths = [len(row.cells) for row in rows] or [0]
+        return widths[0] if len(set(widths)) == 1 else statistics.mode(widths)
+
+    def height(self, grid: Grid) -> int:
+        """How many rows make one board, or 0 if no number would."""
+        return self.width(grid.rows) if self.is_square else len(grid.rows)
+
+    def fault_in(self, cells: Cells, width: int) -> str:
+        """Why a row has the wrong width or an unknown cell."""
+        if unknown := next((cell for cell in cells if not self.symbol(cell)), None):
+            return f"has {unknown[:12]!r} where one cell belongs"
+        return f"has {plural(len(cells), 'cell')}, and the rows around it {width}"
+
+    @property
+    def knows_height(self) -> bool:
+        return self.is_square or self.has_footer
+
+    def is_whole(self, grid: Grid) -> bool:
+        """True if it has no fault, and its rows make one board or more."""
+        if grid.fault or not grid.rows or not (height := self.height(grid)) or len(grid.rows) % height:
+            return False
+        if len(grid.rows) == height or not self.is_square:
+            return len(grid.rows) == height
+        return not all(row.may_be_rule for row in grid.rows[-height:]) and _alike(grid.rows) == grid.rows
+
+    def read(self, lines: list[Line], footer: Line | None = None) -> Grid:
+        """The grid in these lines, under any size or number. Failing that, the nearest reading."""
+        lines = [(number, edges.with_bars(text)) for number, text in lines if not edges.is_frame(text)]
+        grid = self._in_any_format(lines, footer)
+        if self.knows_height and (self.is_whole(grid) or len(lines) < 2 or edges.RULE.fullmatch(lines[0][1])):
+            return grid
+        sizes = _size_lines(lines)
+        counts = range(1, max(sizes, self.knows_height) + 1)
+        bodies = [self._in_any_format(lines[n:], footer)._replace(heading=lines[:n]) for n in counts]
+        if not self.knows_height:
+            return self._with_size_checked(bodies, grid) if bodies else grid
+        for body in bodies if grid.fault and len(lines[0][1]) != len(lines[1][1]) else ():
+            if (sizes and not body.fault) or (self.is_whole(body) and self.height(body) > 1):
+                return body
+        return grid
+
+    def _with_size_checked(self, bodies: list[Grid], whole: Grid) -> Grid:
+        """The body whose heading is its size. If there is none, the heading has to be a row of `whole`."""
+        line, text = bodies[0].heading[0]
+        is_stated = FULL_SIZE.fullmatch(text) is not None
+        for body in bodies:
+            numbers, width, height = body.heading_numbers, self.width(body.rows), len(body.rows)
+            if set(numbers[:2]) == {width, height} and (is_stated or max(numbers) <= width * height):
+                is_row = whole.format == body.format and not whole.fault and "x" not in text.lower()
+                notice = "was read as a row, but could be a size" if is_row else "was read as the grid's size"
+                return body if is_stated else (whole if is_row else body).with_notice(notice)
+        body = bodies[0]
+        has_odd_spaces = whole.format == "aligned" != body.format and any(
+            "." in row.cells for row in body.rows
+        )
+        if is_stated or (not body.fault and whole.format != "sheet" and (whole.fault or has_odd_spaces)):
+            size, found = "x".join(map(str, body.heading_numbers[:2])), self.width(body.rows)
+            fault = f"announces {size}, but {found}x{len(body.rows)} cells follow, so it is no size"
+            return body._replace(fault=body.fault or (line, fault))
+        return whole
+
+    def _in_any_format(self, lines: list[Line], footer: Line | None) -> Grid:
+        misses = []
+        for grid in self._readings(lines, footer):
+            width = self.width(grid.rows)
+            unknown = {
+                cell for cell in set().union(*(row.cells for row in grid.rows)) if not self.symbol(cell)
+            }
+            flawed = [
+                row for row in grid.rows if len(row.cells) != width or not unknown.isdisjoint(row.cells)
+            ]
+            if flawed:
+                fault = f"{self.fault_in(flawed[0].cells, width)} (the nearest format is {grid.format})"
+                advice = "" if unknown.isdisjoint(flawed[0].cells) else self.advice
+                grid = grid._replace(fault=(flawed[0].line, f"{fault}; {advice}" if advice else fault))
+            elif whole := grid if self.is_whole(grid) else self._without_doubtful_rows(grid):
+                return whole
+            ragged = sum(len(row.cells) != width for row in flawed)
+            misses.append(((len(flawed), ragged, not self.height(grid), len(grid.notices)), grid))
+        return min(misses, key=lambda miss: miss[0])[1] if misses else Grid([], "", footer)
+
+    def _are_cells(self, cells: Cells) -> bool:
+        return all(map(self.symbol, set(cells)))
+
+    def _readings(self, lines: list[Line], footer: Line | None) -> Iterator[Grid]:
+        ways = [edges.Unlabelled(lines, "", (), False), *edges.without_labels(lines)] if lines else []
+        for way in sorted(ways, key=lambda way: not (way.is_likely or (way.dropped and self.knows_height))):
+            for grid in self._in_each_format(way.lines, footer):
+                width = self.width(grid.rows)
+                if way.dropped and way.fits(width):
+                    yield grid.with_notice(f"starts a grid whose {way.dropped} was dropped as labels")
+                elif not (way.dropped or self.knows_height) and any(each.fits(width) for each in ways[1:]):
+                    yield grid.with_notice("starts a grid whose edge counts up, but was read as cells")
+                elif not way.dropped:
+                    yield grid
+
+    def _in_each_format(self, lines: list[Line], footer: Line | None) -> Iterator[Grid]:
+        doubtful = {number for number, text in lines if edges.RULE.fullmatch(text)}
+        empty = {number for number, text in lines if number in doubtful and not text.strip(",;")}
+        texts = [text for number, text in lines if number not in doubtful or not edges.STROKE.search(text)]
+        for row_format in self.formats(texts := texts or [text for _, text in lines]):
+            if split := row_format(texts):
+                rows = [
+                    Row(n, (fields_of if n in empty else split)(text), text, n in doubtful)
+                    for n, text in lines
+                ]
+                grid = Grid(rows, row_format.__name__, footer)
+                yield (grid := self._without_rules(grid) if doubtful else grid)
+                for _ in range(MOST_PADDING if self.knows_height and row_format is sheet else 0):
+                    if not all(row.cells[1:] and not row.cells[-1] for row in grid.rows):
+                        break
+                    yield (grid := grid._replace(rows=[r._replace(cells=r.cells[:-1]) for r in grid.rows]))
+
+    def _without_rules(self, grid: Grid) -> Grid:
+        """Drops the lines that cannot be rows, and those of dashes if open cells have another mark."""
+        certain = [row for row in grid.rows if not row.may_be_rule]
+        certain = certain or [row for row in grid.rows if row.cells and self._are_cells(row.cells)]
+        width, used = self.width(certain), {cell for row in certain for cell in row.cells}
+        like_dashes = {cell for cell in used if self.symbol(cell) == self.symbol("-") and not cell.isalpha()}
+        rows = []
+        for row in grid.rows:
+            if row.may_be_rule and not (len(row.cells) == width and self._are_cells(row.cells)):
+                if self.knows_height or (edges.STROKE.search(row.text) and not set(row.cells) <= used):
+                    continue
+            elif row.may_be_rule and set(row.cells) == {"-"} and like_dashes and "-" not in used:
+                grid = grid.with_notice("starts a grid in which a line of dashes was read as a rule")
+                continue
+            rows.append(row)
+        return grid._replace(rows=rows)
+
+    def _without_doubtful_rows(self, grid: Grid) -> Grid | None:
+        """The grid without all its empty rows, or those at its ends or between boards, if that is whole."""
+        rows, height = grid.rows, self.height(grid)
+        certain = [index for index, row in enumerate(rows) if not row.may_be_rule]
+        if len(certain) in (0, len(rows)):
+            return None
+        if self.is_whole(alike := grid._replace(rows=_alike(rows))):
+            return alike
+        starts = range(max(0, certain[-1] + 1 - height), certain[0] + 1)
+        choices = [[rows[index] for index in certain], rows[certain[0] : certain[-1] + 1]]
+        choices += [rows[start : start + height] for start in starts]
+        choices += [[row for n, row in enumerate(rows, 1) if n % (height + 1) or not row.may_be_rule]]
+        grids = [grid._replace(rows=choice) for choice in choices]
+        wholes = {str([row.cells for row in each.rows]): each for each in grids if self.is_whole(each)}
+        if len(wholes) > 1:
+            return grid._replace(fault=(next(row.line for row in rows if row.may_be_rule), MAY_BE_A_ROW))
+        return (
+            wholes.popitem()[1].with_notice("starts a grid whose spare rows were skipped") if wholes else None
+        )
+
+
+def _alike(rows: list[Row]) -> list[Row]:
+    """Drops the possible rules whose mark is in no other row."""
+    used = {cell for row in rows if not row.may_be_rule for cell in row.cells}
+    return [row for row in rows if used.issuperset(row.cells)]
+
+
+def _size_lines(lines: Sequence[Line]) -> int:
+    """How many lines at the top could be a size, which has at most three numbers."""
+    numbers = 0
+    for count, (_, text) in enumerate(lines[:-1]):
+        if not SIZE.fullmatch(text) or (numbers := numbers + len(re.findall(r"\d+", text))) > 3:
+            return count
+    return max(len(lines) - 1, 0)
