@@ -111,10 +111,12 @@ class _BoardFinder:
         """Gives the notices for a file of `count` boards. If it has none, its only title may be one."""
         reading, first = self._reading, self._titles[0] if self._titles else Title(0, "")
         text = first.text.strip()
-        if text and not count:
-            if len(self._titles) > 1 or not reading.is_board(text) or re.search("[a-z]{2}", text):
-                fault = self._fault_in_entry(text)
-                raise UsageError(f"{reading.name} holds no puzzles: line {first.line} {fault}")
+        if (
+            not count
+            and len(self._titles) == 1
+            and reading.is_board(text)
+            and not re.search("[a-z]{2}", text)
+        ):
             yield reading.check_boards([Board(first.line, text)])
         elif self._skipped:
             reading.warn_of_skipped(self._skipped_count, self._skipped.line, self._skipped.text)

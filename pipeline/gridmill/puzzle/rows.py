@@ -23,7 +23,7 @@ NEGATIVE_NUMBER = re.compile(r"(?<!\S)-[0-9](?!\S)")
 
 
 @lru_cache(1024)
-def _clean_cell(cell: str) -> str:
+def clean_cell(cell: str) -> str:
     """Strips quotes, and turns 6.0 and 6.00e+00 into 6, because arrays often hold floats."""
     cell = cell.strip().strip("\"'").strip()
     return str(int(float(cell))) if FLOAT.fullmatch(cell) and float(cell).is_integer() else cell
@@ -32,11 +32,11 @@ def _clean_cell(cell: str) -> str:
 def fields_of(text: str) -> Cells:
     text = text.replace("||", "|") if " | " in text else text  # a heavier wall, and not an empty field
     text = text.strip(" ").removeprefix("|").removesuffix("|")
-    return list(map(_clean_cell, FIELD_SEPARATOR.split(text)))
+    return list(map(clean_cell, FIELD_SEPARATOR.split(text)))
 
 
 def words_of(text: str) -> Cells:
-    return list(map(_clean_cell, text.replace("|", " ").split()))
+    return list(map(clean_cell, text.replace("|", " ").split()))
 
 
 def characters_of(text: str) -> str:

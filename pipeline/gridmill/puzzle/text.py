@@ -88,10 +88,6 @@ class TextForm(FamilyOptions, ABC):
         """True if a table's column of this name holds what follows `:` in a board, such as a mine total."""
         return False
 
-    def unread_columns(self) -> Mapping[str, str]:
-        """Table columns that a user may wrongly expect to be read, in lower case, with advice for each."""
-        return {}
-
     def board_in(self, text: str, name: str = "the board") -> str:
         """The board in standard form. If it is invalid, raises a `UsageError` that starts with `name`."""
         line = text.strip().encode(errors="replace").decode()

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from gridmill.base.options import MIB
 from gridmill.families.minesweeper.boards import CLUES, HIDDEN, MINE, size_fault
-from gridmill.puzzle.grid_grammar import Grid
+from gridmill.puzzle.grid_grammar import Grid, Row
 from gridmill.puzzle.grid_reader import GridReader
 from gridmill.puzzle.rows import RowFormat, Splitter, aligned, packed, sheet, spaced
 from gridmill.puzzle.text import Board, Line, Title
@@ -81,12 +81,7 @@ class MinesweeperGrids(GridReader):
     def boards_of(self, grid: Grid) -> Iterator[Board]:
         board, cells = next(super().boards_of(grid)), [row.cells for row in grid.rows]
         is_impossible = board.fault or re.search("[6-8]", board.text) or self.blank not in board.text
-        if (
-            is_impossible
-            and not grid.heading
-            and board.text.strip("0/")
-            and all(MOVES.fullmatch(row.text) for row in grid.rows)
-        ):
+        if is_impossible and not grid.heading and board.text.strip("0/") and _are_moves(grid.rows):
             yield Board(grid.rows[0].line, board.text, MOVES_FAULT)
         elif "5678" in board.text and not board.fault:
             yield board._replace(fault="starts a grid with a row that counts up, as labels do; remove it")
@@ -101,11 +96,14 @@ class MinesweeperGrids(GridReader):
         """A total belongs to the grid above it, unless that has one, or it touches only the grid below."""
         above: Board | None = None
         titles: list[Title] = []
+        has_board = False
         for item in itertools.chain(super().boards_in(lines), [None]):
             if isinstance(item, Title):
                 titles.append(item)
                 if len(titles) < MOST_TITLES:
                     continue
+            if not (has_board := has_board or isinstance(item, Board)) and _are_moves(titles):
+                yield Board(titles[0].line, titles[0].text, MOVES_FAULT)
             below, skipped = item if isinstance(item, Board) else None, []
             for index, title in enumerate(titles):
                 total = _total_in(title.text)
@@ -127,6 +125,10 @@ class MinesweeperGrids(GridReader):
 
 def _aligned_zeros(texts: Sequence[str]) -> Splitter | None:
     return aligned(texts, has_margins=False)
+
+
+def _are_moves(lines: Sequence[Row | Title]) -> bool:
+    return bool(lines) and all(MOVES.fullmatch(line.text) for line in lines)
 
 
 def _total_in(text: str) -> str | None:

@@ -116,7 +116,3 @@ class MinesweeperText(TextForm):
     @override
     def is_suffix_column(self, name: str) -> bool:
         return TOTAL_NAME.fullmatch(re.sub(r"[\W_]", "", name.lower())) is not None
-
-    @override
-    def unread_columns(self) -> dict[str, str]:
-        return {"mines": "a total goes after its board, as :N, or in --mines"} if self.mines is None else {}
