@@ -19,7 +19,7 @@ PLAIN_ROW = re.compile(r"[.0-9]{4,16}|[.0-9]( [.0-9]){3,8}")  # the common case,
 WORD = re.compile(r"[^\W\d_]{2,}")
 DATE = re.compile(r"\s*+((19|20)\d\d([-/]\d\d){2}|\d\d?/\d\d?/\d{2,4}|(\d\d[-.]){2}(19|20)\d\d)[\s\d:]*")
 NAMED_ROW = re.compile(r"(?i)\s*+row ?\d+:?(?=\s++\S)")
-NOTE = re.compile(r"\s++\W{0,4}[^\W\d_]{2}|\s{2,}+\d+\.\d")
+NOTE = re.compile(r"\s++.{,40}[^\W\d_]{2}|\s{2,}+\d+\.\d")
 ROW_BEFORE_NOTE = re.compile(r"(?!\d{,6}$)[-\d.?*_#\s,;|]{4,}(?<=\S)")
 WORDS_IN_GRID = "has words in the middle of a grid; remove them, or put a blank line between two boards"
 TOO_LARGE = "starts a grid that is too large for a board"
@@ -79,6 +79,8 @@ class GridReader(GridGrammar):
         tokens = re.findall(r"[^\s,;|]+", text)
         if len(tokens) == 1:
             return bool(words) and (max(map(len, words)) > 3 or 2 * len("".join(words)) >= len(text))
+        if re.match(r"\s*+(?=\S{,9}\d)(\d*+[.?]){2}", text):  # a packed row, and then something else
+            return False
         is_cell = [len(token) == 1 and token != "-" and bool(self.symbol(token)) for token in tokens]
         return bool(words) and sum(is_cell) <= 2 * len(words) and not all(is_cell[:2])
 

@@ -65,7 +65,7 @@ class SudokuGrids(GridReader):
         return edges.is_comment(text) or QQWING_REMARK.match(text) is not None
 
     def board_on(self, number: int, text: str) -> Board | None:
-        if len(text) < SMALLEST.cells or (edges.RULE.fullmatch(text) and not EMPTY_PUZZLE.fullmatch(text)):
+        if edges.RULE.fullmatch(text) and not EMPTY_PUZZLE.fullmatch(text):
             return None
         if board := solo_board(number, text) or self._board_in_one_word(number, text):
             return board
