@@ -85,7 +85,7 @@ def test_a_total_goes_to_the_board_that_it_touches(tmp_path):
     ("family", "text", "boards", "notice"),
     [
         ("minesweeper", "1 2 1\n     \n1 2 1\n", ["121/.../121"], ""),
-        ("minesweeper", "1 2 3\n. . .\n", ["123/..."], "edge counts up, but was read as cells"),
+        ("minesweeper", "1 2 3\n. . .\n", ["123/..."], "like labels, but was read as cells"),
         ("minesweeper", "2 3 2\n. . .\n. . .\n", ["232/.../..."], "could be a size"),
         ("minesweeper", "1##\n", ["1.."], ""),
         ("minesweeper", "2\n1./..\n.1/..\n", ["1./..", ".1/.."], "skipped line 1"),
@@ -172,7 +172,8 @@ def test_a_new_family_only_declares_its_spellings():
         spellings = {"0": "0", "1": "1"} | dict.fromkeys("._", ".")
         is_square = True
 
-    text = "Puzzle 1\n  A B C D\n1 0 _ _ 1\n2 _ _ 1 _\n\n3 _ 0 _ _\n4 1 _ _ _\n\n0./.1:distinct\n0,\n,1\n\n0.\n2."
+    text = "Puzzle 1\n  A B C D\n1 0 _ _ 1\n2 _ _ 1 _\n\n3 _ 0 _ _\n4 1 _ _ _\n\n"
+    text += "0./.1:distinct\n0,\n,1\n\n0.\n2."
     title, *boards = BinairoGrids().boards_in(enumerate(text.split("\n"), 1))
     assert title.text == "Puzzle 1"
     assert [board.text for board in boards[:3]] == ["0..1/..1./.0../1...", "0./.1:distinct", "0./.1"]

@@ -111,12 +111,8 @@ class _BoardFinder:
         """Gives the notices for a file of `count` boards. If it has none, its only title may be one."""
         reading, first = self._reading, self._titles[0] if self._titles else Title(0, "")
         text = first.text.strip()
-        if (
-            not count
-            and len(self._titles) == 1
-            and reading.is_board(text)
-            and not re.search("[a-z]{2}", text)
-        ):
+        is_alone = not count and len(self._titles) == 1
+        if is_alone and reading.is_board(text) and not re.search("[a-z]{2}", text):
             yield reading.check_boards([Board(first.line, text)])
         elif self._skipped:
             reading.warn_of_skipped(self._skipped_count, self._skipped.line, self._skipped.text)

@@ -11,6 +11,7 @@ from gridmill.puzzle.rows import NULLS, Cells, RowFormat, aligned, fields_of, pa
 from gridmill.puzzle.text import Line
 
 MAY_BE_A_ROW = "may or may not be a row; remove it, or write a dot in each open cell"
+MAY_BE_LABELS = "starts a grid whose edge counts up like labels, but was read as cells"
 SIZE = re.compile(r"[\s|]*+\d{1,6}(?:(?: ?[xX,;\u00d7] ?|\s++)\d{1,6}){0,2}[\s,;|]*")
 FULL_SIZE = re.compile(r"\s*+\d{1,9} ?[xX] ?\d{1,9} ?[xX] ?\d{1,9}\s*")
 MOST_PADDING = 16  # empty columns after a sheet's grid
@@ -90,18 +91,19 @@ class GridGrammar:
     def read(self, lines: list[Line], footer: Line | None = None) -> Grid:
         """The grid in these lines, under any size or number. Failing that, the nearest reading."""
         lines = [(number, edges.with_bars(text)) for number, text in lines if not edges.is_frame(text)]
-        grid = self._in_any_format(lines, footer)
-        if self.knows_height and (self.is_whole(grid) or len(lines) < 2 or edges.RULE.fullmatch(lines[0][1])):
-            return grid
-        sizes = _size_lines(lines)
-        counts = range(1, max(sizes, self.knows_height) + 1)
-        bodies = [self._in_any_format(lines[n:], footer)._replace(heading=lines[:n]) for n in counts]
+        whole, sizes = self._in_any_format(lines, footer), _size_lines(lines)
+        bodies = (
+            self._in_any_format(lines[count:], footer)._replace(heading=lines[:count])
+            for count in range(1, max(sizes, self.knows_height) + 1)
+        )
         if not self.knows_height:
-            return self._with_size_checked(bodies, grid) if bodies else grid
-        for body in bodies if grid.fault and len(lines[0][1]) != len(lines[1][1]) else ():
-            if (sizes and not body.fault) or (self.is_whole(body) and self.height(body) > 1):
-                return body
-        return grid
+            return self._with_size_checked(list(bodies), whole) if sizes else whole
+        is_odd = lines[1:] and len(lines[0][1]) != len(lines[1][1]) and not edges.RULE.fullmatch(lines[0][1])
+        if whole.fault and is_odd:
+            for body in bodies:  # the first line is unlike the rest, and may be a number or a date
+                if (sizes and not body.fault) or (self.is_whole(body) and self.height(body) > 1):
+                    return body
+        return whole
 
     def _with_size_checked(self, bodies: list[Grid], whole: Grid) -> Grid:
         """The body whose heading is its size. If there is none, the heading has to be a row of `whole`."""
@@ -110,37 +112,33 @@ class GridGrammar:
         for body in bodies:
             numbers, width, height = body.heading_numbers, self.width(body.rows), len(body.rows)
             if set(numbers[:2]) == {width, height} and (is_stated or max(numbers) <= width * height):
-                is_row = whole.format == body.format and not whole.fault and "x" not in text.lower()
-                notice = "was read as a row, but could be a size" if is_row else "was read as the grid's size"
-                return body if is_stated else (whole if is_row else body).with_notice(notice)
+                if whole.format == body.format and not whole.fault and "x" not in text.lower():
+                    return whole.with_notice("was read as a row, but could be a size")
+                return body if is_stated else body.with_notice("was read as the grid's size")
         body = bodies[0]
-        has_odd_spaces = whole.format == "aligned" != body.format and any(
-            "." in row.cells for row in body.rows
-        )
-        if is_stated or (not body.fault and whole.format != "sheet" and (whole.fault or has_odd_spaces)):
+        has_dots = any("." in row.cells for row in body.rows)
+        is_no_row = whole.fault or (has_dots and whole.format == "aligned" != body.format)
+        if is_stated or (is_no_row and not body.fault and whole.format != "sheet"):
             size, found = "x".join(map(str, body.heading_numbers[:2])), self.width(body.rows)
-            fault = f"announces {size}, but {found}x{len(body.rows)} cells follow, so it is no size"
+            fault = f"announces {size}, but {found}x{len(body.rows)} cells follow, so it is not their size"
             return body._replace(fault=body.fault or (line, fault))
         return whole
 
     def _in_any_format(self, lines: list[Line], footer: Line | None) -> Grid:
+        """The first reading that is whole, or else the one with the fewest faulty rows."""
         misses = []
         for grid in self._readings(lines, footer):
-            width = self.width(grid.rows)
-            unknown = {
-                cell for cell in set().union(*(row.cells for row in grid.rows)) if not self.symbol(cell)
-            }
-            flawed = [
-                row for row in grid.rows if len(row.cells) != width or not unknown.isdisjoint(row.cells)
-            ]
-            if flawed:
-                fault = f"{self.fault_in(flawed[0].cells, width)} (the nearest format is {grid.format})"
-                advice = "" if unknown.isdisjoint(flawed[0].cells) else self.advice
-                grid = grid._replace(fault=(flawed[0].line, f"{fault}; {advice}" if advice else fault))
+            width, cells = self.width(grid.rows), set().union(*(row.cells for row in grid.rows))
+            unknown = {cell for cell in cells if not self.symbol(cell)}
+            faulty = [row for row in grid.rows if len(row.cells) != width or unknown.intersection(row.cells)]
+            if faulty:
+                fault = f"{self.fault_in(faulty[0].cells, width)} (the nearest format is {grid.format})"
+                advice = f"; {self.advice}" if self.advice and unknown.intersection(faulty[0].cells) else ""
+                grid = grid._replace(fault=(faulty[0].line, fault + advice))
             elif whole := grid if self.is_whole(grid) else self._without_doubtful_rows(grid):
                 return whole
-            ragged = sum(len(row.cells) != width for row in flawed)
-            misses.append(((len(flawed), ragged, not self.height(grid), len(grid.notices)), grid))
+            ragged = sum(len(row.cells) != width for row in faulty)
+            misses.append(((len(faulty), ragged, not self.height(grid), len(grid.notices)), grid))
         return min(misses, key=lambda miss: miss[0])[1] if misses else Grid([], "", footer)
 
     def _are_cells(self, cells: Cells) -> bool:
@@ -154,20 +152,17 @@ class GridGrammar:
                 if way.dropped and way.fits(width):
                     yield grid.with_notice(f"starts a grid whose {way.dropped} was dropped as labels")
                 elif not (way.dropped or self.knows_height) and any(each.fits(width) for each in ways[1:]):
-                    yield grid.with_notice("starts a grid whose edge counts up, but was read as cells")
+                    yield grid.with_notice(MAY_BE_LABELS)
                 elif not way.dropped:
                     yield grid
 
     def _in_each_format(self, lines: list[Line], footer: Line | None) -> Iterator[Grid]:
         doubtful = {number for number, text in lines if edges.RULE.fullmatch(text)}
-        empty = {number for number, text in lines if number in doubtful and not text.strip(",;")}
         texts = [text for number, text in lines if number not in doubtful or not edges.STROKE.search(text)]
         for row_format in self.formats(texts := texts or [text for _, text in lines]):
             if split := row_format(texts):
-                rows = [
-                    Row(n, (fields_of if n in empty else split)(text), text, n in doubtful)
-                    for n, text in lines
-                ]
+                cells = (split(text) if text.strip(",;") else fields_of(text) for _, text in lines)
+                rows = [Row(n, row, text, n in doubtful) for (n, text), row in zip(lines, cells, strict=True)]
                 grid = Grid(rows, row_format.__name__, footer)
                 yield (grid := self._without_rules(grid) if doubtful else grid)
                 for _ in range(MOST_PADDING if self.knows_height and row_format is sheet else 0):
@@ -208,9 +203,8 @@ class GridGrammar:
         wholes = {str([row.cells for row in each.rows]): each for each in grids if self.is_whole(each)}
         if len(wholes) > 1:
             return grid._replace(fault=(next(row.line for row in rows if row.may_be_rule), MAY_BE_A_ROW))
-        return (
-            wholes.popitem()[1].with_notice("starts a grid whose spare rows were skipped") if wholes else None
-        )
+        only = next(iter(wholes.values()), None)
+        return only.with_notice("starts a grid whose spare rows were skipped") if only else None
 
 
 def _alike(rows: list[Row]) -> list[Row]:
