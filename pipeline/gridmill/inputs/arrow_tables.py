@@ -20,6 +20,7 @@ from gridmill.inputs.values import NESTED, column_of, is_missing, text_of
 
 BATCH_BYTES = 2 << 20
 MAX_ROW_BYTES = 16 << 20
+SMALL_GROUP_BYTES = 128 << 20  # a row group that cannot decode to more than this needs no closer look
 FRAME_STARTS = (b"\x28\xb5\x2f\xfd", b"\x04\x22\x4d\x18")  # of zstd and LZ4
 
 Batches = Callable[[list[str]], Iterable[pa.RecordBatch]]
@@ -101,16 +102,15 @@ def read_parquet(path: Path, reading: Reading) -> Iterator[Batch]:
 
     def row_bytes(group: int, name: str) -> int:
         """An estimate from the footer and the dictionaries, which is made before any row is decoded."""
-        described, size = file.metadata.row_group(group), 0
-        for index, leaf in enumerate(leaves):
-            if f"{leaf}.".startswith(f"{name}."):
-                chunk = described.column(index)
-                stored = chunk.total_uncompressed_size
-                reading.meter.check(stored + chunk.num_values)
-                size += (stored + 8 * chunk.num_values) // max(described.num_rows, 1)
-                if "DELTA_BYTE_ARRAY" in chunk.encodings:  # each value may repeat all of the one before
-                    return min(stored, MAX_LINE_LENGTH // 8)
-        _rows_to_take(size, reading)
+        described = file.metadata.row_group(group)
+        chunks = [described.column(i) for i, leaf in enumerate(leaves) if f"{leaf}.".startswith(f"{name}.")]
+        stored, count = sum(c.total_uncompressed_size for c in chunks), sum(c.num_values for c in chunks)
+        reading.meter.check(stored + count)
+        size = (stored + 8 * count) // max(described.num_rows, 1)
+        if size > MAX_ROW_BYTES or stored * count < SMALL_GROUP_BYTES:
+            return size
+        if any("DELTA_BYTE_ARRAY" in chunk.encodings for chunk in chunks):  # a value may repeat the last
+            return max(size, min(stored, MAX_LINE_LENGTH // 8))
         first = next(coded.iter_batches(1, [group], [name], use_threads=False), None)
         return max(size, sum(map(_widest, first.columns)) if first else 0)
 
