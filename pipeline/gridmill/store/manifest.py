@@ -78,8 +78,9 @@ def differences(old: Recipe, new: Recipe, defaults: Mapping[str, object]) -> lis
     ]
     if supply and not same_supply:
         found.append(f"the {supply['name']} had other entries")
-    inputs = {"input": "the input", "inputs": "the inputs", "exclude": "--exclude"}
-    found += [f"{name} had other puzzles" for part, name in inputs.items() if old.get(part) != new.get(part)]
+    for part in {**old, **new}:  # the recipe's other parts each identify some puzzles that the job reads
+        if part not in ("options", "supply") and old.get(part) != new.get(part):
+            found.append(f"{f'the {part}' if part.startswith('input') else flag_of(part)} had other puzzles")
     return found
 
 
