@@ -94,7 +94,7 @@ def test_a_puz_rebus_is_not_cut_to_a_letter():
 def test_a_puz_without_its_solution_has_only_a_grid(solution, state, notice, caplog):
     assert board_in(write_puz(solution, state)) == ".../.#./..."
     assert notice in caplog.text
-    with pytest.raises(gridmill.UsageError):
+    with pytest.raises(gridmill.UsageError, match="has only the columns puzzle, title"):
         board_in("a.puz", "solution")
 
 

@@ -131,6 +131,12 @@ def test_adding_sorts_and_keeps_scores_and_remarks(folder, caplog):
     assert caplog.messages == ['left out "it\'s", an entry with an apostrophe and no score']
 
 
+def test_a_remark_cannot_add_a_second_line(folder, caplog):
+    assert add_words("mine.txt", ["cat;5;a pet\ndog;9", "emu"]) == (1, 1)
+    assert (folder / "mine.txt").read_text() == "emu\n"
+    assert "of several lines" in caplog.text
+
+
 def test_a_failed_write_leaves_the_list_as_it_was(folder, monkeypatch):
     def fail(_):
         raise OSError(28, "No space left on device")
@@ -162,8 +168,22 @@ def test_entries_are_across_and_then_down():
     ("name", "text", "words", "notice"),
     [
         ("a.tsv", "CAT\tPurring pet\nOWL\tBird; it hoots", "CAT 50 OWL 50", "as CAT;50"),
-        ("a.tsv", "CAT\tPet\t60\nOWL\t70\tBird", "OWL 70 CAT 60", ""),
-        ("a.csv", 'CAT,"Pet,\nthat purrs",60\nOWL,Bird,70', "OWL 70 CAT 60", ""),
+        ("a.tsv", "CAT\tPet\t60\nOWL\t70\tBird", "OWL 70", "1 with a score that is no number"),
+        ("a.tsv", "CAT\tPet\nTEN\t10\nOWL\tBird", "CAT 50 OWL 50 TEN 50", "as CAT;50"),
+        ("a.tsv", "Purring pet\tCAT\nHooter\tOWL", "CAT 50 OWL 50", "as CAT;50"),
+        ("a.tsv", "cat\tNN\t60\nrun\tVB\t70", "RUN 70 CAT 60", "as CAT;60"),
+        ("a.tsv", "Word\tFREQcount\ncat\t60\nowl\t70", "OWL 70 CAT 60", "as CAT;60"),
+        ("a.csv", "10/31/2021,CAT,Pet\n11/01/2021,OWL,Bird", "CAT 50 OWL 50", "as CAT;50"),
+        ("a.txt", "cat - a small pet\nice age - a cold time", "CAT 50 ICEAGE 50", "as CAT;50"),
+        ("a.txt", "cat       60  Pet\nice age   70  Era", "CAT 60 ICEAGE 70", "only the letters"),
+        ("a.txt", "    120 the\n      3 cat", "THE 120 CAT 3", "as THE;120"),
+        ("a.txt", "word;;a unit\ncat;60;a pet", "CAT 60 WORD 50", ""),
+        ("a.txt", "cat;60\nemu;80\nbee;5\nowl, 70, a bird", "EMU 80 OWL 70 CAT 60 BEE 5", ""),
+        ("a.txt", "Oslo;60;CITY\nNile;70;RIVER", "NILE 70 OSLO 60", ""),
+        ("a.txt", "1. owl\n2. cat", "CAT 50 OWL 50", "as OWL;50"),
+        ("a.txt", "the 5.3e-02\ncat 6.1e-05", "THE 5300 CAT 6", "0.053 is 5300"),
+        ("a.txt", "cat\n" * 300 + "owl;70\nemu\t60", "OWL 70 EMU 60 CAT 50", ""),
+        ("a.csv", 'CAT,"Pet,\nthat purrs",60\nOWL,Bird,70', "OWL 70 CAT 60", "as CAT;60"),
         ("a.txt", "cat|60\nowl|70\nemu;80", "EMU 80 OWL 70 CAT 60", ""),
         ("a.txt", "cat: 60\nowl: 70", "OWL 70 CAT 60", ""),
         ("a.txt", "cat;60,a pet\nowl;70\nemu;7O", "OWL 70 CAT 60", "1 with a score that is no number"),

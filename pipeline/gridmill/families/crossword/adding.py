@@ -37,11 +37,13 @@ def add_words(name: str, lines: Iterable[str], encoding: str | None = None) -> t
 def _add_entry(entries: dict[str, str], line: str) -> str | None:
     """Stores the line to write under its word, or returns why it has no word."""
     spelling, *rest = SEPARATOR.split(line := line.strip())
+    if len(line.splitlines()) > 1:
+        return "of several lines"
     try:
         word, score = entry_of(spelling, *rest)
     except ValueError as reason:
         return str(reason)
-    if score is not None or word not in entries:
+    if score or word not in entries:
         entries[word] = spelling.lower() + line[len(spelling) :]
     return None
 

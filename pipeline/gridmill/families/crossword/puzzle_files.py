@@ -11,8 +11,10 @@ from gridmill.base.errors import log
 from gridmill.families.crossword.boards import BLACK, REBUS
 
 ACROSS_LITE = b"ACROSS&DOWN\0"
+# A JSON object, perhaps inside ipuz(...), with the address in every ipuz file or a key of XWord Info's.
 JSON_PUZZLE = re.compile(rb'[^\w{]*+(ipuz\()?\s*+\{.*(ipuz\.org|"gridnums"\s*:)', re.DOTALL)
 OPEN_MARK = "_"  # unlike a dot, this is open whatever --black says
+PUZ_SQUARES = str.maketrans({".": BLACK, ":": BLACK, "-": OPEN_MARK})
 SIDES = {"T": (-1, 0), "R": (0, 1), "B": (1, 0), "L": (0, -1)}
 
 
@@ -21,7 +23,7 @@ def is_puzzle_file(head: bytes) -> bool:
 
 
 def record_in(data: bytes) -> dict[str, object]:
-    """A table row: `puzzle` is the grid with any saved progress, and `solution` has the file's answers."""
+    """A table row: `puzzle` is the grid with any saved progress, and `solution` has the answers, if any."""
     return _across_lite(data) if ACROSS_LITE in data else _ipuz(data)
 
 
@@ -32,35 +34,42 @@ def _across_lite(data: bytes) -> dict[str, object]:
         file = puz.load(data)
     except (puz.PuzzleFormatError, struct.error, ValueError, IndexError) as error:
         raise ValueError(f"is a damaged .puz file: {getattr(error, 'message', error)}") from None
-    # The grids hold only the first letter of a rebus. GRBS marks those of the solution, RUSR the solver's.
-    rebuses = {index for index, key in enumerate(file.extensions.get(b"GRBS", b"")) if key}
-    typed = {index for index, text in enumerate(file.extensions.get(b"RUSR", b"").split(b"\0")) if text[1:]}
-
-    def board(cells: str, marked: set[int]) -> str:
-        cells = "".join(REBUS if index in marked else cell for index, cell in enumerate(cells))
-        cells = re.sub("[.:]", BLACK, cells).replace("-", OPEN_MARK)
-        return "/".join(cells[row * file.width : (row + 1) * file.width] for row in range(file.height))
-
-    # A diagramless puzzle has its black squares only in its solution.
-    fill = "".join(
-        answer if answer in ".:" else cell for cell, answer in zip(file.fill, file.solution, strict=False)
+    answers, fill = list(file.solution.translate(PUZ_SQUARES)), list(file.fill.translate(PUZ_SQUARES))
+    # The grids hold only the first letter of a rebus. Two optional sections have an item for each cell.
+    rebus_keys, typed_texts = (
+        file.extensions.get(b"GRBS", b""),
+        file.extensions.get(b"RUSR", b"").split(b"\0"),
     )
-    solution: str | None = board(file.solution, rebuses)
-    if file.solution_state != puz.SolutionState.Unlocked or set(file.solution) <= set("X-.:"):
-        solution, lack = None, "a scrambled (locked)" if file.is_solution_locked() else "no"
+    for index in range(min(len(answers), len(fill))):
+        if answers[index] == BLACK:
+            fill[index] = BLACK  # a diagramless puzzle has them only in its solution
+        if index < len(rebus_keys) and rebus_keys[index]:
+            answers[index] = REBUS
+        if index < len(typed_texts) and len(typed_texts[index]) > 1:
+            fill[index] = REBUS
+    record: dict[str, object] = {"puzzle": _board_of(fill, file.width)}
+    if file.solution_state == puz.SolutionState.Unlocked and set(file.solution) - set("X-.:"):
+        record["solution"] = _board_of(answers, file.width)
+    else:
+        lack = "a scrambled (locked)" if file.is_solution_locked() else "no"
         log.warning("%s has %s solution, so only its grid is read", file.title or "the .puz file", lack)
-    return {"puzzle": board(fill, typed), "solution": solution, "title": file.title, "author": file.author}
+    return record | {"title": file.title, "author": file.author}
+
+
+def _board_of(cells: list[str], width: int) -> str:
+    return "/".join("".join(cells[start : start + width]) for start in range(0, len(cells), width or 1))
 
 
 def _ipuz(data: bytes) -> dict[str, object]:
-    text = b"".join(text_blocks(opened(io.BytesIO(data), "its JSON"))).decode()
+    text = b"".join(text_blocks(opened(io.BytesIO(data), "the ipuz file"))).decode()
     if "ipuz.org" not in text:
         raise ValueError("is XWord Info JSON, which gridmill does not read; save it as .puz or .ipuz")
     try:
         file = json.loads(text[text.index("{") : text.rindex("}") + 1])
-        if "crossword" not in (kinds := ", ".join(file["kind"])) or re.search("acrostic|filippine", kinds):
+        kinds = ", ".join(file["kind"])
+        if "crossword" not in kinds or re.search("acrostic|filippine", kinds):
             raise ValueError(f"its kind is {kinds}")
-        puzzle, answers = _grid(file, "saved"), _grid(file, "solution")
+        puzzle, answers = _ipuz_rows(file, "saved"), _ipuz_rows(file, "solution")
         bar = _first_bar(file, puzzle)
     except KeyError as error:
         raise ValueError(f"is not an ipuz crossword: it has no {error}") from None
@@ -68,13 +77,14 @@ def _ipuz(data: bytes) -> dict[str, object]:
         raise ValueError(f"is not an ipuz crossword: {error}") from None
     if bar:
         raise ValueError(f"is a barred crossword, with a bar at {bar}; only black squares can end an entry")
-    solution = "/".join(answers) if re.search("[^#_]", "".join(answers)) else None
-    boards = {"puzzle": "/".join(puzzle), "solution": solution}
-    return boards | {name: file.get(name) for name in ("title", "author")}
+    record: dict[str, object] = {"puzzle": "/".join(puzzle)}
+    if file.get("solution") and set("".join(answers)) - {BLACK, OPEN_MARK}:
+        record["solution"] = "/".join(answers)
+    return record | {"title": file.get("title"), "author": file.get("author")}
 
 
-def _grid(file: Any, layer: str) -> list[str]:
-    """The puzzle's rows, with the letters of a layer that the file may lack."""
+def _ipuz_rows(file: Any, layer: str) -> list[str]:
+    """The puzzle's rows, with the letters of a layer, `saved` or `solution`, that the file may lack."""
     nothing = [[None] * len(row) for row in file["puzzle"]]
     rows = zip(file["puzzle"], file.get(layer) or nothing, file.get("solution") or nothing, strict=True)
     return ["".join(_square(file, *cells) for cells in zip(*layers, strict=True)) for layers in rows]
@@ -94,11 +104,15 @@ def _square(file: Any, cell: Any, letter: Any, answer: Any) -> str:
 
 
 def _first_bar(file: Any, rows: list[str]) -> str | None:
-    """The place of a bar between two white cells. A cell's style is an object, or the name of one."""
+    """The place of a bar between two white cells."""
     white = {(y, x) for y, row in enumerate(rows) for x, square in enumerate(row) if square != BLACK}
     for y, x in sorted(white):
-        style = cell.get("style") if isinstance(cell := file["puzzle"][y][x], dict) else None
-        style = file.get("styles", {}).get(style) if isinstance(style, str) else style
-        if any((y + SIDES[side][0], x + SIDES[side][1]) in white for side in (style or {}).get("barred", "")):
-            return f"row {y + 1}, column {x + 1}"
+        cell = file["puzzle"][y][x]
+        style = cell.get("style") if isinstance(cell, dict) else None
+        if isinstance(style, str):  # the name of one of the file's styles
+            style = file.get("styles", {}).get(style)
+        for side in (style or {}).get("barred", ""):
+            down, across = SIDES[side]
+            if (y + down, x + across) in white:
+                return f"row {y + 1}, column {x + 1}"
     return None

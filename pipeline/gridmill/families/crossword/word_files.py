@@ -1,25 +1,30 @@
 """Reads word lists and clue files: what their words, scores and clues may look like."""
 
+import itertools
+import math
 import re
 import unicodedata
 from collections import defaultdict
 from importlib import resources
 from pathlib import Path
+from typing import NamedTuple
 
 from gridmill.base.decoding import opened, text_blocks
 from gridmill.base.errors import UsageError, log
 from gridmill.base.quantities import size_of
 from gridmill.families.crossword.boards import SLOT_LENGTHS
-from gridmill.families.crossword.word_tables import HEADING, NUMBER, PADDING, SHEET_NAME, Table, has_content
+from gridmill.families.crossword.word_tables import NUMBER, PADDING, ROLES, SHEET_NAME, Layout, Row, table_in
 
 DEFAULT_LIST = "default"
 DEFAULT_SCORE = 50  # for an entry without one; the middle of the scale that most lists use
 HIGHEST_SCORE = 2**31 - 1
-LIST_SEPARATORS = "\t;,|:="
-
-# A line on its own has a word, an optional score and an optional comment.
-SEPARATOR = re.compile(r"[;\t] *|,(?! +[^\W\d]) *|(?<! ) ++(?=-?\d[\d.]*$)")
-PHRASE = re.compile(r"'?[^\W\d_]([^\W\d_]|[ '.!?\u2010-\u2014-]|, )*+(?<!-)")
+SEPARATOR = re.compile(  # in a line on its own
+    r"""[;\t]\ * | (?<![^\W\d]),\ * | ,(?!\ +[^\W\d])\ *   # but not the comma of "well, I"
+    | (?<!\ )\ ++(?=-?\d[\d.]*$)                           # spaces before a last number""",
+    re.VERBOSE,
+)
+PHRASE = re.compile(r"'?[A-Z]([A-Z '.!?\u2010-\u2014-]|(?<! ), )*+(?<!-)")  # "ANTI-" is only a prefix
+NOT_LETTERS = re.compile(r"[\W_]")
 ACCENTS = re.compile("[\u0300-\u036f]")
 # Unicode normalisation does not split these into a letter and an accent.
 LIGATURES = str.maketrans({"Æ": "AE", "Œ": "OE", "Ø": "O", "Ł": "L", "Đ": "D", "Ð": "D", "Þ": "TH"})
@@ -28,8 +33,16 @@ FOREIGN = "with letters outside A-Z"
 MOST_BYTES = 128 << 20  # several times the size of a million of the longest entries
 
 
+class Entry(NamedTuple):
+    word: str
+    score: str  # as written: a NUMBER, or empty
+
+
 class SkippedLines(defaultdict[str, list[str]]):
     """The lines that could not be used, by reason."""
+
+    def __init__(self, header: list[str]) -> None:
+        super().__init__(list, {"in the header": header} if header else {})
 
     def __str__(self) -> str:
         total = sum(map(len, self.values()))
@@ -44,83 +57,103 @@ def fold_case(text: str) -> str:
     return ACCENTS.sub("", unicodedata.normalize("NFKD", text)).upper().translate(LIGATURES)
 
 
-def entry_of(spelling: str, score: str = "", *_: str) -> tuple[str, float | None]:
-    """A word and its score. For a bad entry, raises a ValueError whose text follows "3 entries"."""
+def entry_of(spelling: str, score: str = "", *_: str) -> Entry:
+    """The entry in a line's fields. If it is bad, raises a ValueError whose text follows "3 entries"."""
     spelling, score = spelling.strip(PADDING).replace("\u2019", "'"), score.strip(PADDING)
-    word = re.sub(r"\W", "", folded := fold_case(spelling))
+    word = NOT_LETTERS.sub("", folded := fold_case(spelling))
     if not word.isascii() or OTHER_CODE_PAGE.fullmatch(spelling):
         raise ValueError(FOREIGN)
     if not PHRASE.fullmatch(folded):
         raise ValueError("with digits or symbols")
-    if not score and re.fullmatch("[A-Z']*'[A-Z']*", folded):  # spelling dictionaries have every possessive
-        raise ValueError("with an apostrophe and no score")
+    if not score and "'" in folded and word == folded.replace("'", ""):
+        raise ValueError("with an apostrophe and no score")  # spelling dictionaries have every possessive
     if len(word) not in SLOT_LENGTHS:
         raise ValueError(f"not of {SLOT_LENGTHS[0]} to {SLOT_LENGTHS[-1]} letters")
-    if number := NUMBER.fullmatch(score):
-        return word, float(score.replace(",", "" if number["count"] else "."))
-    if score:
+    if score and not NUMBER.fullmatch(score):
         raise ValueError("with a score that is no number")
-    return word, None
+    return Entry(word, score)
 
 
 def scores_in(text: str, name: str = "") -> tuple[dict[str, int], list[str]]:
     """Each word's score, and the notices. If a word appears twice, the later line wins."""
-    table, scores, changes = Table(text, name, LIST_SEPARATORS), dict[str, float | None](), dict[str, str]()
-    skipped = SkippedLines(list, {"in the header": table.header} if table.header else {})
-    is_usual = table.roles[:2] in ([], ["word"], ["word", "score"])
-    for row in table.rows:
-        word, has_score, score = (row[0], True, row[1]) if len(row) > 1 else row[0].partition(" ")
-        is_simple = word.isalpha() and len(word) in SLOT_LENGTHS and (not has_score or score.isdecimal())
-        if is_usual and is_simple and word.isascii() and len(score) < 10:  # many times as fast this way
-            scores[word.upper()] = int(score) if score else None
-        elif has_content(line := table.separator.join(row).strip()):
-            try:
-                word, number = _entry_in(table, row, line, changes)
-                scores[word] = number
-            except ValueError as reason:
-                skipped[str(reason)].append(line)
+    layout, rows = table_in(text, name, "\t;| ,:=")
+    if not layout.roles and layout.score == 1:  # WORD;score, even if a remark in capitals follows
+        layout = layout._replace(word=0)
+    scores, skipped, choices = {}, SkippedLines(layout.header), _layout_choice(layout)
+    word_at, score_at = layout.word, layout.score
+    for row in rows:
+        word = row[word_at] if word_at < len(row) else ""
+        score = row[score_at] if 0 <= score_at < len(row) else ""
+        is_plain = word.isalpha() and word.isascii() and len(word) in SLOT_LENGTHS
+        is_valid = not score or (score.isdecimal() and len(score) < 10) or NUMBER.fullmatch(score)
+        try:
+            if not (is_plain and is_valid):  # few rows need this slower way
+                word, score = _noted_entry(word, score, layout.separator.join(row), choices)
+            scores[word.upper()] = score
+        except ValueError as reason:
+            skipped[str(reason)].append(layout.separator.join(row).strip())
     if len(foreign := skipped.get(FOREIGN, [])) > len(scores):
         script = unicodedata.name(max(filter(str.isalpha, foreign[0]), default="a"), "LATIN").split()[0]
         kind = f"the {script.title()} alphabet" if script != "LATIN" else "another code page (see --encoding)"
         raise UsageError(f"the word list {name} is in {kind}; grids have only the Latin letters A to Z")
-    if not table.roles and table.sample and HEADING.fullmatch(first := "".join(table.sample[0])):
-        changes["header"] = f"{first!r} as a word (put # before a header)"
-    whole = _whole_scores({score for score in set(scores.values()) if score is not None}, changes)
-    notices = [str(skipped)] * bool(skipped) + [f"read {'; '.join(changes.values())}"] * bool(changes)
-    return dict(zip(scores, map(whole.__getitem__, scores.values()), strict=True)), notices
+    whole = _whole_scores(set(scores.values()) - {""}, choices) | {"": DEFAULT_SCORE}
+    notices = [str(skipped)] if skipped else []
+    notices += [f"read {'; '.join(choices.values())}"] if choices else []
+    return {word: whole[score] for word, score in scores.items()}, notices
 
 
-def _entry_in(table: Table, row: list[str], line: str, changes: dict[str, str]) -> tuple[str, float | None]:
-    """A row's word and score. `changes` gets the first example of each kind of choice that it took."""
-    spelling, score, clue = (field.strip(PADDING) for field in table.entry_in(row))
-    is_first = line.lstrip(PADDING).startswith(spelling)
+def _layout_choice(layout: Layout) -> dict[str, str]:
+    """How the rows are read, unless the headings say, or they start with WORD;score."""
+    fields, line = dict(enumerate(layout.example)), layout.separator.join(layout.example)
+    if not layout.roles and line.lower() in ROLES:
+        return {"layout": f"{line!r} as a word (put # before a header)"}
+    is_named = layout.roles and ("score" in layout.roles or layout.score not in fields)
+    if is_named or (not layout.roles and (layout.word, layout.score) == (0, 1)):
+        return {}
+    word, score = fold_case(fields.get(layout.word, "")), fields.get(layout.score) or DEFAULT_SCORE
+    return {"layout": f"rows such as {line[:40]!r} as {word};{score}"}
+
+
+def _noted_entry(spelling: str, score: str, line: str, choices: dict[str, str]) -> Entry:
+    """A row's entry. `choices` gets the first example of each respelt letter, and of a phrase."""
     try:
-        word, number = entry_of(spelling, score or (clue if table.has_scores and not table.roles else ""))
-    except ValueError:  # a line that was added by hand may have another separator than its file
-        spelling, *rest = SEPARATOR.split(line) if is_first else [spelling, score]
-        word, number = entry_of(spelling := spelling.strip(PADDING), *rest)
-    for letter in re.findall(r"[^\W\0-\x7f]", unicodedata.normalize("NFC", spelling.lower())):
-        changes.setdefault(letter, f"{letter} as {fold_case(letter)}, so that {spelling!r} is {word}")
-    if word != fold_case(spelling):
-        changes.setdefault("phrase", f"only the letters of phrases, so that {spelling!r} is {word}")
-    if not table.roles and (not is_first or (clue and number is None)):
-        changes.setdefault("columns", f"rows such as {line[:40]!r} as {word};{score or DEFAULT_SCORE}")
-    return word, number
+        entry = entry_of(spelling, score)
+    except ValueError:  # a line that was added by hand may not follow its file's layout
+        spelling, *rest = SEPARATOR.split(line.strip())
+        entry = entry_of(spelling, *rest)
+    spelling = unicodedata.normalize("NFC", spelling.strip(PADDING))
+    for letter in spelling.lower():
+        if not letter.isascii() and letter.isalpha() and letter not in choices:
+            choices[letter] = f"{letter} as {fold_case(letter)}, so that {spelling!r} is {entry.word}"
+    if "phrase" not in choices and entry.word != fold_case(spelling):
+        choices["phrase"] = f"only the letters of phrases, so that {spelling!r} is {entry.word}"
+    return entry
 
 
-def _whole_scores(scores: set[float], changes: dict[str, str]) -> dict[float | None, int]:
-    """A whole number for each score. Fractions that rounding would flatten, and huge counts, are scaled."""
-    power, largest = 0, max(map(abs, scores), default=0)
-    if any(score % 1 and (largest < 10 or not round(score)) for score in scores):
-        power = 2
-        while power < 20 and len({0, *(round(score * 10**power) for score in scores)}) < len({0, *scores}):
-            power += 1
+def _whole_scores(scores: set[str], choices: dict[str, str]) -> dict[str, int]:
+    """A whole number for each score as written. Only 0 becomes 0."""
+    values = {score: _value_of(score) for score in scores}
+    scale = _scale_for(sorted({0, *values.values()}))
+    whole = {score: round(v * scale) or (v > 0) - (v < 0) for score, v in values.items()}
+    if changed := [(value, whole[score]) for score, value in values.items() if value != whole[score]]:
+        choices["scores"] = "scores as whole numbers, so that {:.15g} is {}".format(*max(changed))
+    return whole
+
+
+def _value_of(score: str) -> float:
+    is_count = "," in score and (number := NUMBER.fullmatch(score)) and number["count"]
+    return float(score.replace(",", "" if is_count else "."))
+
+
+def _scale_for(ascending: list[float]) -> float:
+    """A power of ten that keeps fractions apart if rounding would flatten them, and that makes all fit."""
+    power, largest = 0, max(-ascending[0], ascending[-1])
+    if any(value % 1 and (largest < 10 or not round(value)) for value in ascending):
+        least_gap = min(higher - lower for lower, higher in itertools.pairwise(ascending))
+        power = min(max(2, math.ceil(round(-math.log10(least_gap), 6))), 20)
     while largest * 10**power > HIGHEST_SCORE:
         power -= 1
-    whole = {score: round(score * 10**power) or (score > 0) - (score < 0) for score in scores}
-    if example := max((score for score in scores if whole[score] != score), default=0):
-        changes["scores"] = f"scores as whole numbers, so that {example:.15g} is {whole[example]}"
-    return dict([(None, DEFAULT_SCORE), *whole.items()])
+    return 10.0**power
 
 
 def read_scores(name: str, encoding: str | None = None, *, may_be_empty: bool = False) -> dict[str, int]:
@@ -159,28 +192,27 @@ def read_text(name: str, kind: str, encoding: str | None = None) -> str:
 def read_clues(name: str, encoding: str | None = None) -> dict[str, str]:
     """Each word's clue. If a word appears twice, the later line wins."""
     separators = "\t;|," if SHEET_NAME.search(name) else "\t;|"  # many clues have a comma
-    table = Table(read_text(name, "clue file", encoding), name, separators)
-    clues, skipped = {}, SkippedLines(list, {"in the header": table.header} if table.header else {})
-    is_swapped = not table.roles and _has_clues_first(list(map(table.entry_in, table.sample)))
-    has_scores = table.has_scores or table.roles
-    for row in filter(lambda row: has_content("".join(row)), table.rows):
-        word, number, clue = table.entry_in(row)
-        word, clue = (clue, word) if is_swapped else (word, clue or ("" if has_scores else number))
-        if clue and (letters := re.sub(r"[\W_]", "", fold_case(word))):
-            clues[letters] = clue
+    layout, rows = table_in(read_text(name, "clue file", encoding), name, separators)
+    clues, skipped = {}, SkippedLines(layout.header)
+    for row in rows:
+        word = NOT_LETTERS.sub("", fold_case(row[layout.word])) if layout.word < len(row) else ""
+        if word and (clue := _clue_in(row, layout)):
+            clues[word] = clue
         else:
-            skipped["without a word, a tab and a clue"].append(table.separator.join(row))
+            skipped["without a word, a tab and a clue"].append(layout.separator.join(row))
     if not clues:
         raise UsageError(f"the clue file {name} has no clue; write a word, a tab and its clue on each line")
     if skipped:
         log.warning("%s: %s", name, skipped)
-    if not table.roles and (is_swapped or max(map(len, table.sample)) > 2):
-        log.warning("%s has no header; read it so that %s has the clue %r", name, *min(clues.items()))
+    if "clue" not in layout.roles and (layout.word > 0 or len(layout.example) > 2):
+        log.warning("%s: read its columns so that %s has the clue %r", name, *min(clues.items()))
     return clues
 
 
-def _has_clues_first(entries: list[tuple[str, str, str]]) -> bool:
-    """Words are written in one case throughout, and mostly without spaces. Few clues are."""
-    firsts = sum(a.isupper() or ((a.islower() or a.isalpha()) and not b.isupper()) for a, _, b in entries)
-    seconds = sum(b.isalpha() and (b.isupper() or b.islower()) for *_, b in entries)
-    return seconds > max(firsts, len(entries) / 2)
+def _clue_in(row: Row, layout: Layout) -> str:
+    """Without headings, a row may lack its score or have a second tab. Then its first text is the clue."""
+    clue = row[layout.clue].strip() if 0 <= layout.clue < len(row) else ""
+    if layout.roles or (clue and not NUMBER.fullmatch(clue)):
+        return clue
+    others = map(str.strip, row[layout.word + 1 :])
+    return next((field for field in others if field and not NUMBER.fullmatch(field)), clue)

@@ -16,6 +16,7 @@ from typing_extensions import override
 from gridmill.base.errors import UsageError
 from gridmill.base.options import EncodingName, Files, option
 from gridmill.base.supplies import Supply
+from gridmill.base.wording import inert
 from gridmill.families.crossword.boards import BLACK, LARGEST_SIDE
 from gridmill.families.crossword.word_files import DEFAULT_LIST, fold_case, read_scores
 from gridmill.puzzle.text import FamilyOptions
@@ -91,7 +92,7 @@ class WordList(Supply, Mapping[str, int]):
 
     def match(self, pattern: str) -> list[str]:
         """The words that fit a pattern, in which `_`, `.` or `?` is any letter; the best first."""
-        cells = fold_case(pattern)
+        cells, pattern = fold_case(pattern), inert(pattern)
         if BLACK in cells:
             raise UsageError(f"{pattern} has a black square; give the cells of one entry, such as COL_")
         if unknown := re.search(f"[^A-Z{WILDCARDS}]", cells):
