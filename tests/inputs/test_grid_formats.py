@@ -43,7 +43,7 @@ def sudoku_rows(separator=""):
         (each("{}", " ", "10"), ""),
         (saved([[-1 if cell == "." else int(cell) for cell in row] for row in ROWS]), ""),
         (f"=======\n{BLOCK}\n=======", ""),
-        (f"-----\n{BLOCK}\n-----", "a line of dashes was read as a rule"),
+        (f"-----\n{BLOCK}\n-----", "line of '-' was read as a rule"),
         (each("{n} {}", " "), "first column was dropped as labels"),
         (each("{n} | {}"), "first column was dropped as labels"),
         (each("Row {n}: {}", " "), "first column was dropped as labels"),
@@ -87,6 +87,7 @@ def test_a_total_goes_to_the_board_that_it_touches(tmp_path):
         ("minesweeper", "1 2 1\n     \n1 2 1\n", ["121/.../121"], ""),
         ("minesweeper", "1 2 3\n. . .\n", ["123/..."], "like labels, but was read as cells"),
         ("minesweeper", "2 3 2\n. . .\n. . .\n", ["232/.../..."], "could be a size"),
+        ("minesweeper", "1.1\n***\n", ["1.1/..."], "line of '*' was read as a row"),
         ("minesweeper", "1##\n", ["1.."], ""),
         ("minesweeper", "2\n1./..\n.1/..\n", ["1./..", ".1/.."], "skipped line 1"),
         ("sudoku", "100\n" + f"{PUZZLE}\n" * 100, [PUZZLE] * 100, "skipped line 1"),
@@ -119,7 +120,7 @@ def test_a_total_goes_to_the_board_that_it_touches(tmp_path):
             "skipped 2",
         ),
     ],
-    ids=range(24),
+    ids=range(25),
 )
 def test_a_file_and_its_notice(family, text, boards, notice, tmp_path, caplog):
     assert read_text(family, text, tmp_path) == boards
@@ -137,6 +138,7 @@ def test_a_file_and_its_notice(family, text, boards, notice, tmp_path, caplog):
             "line 1 has '<' where one cell .*nearest format is packed",
         ),
         ("minesweeper", "1..1\n..2.<- see this", "line 2 has '<'"),
+        ("minesweeper", "1../\n..1/", "/ or : in every row"),
         ("minesweeper", "12 . .\n77 . 1", "line 2 has '77'"),
         ("minesweeper", f"6 7 4\n{BLOCK}", "line 1 announces 6x7, but 5x4 cells follow"),
         ("minesweeper", "8x8:3,3,m5c0e71a2b4d80f36", "game ID"),
@@ -155,7 +157,7 @@ def test_a_file_and_its_notice(family, text, boards, notice, tmp_path, caplog):
         ("sudoku", '<opensudoku><game data="version: 1 0|-|1|"/></opensudoku>', "saved games"),
         ("crossword", "<ACROSS PUZZLE>\n<GRID>\n\tCAB\n\tO.E\n\tTOT\n", "Across Lite"),
     ],
-    ids=range(20),
+    ids=range(21),
 )
 def test_a_refusal_names_its_cause(family, text, message, tmp_path):
     with pytest.raises(UsageError, match=message):

@@ -15,7 +15,7 @@ WRAPPERS = re.compile(r"[^\w.# ,|-]")  # a line without any needs no `with_bars`
 BRACKETS = re.compile(r"[\])}]++,?\s*+[\[({]++|(\| )?[\[({]++|[\])}]++[,;]?")
 LONE_BRACKETS = re.compile(r"\s*+[\[\](){}]++[,;]?\s*")
 QUOTED_ROW = re.compile(r"""[\s|]*+(["'])([^"']{2,})\1[\s,|]*""")
-RULE = re.compile(r"(?![\s,;|!]*+\.[\s.,;|!/]*+$)[-=_+*.|!:',;/\\~\s\u2500-\u257f]+")
+RULE = re.compile(r"(?![\s,;|!]*+\.[\s.,;|!/]*+$)[-=_+*@$&^%.|!:',;/\\~\s\u2500-\u257f]+")
 """A line that may be a rule. It may also be a row of open cells."""
 STROKE = re.compile(r"--|==|([-=_~*+]) ?\1 ?\1|\|[ :]?-[ :]?\||[\u2500-\u257f]")
 FRAME = re.compile(r"\+ ?[-=]{2}|[-=] ?\+ ?[-=]")

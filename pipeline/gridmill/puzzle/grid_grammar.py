@@ -171,21 +171,26 @@ class GridGrammar:
                     yield (grid := grid._replace(rows=[r._replace(cells=r.cells[:-1]) for r in grid.rows]))
 
     def _without_rules(self, grid: Grid) -> Grid:
-        """Drops the lines that cannot be rows, and those of dashes if open cells have another mark."""
+        """Drops the lines that cannot be rows, and lines of - or _ if open cells have another mark."""
         certain = [row for row in grid.rows if not row.may_be_rule]
         certain = certain or [row for row in grid.rows if row.cells and self._are_cells(row.cells)]
         width, used = self.width(certain), {cell for row in certain for cell in row.cells}
-        like_dashes = {cell for cell in used if self.symbol(cell) == self.symbol("-") and not cell.isalpha()}
-        rows = []
+        meanings = {self.symbol(cell) for cell in used if not cell.isalpha()}
+        rows, notice = [], None
         for row in grid.rows:
+            marks = set(row.cells) if row.may_be_rule else set()
             if row.may_be_rule and not (len(row.cells) == width and self._are_cells(row.cells)):
-                if self.knows_height or (edges.STROKE.search(row.text) and not set(row.cells) <= used):
+                if self.knows_height or (edges.STROKE.search(row.text) and not marks <= used):
                     continue
-            elif row.may_be_rule and set(row.cells) == {"-"} and like_dashes and "-" not in used:
-                grid = grid.with_notice("starts a grid in which a line of dashes was read as a rule")
-                continue
+            elif (
+                len(marks) == 1 and not marks <= used | {""} and self.symbol(mark := marks.pop()) in meanings
+            ):
+                is_rule = mark in ("-", "_")
+                notice = f"starts a grid whose line of {mark!r} was read as a {'rule' if is_rule else 'row'}"
+                if is_rule:
+                    continue
             rows.append(row)
-        return grid._replace(rows=rows)
+        return (grid.with_notice(notice) if notice else grid)._replace(rows=rows)
 
     def _without_doubtful_rows(self, grid: Grid) -> Grid | None:
         """The grid without all its empty rows, or those at its ends or between boards, if that is whole."""

@@ -27,9 +27,9 @@ TOTAL_AFTER = re.compile(
 )
 TOTAL_BEFORE = re.compile(r"(?i)(?<![\w.])(\d{1,9}) (?:total |hidden )?(?:mine|bomb)s?\b")
 TOTAL_WORDS = re.compile(r"(?i)total|number|num|of|count|mines?|bombs?|\bn|[\W_]")
-NOT_A_TOTAL = re.compile("(?i)left|remain|flag|found")
+NOT_A_TOTAL = re.compile("(?i)left|remain|flagged|found")
 MOVES = re.compile(
-    r"(?i)(\s*+([a-z]{3,8}\W)?[(\[|]?\d{1,3}+(, ?| (?=\d+\W?$))\d{1,3}+[\])|?!]?(\s|[,;] |$))++"
+    r"(?i)(\s*+([a-z]{1,8}\W)?[(\[|]?\d{1,3}+(, ?| (?=\d+\W?$))\d{1,3}+[\])|?!]?(,[a-z]{4,8})?([\s;]|, |$))++"
 )
 MOVES_FAULT = "looks like a list of moves, and not like a board"
 GAME_ID = r"([3-9]|\d{2,3})x\d+(n\d+)?a?(:|#\d{4})"  # no board of one row starts like this
@@ -85,6 +85,8 @@ class MinesweeperGrids(GridReader):
             yield Board(grid.rows[0].line, board.text, MOVES_FAULT)
         elif "5678" in board.text and not board.fault:
             yield board._replace(fault="starts a grid with a row that counts up, as labels do; remove it")
+        elif not board.fault and any(set(column) <= {"/", ":"} for column in zip(*cells, strict=True)):
+            yield board._replace(fault="starts a grid with / or : in every row, as a separator; remove it")
         elif fault := board.fault or size_fault(len(cells), len(cells[0])):
             yield board._replace(fault=fault)
         else:

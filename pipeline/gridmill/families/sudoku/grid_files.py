@@ -28,7 +28,7 @@ from gridmill.puzzle.text import Board, Line, Title
 SMALLEST, WIDEST = Box(2, 2), SIDES[-1]
 LONGEST_ROW = WIDEST + 2  # with room for a label and an empty field
 BLANKS = ".0-_*X?"  # the ways in which people write an open cell
-RARE_BLANKS = "+@~$&^"  # each is a blank only in a puzzle that has no other; elsewhere it is a typo
+RARE_BLANKS = "+@~$&^%="  # each is a blank only in a puzzle that has no other; elsewhere it is a typo
 DOTS = "\u00b7\u2022\u25a1\u2b1c"
 DIGITS_AND_BLANKS = str.maketrans("", "", "123456789x" + BLANKS + RARE_BLANKS + DOTS)
 NUMERALS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
