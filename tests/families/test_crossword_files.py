@@ -141,3 +141,11 @@ def test_what_a_grid_cannot_hold_is_refused_by_name(file, message, folder):
     (folder / "a.ipuz").write_text(json.dumps(file))
     with pytest.raises(gridmill.UsageError, match=message):
         board_in("a.ipuz", "solution")
+
+
+def test_ipuz_and_pattern_files_in_a_named_encoding(folder):
+    options = {"words": "words.txt", "encoding": "cp1251"}
+    (folder / "a.ipuz").write_text(json.dumps(ipuz_with(title="Кошка"), ensure_ascii=False), "cp1251")
+    assert gridmill.count("crossword", "a.ipuz", keep="title", **options)[0]["title"] == "Кошка"
+    (folder / "a.txt").write_text("# Ѓ and Ќ are not in Windows-1252\nCA.\n.#.\n...", "cp1251")
+    assert gridmill.generate("crossword", n=1, pattern="a.txt", **options)[0]["solution"] == RING

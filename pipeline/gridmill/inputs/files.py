@@ -75,7 +75,7 @@ def _read_family_format(file: Opened, file_format: FileFormat, reading: Reading)
         if len(data := data + chunk) > MAX_PUZZLE_BYTES:
             raise UsageError(f"{file.name} is too large for its format, at over {size_of(MAX_PUZZLE_BYTES)}")
     try:
-        records = list(file_format.records_in(data))
+        records = list(file_format.records_in(data, reading.options.encoding))
     except ValueError as error:
         raise UsageError(f"{file.name} {error}") from None
     return read_items(numbered(records, 1), reading._replace(unit="puzzle"))

@@ -47,8 +47,8 @@ class FileFormat(NamedTuple):
 
     starts: Callable[[bytes], bool]
     """Recognises the format from a file's first bytes."""
-    records_in: Callable[[bytes], Iterable[Row]]
-    """Reads the file as rows that have a `puzzle`. A ValueError's text is printed after the file name."""
+    records_in: Callable[[bytes, str | None], Iterable[Row]]
+    """Reads bytes, in any named encoding, as rows with a `puzzle`. A ValueError follows the file's name."""
 
 
 class FamilyOptions(Options):

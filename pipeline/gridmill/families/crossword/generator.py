@@ -41,7 +41,9 @@ class CrosswordGenerator(CrosswordRules, Generator):
 
     @model_validator(mode="after")
     def _read_patterns(self) -> Self:
-        self._patterns = [pattern for source in self.pattern for pattern in patterns_named(source)]
+        self._patterns = [
+            pattern for source in self.pattern for pattern in patterns_named(source, self.encoding)
+        ]
         for board, name in self._patterns:
             if not normalise(Texts.of([board]), self.supply().lengths)[1][0]:
                 raise UsageError(f"{name} {fault_in(board, self.supply().lengths)}")

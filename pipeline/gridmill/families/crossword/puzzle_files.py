@@ -22,9 +22,9 @@ def is_puzzle_file(head: bytes) -> bool:
     return ACROSS_LITE in head or JSON_PUZZLE.match(head.replace(b"\0", b"")) is not None
 
 
-def record_in(data: bytes) -> dict[str, object]:
-    """A table row: `puzzle` is the grid with any saved progress, and `solution` has the answers, if any."""
-    return _across_lite(data) if ACROSS_LITE in data else _ipuz(data)
+def records_in(data: bytes, encoding: str | None) -> list[dict[str, object]]:
+    """One table row: `puzzle` is the grid with any saved progress, and `solution` has the answers, if any."""
+    return [_across_lite(data) if ACROSS_LITE in data else _ipuz(data, encoding)]
 
 
 def _across_lite(data: bytes) -> dict[str, object]:
@@ -60,8 +60,8 @@ def _board_of(cells: list[str], width: int) -> str:
     return "/".join("".join(cells[start : start + width]) for start in range(0, len(cells), width or 1))
 
 
-def _ipuz(data: bytes) -> dict[str, object]:
-    text = b"".join(text_blocks(opened(io.BytesIO(data), "the ipuz file"))).decode()
+def _ipuz(data: bytes, encoding: str | None) -> dict[str, object]:
+    text = b"".join(text_blocks(opened(io.BytesIO(data), "the ipuz file"), encoding)).decode()
     if "ipuz.org" not in text:
         raise ValueError("is XWord Info JSON, which gridmill does not read; save it as .puz or .ipuz")
     try:

@@ -28,7 +28,7 @@ DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sun
 
 class CrosswordText(TextForm):
     whole_board_marks = "/"
-    own_format = FileFormat(puzzle_files.is_puzzle_file, lambda data: [puzzle_files.record_in(data)])
+    own_format = FileFormat(puzzle_files.is_puzzle_file, puzzle_files.records_in)
     looks_typed = grid_files.looks_typed
 
     black: str | None = option(
@@ -98,12 +98,12 @@ def daily_patterns(name: str) -> list[Pattern]:
     ]
 
 
-def patterns_named(source: str) -> Iterator[Pattern]:
+def patterns_named(source: str, encoding: str | None) -> Iterator[Pattern]:
     """The patterns for one value of --pattern: a day of the week, a file of grids, or one grid."""
     if daily := daily_patterns(source):
         yield from daily
     elif os.path.exists(os.path.expanduser(source)) and source.strip("./"):  # ../.. is a grid
-        yield from patterns_in(read_text(source, "pattern file"), source)
+        yield from patterns_in(read_text(source, "pattern file", encoding), source)
     elif "\n" in source.strip():
         yield from patterns_in(source, "--pattern")
     elif grid_files.looks_typed(source):

@@ -48,7 +48,7 @@ def solo_board(number: int, text: str) -> Board | None:
     return Board(number, f"{cells}:{box}", None if len(cells) == box.cells else fault, is_grid=False)
 
 
-def _opensudoku_games(data: bytes) -> list[Row]:
+def _opensudoku_games(data: bytes, _encoding: str | None) -> list[Row]:
     games: list[Row] = []
 
     def start(tag: str, attributes: dict[str, str]) -> None:
