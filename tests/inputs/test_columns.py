@@ -141,7 +141,7 @@ def test_the_cells_of_the_solution_are_passed_over():
     assert read("sudoku", [dict(sorted(row.items())) for row in rows]) == BOARDS
 
 
-@pytest.mark.parametrize("name", ["mines", "n_mines", "Mine count"])
+@pytest.mark.parametrize("name", ["mines", "n_mines", "Mine count", "total"])
 def test_a_total_in_its_own_column(name, tmp_path, caplog):
     frame = pandas.DataFrame({"board": ["1./..", "1.\n..", "1./..:1", "1./.."], name: [1, 2, 1, None]})
     expected = ["1./..:1", "1./..:2", "1./..:1", "1./.."]
@@ -171,10 +171,14 @@ def test_sums_in_their_own_column(name, rows, sums, tmp_path):
     table = pa.table({"sums": [sums], name: [rows]})
     expected = [f"{TENNER_ROWS}:{TENNER_SUMS}"]
     assert read("tenner", table) == read("tenner", table.to_pylist()) == expected
-    if isinstance(rows, str):
-        assert read_text("tenner", pandas.DataFrame(table.to_pylist()).to_csv(), tmp_path) == expected
+    assert read_text("tenner", pandas.DataFrame(table.to_pylist()).to_csv(), tmp_path) == expected
 
 
-def test_a_piece_of_a_line_is_not_taken_for_a_field(tmp_path, caplog):
-    assert len(read_text("minesweeper", "8x8:3,3,m5c0e71a2b4d80f36\n", tmp_path, skip_invalid=True)) == 1
-    assert "column" not in caplog.text
+@pytest.mark.parametrize("rows", [["1.", ".."], [[1, None], [-1, -1]]], ids=["strings", "numbers"])
+def test_a_list_that_was_printed_into_a_field(rows, tmp_path):
+    assert read_text("minesweeper", pandas.DataFrame({"board": [rows]}).to_csv(), tmp_path) == ["1./.."]
+
+
+def test_a_piece_of_a_line_is_not_taken_for_a_field(tmp_path):
+    with pytest.raises(UsageError, match="game ID"):
+        read_text("minesweeper", "8x8:3,3,m5c0e71a2b4d80f36\n", tmp_path)

@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 from gridmill.base import columns
 from gridmill.base.errors import UsageError, log
 from gridmill.inputs.arrow_tables import BATCH_BYTES, read_table
-from gridmill.inputs.batches import BATCH_ROWS, MAX_CELLS, Batch, Reading
+from gridmill.inputs.batches import BATCH_ROWS, Batch, Reading
+from gridmill.inputs.fields import MAX_CELLS, column_of, text_of
 from gridmill.inputs.tables import MAX_GRID_WIDTH, MIN_CELLS, SAMPLE_ROWS
-from gridmill.inputs.values import MAX_PARTS, column_of, text_of
+from gridmill.inputs.values import MAX_PARTS
 from gridmill.store.encoding import NO_BOARD, ROW_END
 from gridmill_kernels.core.texts import Texts
 

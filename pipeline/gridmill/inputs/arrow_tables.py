@@ -15,8 +15,8 @@ from gridmill.base import columns
 from gridmill.base.errors import UsageError
 from gridmill.base.quantities import size_of
 from gridmill.inputs.batches import BATCH_ROWS, MAX_LINE_LENGTH, Batch, Reading
+from gridmill.inputs.fields import NESTED, column_of, is_missing, text_of
 from gridmill.inputs.tables import SAMPLE_ROWS, Chooser
-from gridmill.inputs.values import NESTED, column_of, is_missing, text_of
 
 BATCH_BYTES = 2 << 20
 MAX_ROW_BYTES = 16 << 20

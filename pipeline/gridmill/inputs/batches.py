@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from gridmill.base import columns
 from gridmill.base.columns import Mask
 from gridmill.base.errors import UsageError, log
+from gridmill.inputs.fields import TOO_LARGE, without_brackets
 from gridmill.inputs.limits import Meter
 from gridmill.inputs.options import ReadingOptions
 from gridmill.puzzle.text import Board, TextForm
@@ -21,8 +22,6 @@ from gridmill_kernels.core.texts import Texts
 
 BATCH_ROWS = 1 << 14
 MAX_LINE_LENGTH = 1 << 20
-MAX_CELLS = 1 << 17  # in the nested lists of one value
-TOO_LARGE = f"a list of over {MAX_CELLS:,} items"  # stands in for its text
 PADDING = " \t\r\n\f\u00a0\ufeff"
 CODE_FENCE = "```"
 IGNORED_LINE = re.compile(rf"\s*{CODE_FENCE}|sep=.$")  # `sep=;` tells Excel a file's separator
@@ -91,7 +90,7 @@ class Reading(NamedTuple):
             return whole._replace(fault=f"is {TOO_LARGE}")
         if len(value) > MAX_LINE_LENGTH:
             return Board(0, value[:MAX_LINE_LENGTH], f"has over {MAX_LINE_LENGTH:,} characters")
-        lines = [clean_line(line) for line in value.splitlines()]
+        lines = [clean_line(line) for line in without_brackets(value).splitlines()]
         boards = [item for item in self.reader.boards_in(enumerate(lines, 1)) if isinstance(item, Board)]
         if len(boards) > 1 and not any(board.fault for board in boards):
             return whole._replace(fault=f"holds {len(boards)} puzzles, where one belongs")

@@ -12,7 +12,8 @@ from collections.abc import Iterable, Iterator
 from gridmill.base.errors import UsageError
 from gridmill.base.quantities import size_of
 from gridmill.inputs.batches import CODE_FENCE, MAX_LINE_LENGTH, Batch, Reading
-from gridmill.inputs.values import MAX_DEPTH, Item, items_in, numbered, read_items
+from gridmill.inputs.fields import MAX_DEPTH
+from gridmill.inputs.values import Item, items_in, numbered, read_items
 from gridmill.puzzle import layout
 
 MAX_VALUE_BYTES = 300 << 20  # the memory that one parsed value may take

@@ -19,10 +19,11 @@ import pyarrow as pa
 from gridmill.base.errors import UsageError, log
 from gridmill.inputs.arrow_tables import is_arrow, read_columns, read_table
 from gridmill.inputs.batches import BATCH_ROWS, Batch, Reading
+from gridmill.inputs.fields import NESTED, is_missing, text_of
 from gridmill.inputs.files import NOT_DATA, at_least_one, read_stream
 from gridmill.inputs.limits import Meter
 from gridmill.inputs.options import ReadingOptions
-from gridmill.inputs.values import NESTED, is_missing, items_in, numbered, read_items, read_puzzles, text_of
+from gridmill.inputs.values import items_in, numbered, read_items, read_puzzles
 from gridmill.puzzle.text import TextForm
 from gridmill.store.dataset import Dataset, open_dataset
 from gridmill.store.encoding import Encoding

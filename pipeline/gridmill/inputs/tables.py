@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from gridmill.base import columns
 from gridmill.base.errors import UsageError, log
 from gridmill.inputs.batches import Batch, Numbers, Reading
+from gridmill.inputs.fields import without_brackets
 from gridmill.puzzle import layout
 
 PUZZLE_NAMES = ("puzzle", "puzzles", "quizzes", "quiz", "question", "questions", "board", "boards", "grid")
@@ -81,6 +82,7 @@ def _completed(text: str, suffix: str, reading: Reading) -> tuple[str, str | Non
     if not suffix:
         return text, None
     if re.match(r"[^:]*[\s,]", text):  # a grid, not the one-line form
+        text = without_brackets(text)
         board = reading.board_in(text)
         if board.fault:  # it may be no board until it has the suffix as its last line
             board = reading.board_in(f"{text.rstrip()}\n{suffix}")

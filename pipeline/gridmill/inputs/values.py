@@ -1,25 +1,18 @@
 """Reads values from JSON or from Python: strings, nested lists, and records that hold either."""
 
 import itertools
-import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-import numpy as np
-import pyarrow as pa
-
 from gridmill.base import columns
 from gridmill.base.errors import UsageError
-from gridmill.inputs.batches import BATCH_ROWS, MAX_CELLS, MAX_LINE_LENGTH, TOO_LARGE, Batch, Reading
+from gridmill.inputs.batches import BATCH_ROWS, MAX_LINE_LENGTH, Batch, Reading
+from gridmill.inputs.fields import LONGEST_BOARD, MAX_DEPTH, NESTED, TOO_LARGE, column_of, text_of
 from gridmill.inputs.tables import ANSWER_NAMES, MAX_COLUMNS, PUZZLE_NAMES, SAMPLE_ROWS, Chooser, normalised
 from gridmill.store.pieces import grouped
-from gridmill_kernels.core.texts import Texts
 
 MAX_PARTS = 625  # the most rows, or cells of a flat list, that one board can have
-LONGEST_BOARD = 300_000  # characters
-MAX_DEPTH = 32
-NESTED = (list, tuple, np.ndarray)
 
 Item = tuple[int, Any, int]
 """A value's position, for messages; the value; and the length of its source text, if it has one."""
@@ -27,57 +20,6 @@ Item = tuple[int, Any, int]
 
 def numbered(values: Iterable[object], first: int = 0) -> Iterator[Item]:
     return zip(itertools.count(first), values, itertools.repeat(0))
-
-
-def text_of(value: object) -> str:
-    """A value as text. Nested lists become lines of comma-separated cells, as a spreadsheet saves them."""
-    if isinstance(value, str):
-        return value if value.isascii() else value.encode(errors="replace").decode()
-    if not isinstance(value, NESTED):
-        return "" if is_missing(value) else text_of(str(value))
-    return _lines_of(value) if _is_small(value) else TOO_LARGE
-
-
-def _is_small(value: Any) -> bool:
-    level, count = [value], 0
-    for _ in range(MAX_DEPTH):
-        if (count := count + sum(len(part) for part in level if getattr(part, "ndim", 1))) > MAX_CELLS:
-            return False
-        level = [part for row in level if getattr(row, "ndim", 1) for part in row if isinstance(part, NESTED)]
-        if not level:
-            return True
-    raise UsageError(f"the input has lists nested more than {MAX_DEPTH} deep")
-
-
-def _lines_of(value: Any) -> str:
-    if isinstance(value, np.ndarray):
-        value = value.tolist()
-    if not isinstance(value, NESTED):
-        return str(value) if type(value) is int else text_of(value)
-    if value and all(isinstance(part, dict) and "role" in part for part in value):  # a chat: its question
-        return next((text_of(turn.get("content")) for turn in value[::-1] if turn["role"] == "user"), "")
-    parts = list(map(_lines_of, value))
-    has_rows = any(isinstance(part, NESTED) or (isinstance(part, str) and len(part) > 2) for part in value)
-    are_rows = has_rows or all(isinstance(v, str) and len(v) == 2 and not v.isdigit() for v in value)
-    return "\n".join(parts) + "\n" if are_rows else ",".join(parts)
-
-
-def is_missing(value: object) -> bool:
-    return not isinstance(value, str | list | dict) and str(value) in ("None", "nan", "<NA>")
-
-
-def column_of(values: Sequence[object]) -> pa.Array:
-    """A column of booleans, integers or floats if all values are; else of text, with structures as JSON."""
-    present = np.array([value is not None for value in values], np.bool_)
-    kinds = {type(value) for value in values if value is not None}
-    if not kinds:
-        return pa.nulls(len(values))
-    if kinds == {bool} or kinds <= {int, float}:
-        numbers = np.array([False if value is None else value for value in values])
-        if numbers.dtype in (np.bool_, np.int64) or (float in kinds and numbers.dtype == np.float64):
-            return columns.from_numpy(numbers, present)
-    texts = (text_of(v) if isinstance(v, str) else json.dumps(v, default=str, skipkeys=True) for v in values)
-    return columns.from_texts(Texts.of(texts), present)
 
 
 def read_items(items: Iterable[Item], reading: Reading) -> Iterator[Batch]:

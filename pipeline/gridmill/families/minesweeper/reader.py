@@ -19,7 +19,7 @@ from gridmill_kernels.core.texts import Texts
 from gridmill_kernels.minesweeper.kernel import normalise
 
 HIDDEN_MARKS = ".?*#_-FfHhXx"  # in a one-line board, any other character is more likely a typo
-TOTAL_NAME = re.compile("(total|n|nb|no|num|number)?(of)?(mine|bomb)(s|s?(count|total|num|number))")
+TOTAL_NAME = re.compile("(total|n|nb|no|num|number)?(of)?(mine|bomb)(s|s?(count|total|num|number))|total")
 MOST_MINES = 10**9 - 1
 
 
