@@ -1,44 +1,87 @@
-"""Reads an answer that lists cells, such as a Minesweeper board's mines, by row and column."""
+"""Reads an answer that lists cells, such as a Minesweeper board's mines, by row and column.
+
+The mines are at (1, 2) and r3c4.            an answer
+The 2 touches the mines at (1, 2), (3, 4).   a remark
+Safe cells: (1, 2), (3, 4).                  neither
+"""
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
+from gridmill.answers.candidates import Candidate, Role
+from gridmill.answers.sections import SENTENCE, sentence_before
 from gridmill.puzzle.answer_format import AnswerFormat
 
-SENTENCE = 80  # characters
-OPENINGS = ' \r\n$[({"*-1.)'  # what may stand between a list and the words that introduce it
-CELL = (
-    r"(?:[Rr](?:ow|OW)?[\"':= ]{0,3}(\d{1,3})[,\"' ]{0,4}[Cc](?i:ol|olumn)?[\"':= ]{0,3}(\d{1,3})(?!\d)"
-    r"|[(\[]\s{0,20}(\d{1,3}) ?[, ] {0,20}(\d{1,3})\s{0,20}[)\]])"
-)
-LIST = re.compile(rf"{CELL}(?:(?:[^\w(\[]|[(\[](?!\s*\d)|\d+[.):]|(?i:and|at|is a|mine)\b){{0,40}}+{CELL})*+")
-OPENING = re.compile(r"(?:```\w*)?\W{0,40}+(?:1[.)]\W{0,9})?")
-ABOUT_MINES = re.compile(r"(?i)(?!.*\b(?:safe|not?)\b)(?:.*\b(?:mine|bomb|answer|final|solution)|\W*$)")
-PASSING = re.compile(r"(?i)\b(?:touch|neighb|adjacent|around|next to|has|clue|check|(?:the|a) mine at)")
-BASE = re.compile(r"(?i)\b(0|zero|1|one)[- ](?:based|index)|(?:from|starting at) (0|zero|1|one)\b")
+CELL = r"""(?:
+      [Rr](?i:ow)? ["':= ]{0,3} \d{1,3} [,"' ]{0,4} (?i:c|col|column) ["':= ]{0,3} \d{1,3}(?!\d)  # r3c4
+    | [(\[] \s{0,20} \d{1,3} [ ]?[, ] \s{0,20} \d{1,3} \s{0,20} [)\]]                             # (3, 4)
+)"""
+BETWEEN_CELLS = r"""(?:
+      \W                         # punctuation
+    | \d+[.):]                   # the number of an item
+    | (?i:and|at|is[ ]a|mine)\b  # (1, 2) is a mine, and
+)"""
+CELLS = re.compile(CELL, re.VERBOSE)
+LIST = re.compile(f"{CELL} (?: {BETWEEN_CELLS}{{0,40}}? {CELL} )*+", re.VERBOSE)
+
+TOPICS = ("mine", "bomb", "answer", "final", "solution")
+ON_TOPIC = re.compile(rf"(?i)\b(?:{'|'.join(TOPICS)})")
+DENIAL = re.compile(r"(?i)\b(?:safe|no|not)\b")
+REASONING = re.compile(r"(?i)\b(?:touch|neighb|adjacent|around|next to|has|clue|check|a mine|the mine at)")
+STATED_BASE = re.compile(r"(?i)\b(?:0|zero|1|one)[- ](?:based|index)|(?:from|starting at) (?:0|zero|1|one)\b")
 
 
-def lists_in(text: str, start: int, form: AnswerFormat) -> Iterator[tuple[int, int, str, bool]]:
-    """Each list's span, the board that it stands for, and whether it is announced as the answer."""
-    for match in LIST.finditer(text, start):
-        before = text[max(0, match.start() - SENTENCE) : match.start()]
-        lead = re.sub(r"```\w*", "", before).rstrip(OPENINGS).rpartition("\n")[2].rpartition(". ")[2]
-        rest = text[match.end() : match.end() + SENTENCE].partition("\n")[0].partition(".")[0]
-        is_alone = OPENING.fullmatch(text, start, match.start()) and not re.search("[a-z]", rest)
-        sentence = f"{lead} {'answer' if is_alone else rest}"
-        if ABOUT_MINES.match(sentence):
-            yield *match.span(), _board_of(match[0], before + rest, form), not PASSING.search(sentence)
+class Cell(NamedTuple):
+    row: int
+    column: int
+
+
+def lists_from_last(text: str, start: int, heading: str, form: AnswerFormat) -> Iterator[Candidate]:
+    """The lists after `start` that stand alone, or in a sentence about the mines or the answer."""
+    lowered = text[max(0, start - SENTENCE) :].lower()
+    is_on_topic = any(topic in lowered for topic in TOPICS)
+    if not is_on_topic and not CELLS.search(text, start, start + SENTENCE):
+        return  # a short cut
+    for listed in reversed(list(LIST.finditer(text, start))):
+        lead = sentence_before(text, listed.start())
+        rest = text[listed.end() : listed.end() + SENTENCE].partition("\n")[0].partition(".")[0]
+        is_alone = listed.start() < SENTENCE and not re.search("[A-Za-z]", text[: listed.start()] + rest)
+        sentence = f"{heading} answer" if is_alone else f"{lead} {rest}"
+        if ON_TOPIC.search(sentence) and not DENIAL.search(sentence):
+            context = heading + text[max(0, listed.start() - SENTENCE) : listed.start()] + rest
+            role = Role.REMARK if REASONING.search(sentence) else Role.ANSWER
+            yield Candidate(_board_of(listed[0], context, form), role, listed.end())
 
 
 def _board_of(listed: str, context: str, form: AnswerFormat) -> str:
+    """The puzzle with the listed cells marked. If one is off the board, then all are, which is wrong."""
+    cells = [Cell(*map(int, re.findall(r"\d+", cell))) for cell in CELLS.findall(listed)]
+    places = _places_of(cells, _base_of(cells, listed, context, form), form)
+    board = list(form.givens)
+    for place in range(len(board)) if places is None else places:
+        board[place] = form.mark
+    return "".join(board)
+
+
+def _base_of(cells: list[Cell], listed: str, context: str, form: AnswerFormat) -> int:
     """Cells count from 1, unless the answer says otherwise, has a 0, or has pairs that fit only from 0."""
-    found = re.findall(CELL, listed)
-    cells = {(int(row or first), int(column or second)) for row, column, first, second in found}
-    puzzle = {(y, x): cell for y, row in enumerate(form.cells.split("/")) for x, cell in enumerate(row)}
-    fits = [all(puzzle.get((y - base, x - base)) in (".", form.mark) for y, x in cells) for base in (0, 1)]
-    if stated := BASE.search(context):
-        base = int(stated[stated.lastindex or 0].lower() in ("1", "one"))
-    else:
-        base = int(all(map(all, cells)) and (fits != [True, False] or bool(found[0][0])))
-    board = puzzle | {(y - base, x - base): form.mark for y, x in cells}
-    return "".join(board.values()) if len(board) == len(puzzle) else form.mark * len(puzzle)
+    if stated := STATED_BASE.search(context):
+        return 0 if re.search("(?i)0|zero", stated[0]) else 1
+    if any(0 in cell for cell in cells):
+        return 0
+    are_pairs = listed[0] in "(["
+    return 0 if are_pairs and _are_open(cells, 0, form) and not _are_open(cells, 1, form) else 1
+
+
+def _are_open(cells: list[Cell], base: int, form: AnswerFormat) -> bool:
+    places, givens = _places_of(cells, base, form), form.givens
+    return places is not None and all(givens[place] in (".", form.mark) for place in places)
+
+
+def _places_of(cells: list[Cell], base: int, form: AnswerFormat) -> list[int] | None:
+    """Each cell's index in the board, or None if one is off the board."""
+    rows, columns = range(base, base + form.height), range(base, base + form.width)
+    if all(row in rows and column in columns for row, column in cells):
+        return [(row - base) * form.width + column - base for row, column in cells]
+    return None

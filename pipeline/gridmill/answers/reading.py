@@ -1,48 +1,57 @@
 """Picks the one board that a reply gives as its answer, so that a model gains nothing by listing guesses.
 
-Every step takes linear time, and none evaluates the text.
+    sections      which part of the reply counts: no thoughts, and answer tags and blocks first
+    markup        LaTeX and HTML to plain text
+    passages      skips the prose, for speed
+    rows          a line to the rows in it
+    grids         rows to boards, each with its role: an answer, a remark or the puzzle
+    coordinates   a list of cells to a board
+
+Every stage takes linear time, none evaluates the text, and none knows the solution.
 """
 
-import functools
-import re
+from collections.abc import Iterable
 
-from gridmill.answers.grids import ANSWER, MISSING, boards_from_last
+from gridmill.answers import sections
+from gridmill.answers.candidates import Candidate, Role, count_gaps
+from gridmill.answers.coordinates import lists_from_last
+from gridmill.answers.grids import grids_from_last
+from gridmill.answers.markup import plain_text
 from gridmill.puzzle.answer_format import AnswerFormat
-
-THINK = "think|thinking|thought|reasoning"
-FILLER = r"\W|and|or|the|your|final|completed|solved|answer|solution|grid|board|rows?|goes|here"
-MENTION = re.compile(  # a pair around a placeholder, or a tag that is quoted or called one
-    rf"(?i)<(?:(answer|{THINK})>(?:{FILLER}){{0,40}}?</\1>"
-    rf"|/?(?:answer|{THINK})>(?=`(?![`\w])| (?-i:tag|block|section|format)))"
-)
-THOUGHT = re.compile(rf"(?i)<({THINK})>(?:[^<]++|<(?!/\1>))*+(?:</\1>)?")
-THOUGHT_END = re.compile(rf"(?i)</(?:{THINK})>")
-TAGGED = re.compile(r"(?i)<answer>((?:[^<]++|<(?!/?answer>))*+)(</answer>)?")
-BALANCED = functools.reduce(lambda inner, _: rf"(?:[^{{}}]++|\{{{inner}\}}?)*+", range(8), "[^}]*+")
-BLOCK = re.compile(rf"```(?:[^`]++|`(?!``))*+`*|~~~(?:[^~]++|~(?!~~))*+~*|\\boxed *\{{{BALANCED}")
 
 
 def board_in(reply: str, form: AnswerFormat) -> str | None:
     """The cells of the answer, as one string. A cell that it lacks is `MISSING`."""
-    text = THOUGHT_END.split(THOUGHT.sub("\n", MENTION.sub(" Tag ", reply)))[-1] if "<" in reply else reply
-    for inside, end_tag in reversed(TAGGED.findall(text)):
-        if (board := _last_board(inside, form)) or end_tag:
-            return board
-    return _last_board(text, form)
+    for section in sections.answers_from_last(reply):
+        if board := _board_in_blocks(section, form) or _last_board(section, form):
+            return board.cells
+    return None
 
 
-def _last_board(text: str, form: AnswerFormat) -> str | None:
-    """Blocks come first, but a board with gaps in one is a draft, which any later board replaces."""
-    found: dict[int, str] = {}
-    has_blocks = "```" in text or "~~~" in text or "\\boxed" in text
-    for block in reversed(list(BLOCK.finditer(text)) if has_blocks else []):
-        boards = boards_from_last(text, *block.span(), form)
-        if board := next((board for kind, board in boards if kind == ANSWER), None):
-            if MISSING in board or ("." in board and not form.mark):
-                break
-            return board
-    for kind, board in boards_from_last(text, 0, len(text), form):
-        if kind == ANSWER:
-            return board
-        found.setdefault(kind, board)
-    return found[min(found)] if found else None
+def _board_in_blocks(text: str, form: AnswerFormat) -> Candidate | None:
+    """The answer in the last block that holds one. If it has gaps, it is only a draft."""
+    for heading, block in sections.blocks_from_last(text):
+        board = _last_board(block, form, heading)
+        if board and board.role is Role.ANSWER:
+            return None if count_gaps(board.cells, form) else board
+    return None
+
+
+def _last_board(text: str, form: AnswerFormat, heading: str = "") -> Candidate | None:
+    text = plain_text(text)
+    grid = _best(grids_from_last(text, heading, form))
+    if not form.mark:
+        return grid
+    start = grid.end if grid and grid.role is Role.ANSWER else 0
+    listed = _best(lists_from_last(text, start, heading, form))
+    return _best(filter(None, [listed, grid]))
+
+
+def _best(candidates: Iterable[Candidate]) -> Candidate | None:
+    """The first candidate of the best role. Nothing after an answer is read."""
+    others = []
+    for candidate in candidates:
+        if candidate.role is Role.ANSWER:
+            return candidate
+        others.append(candidate)
+    return min(others, key=lambda other: other.role, default=None)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
-from gridmill.answers.grids import MISSING, changed_givens
+from gridmill.answers.candidates import MISSING, count_gaps, count_givens, kept_givens
 from gridmill.answers.prompts import answer_format_for, prompt_for
 from gridmill.answers.reading import board_in
 from gridmill.base import columns
@@ -69,8 +69,9 @@ def judge(
         return Judgement(1.0, board, "correct")
     solutions = _solutions(chosen, options, puzzle) if partial else []
     credit = max((_credit(form.cells, board, solution) for solution in solutions), default=0.0)
-    has_gaps = MISSING in board or ("." in board and not form.empty)
-    return Judgement(credit, board.replace(MISSING, "."), "incomplete" if has_gaps else "wrong")
+    return Judgement(
+        credit, board.replace(MISSING, "."), "incomplete" if count_gaps(board, form) else "wrong"
+    )
 
 
 def _posed(family: str, puzzle: str, words: object) -> tuple[Family[Any], TextForm, str]:
@@ -97,7 +98,8 @@ def _text_of(answer: object) -> str:
 def _is_solution(family: Family[Any], options: TextForm, puzzle: str, board: str) -> bool:
     if not family.obeys_rules:
         return not any(family.check(options, columns.from_strings([puzzle]), columns.from_strings([board])))
-    return not changed_givens(puzzle[: len(board)], board) and family.obeys_rules(options, puzzle, board)
+    keeps_givens = kept_givens(puzzle, board) == count_givens(puzzle[: len(board)])
+    return keeps_givens and family.obeys_rules(options, puzzle, board)
 
 
 @functools.cache
@@ -109,15 +111,16 @@ def _defaults(family: str) -> TextForm:
 def _as_solution(cells: str, form: AnswerFormat) -> str:
     """The answer's cells in the form of the `solution` column."""
     if form.empty:
-        pairs = zip(form.cells.replace("/", ""), cells, strict=True)
+        pairs = zip(form.givens, cells, strict=True)
         cells = "".join(["." if given == "." and cell in form.empty else cell for given, cell in pairs])
     return "/".join(chunks(cells, form.width)) if "/" in form.cells else cells
 
 
 def _solutions(family: Family[Any], options: TextForm, puzzle: str) -> list[str]:
     """The first few solutions. If none is found quickly, searches much longer for a single one."""
+    solution_size = len(answer_format_for(family, puzzle).cells) + len(puzzle)  # it may repeat a suffix
     for budget, limit in ((LISTING_TICKS, MAX_SOLUTIONS), (100 * LISTING_TICKS, 1)):
-        findings, found = Findings(Texts.of([puzzle])), TextBuffer(limit, limit * len(puzzle))
+        findings, found = Findings(Texts.of([puzzle])), TextBuffer(limit, limit * solution_size)
         problem, arena = family.problem_for(options, family.lister), pooled_arena(JobOptions().memory)
         Sweep(problem, arena, findings, budget=budget, limit=limit).run(found)
         if len(found) or findings.endings[0] in (Ending.EXHAUSTED, Ending.INVALID):

@@ -1,6 +1,6 @@
 """What a model's answer to one puzzle looks like."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 
@@ -14,3 +14,19 @@ class AnswerFormat(NamedTuple):
     """Symbols that an answer may write in an open cell that the solution leaves as a dot."""
     mark: str = ""
     """A symbol whose cells an answer may list by their coordinates, in place of a grid."""
+    totals: Sequence[str] = ()
+    """The numbers under the columns, which are no row of the answer."""
+
+    @property
+    def givens(self) -> str:
+        """`cells`, with nothing between the rows."""
+        return self.cells.replace("/", "")
+
+    @property
+    def height(self) -> int:
+        return len(self.givens) // self.width
+
+    @property
+    def characters(self) -> str:
+        """All that cells are written with."""
+        return "".join(self.spellings)

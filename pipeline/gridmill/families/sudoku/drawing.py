@@ -69,5 +69,5 @@ def answer_format(puzzle: str) -> AnswerFormat:
     digits = SYMBOLS[: max(box.side, 9)]
     numbers = {str(number): digit for number, digit in enumerate(digits, 1)}
     return AnswerFormat(
-        cells, box.side, {digit: digit for digit in digits} | numbers | dict.fromkeys(".0_?", ".")
+        cells, box.side, {digit: digit for digit in digits} | numbers | dict.fromkeys(".0_?X", ".")
     )

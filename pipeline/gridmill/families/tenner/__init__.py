@@ -27,7 +27,7 @@ INSTRUCTIONS = (
     "Fill the grid so that each row has the digits 0 to 9 once each, cells that touch, even at a corner, "
     "differ, and each column adds up to the sum under it. A digit may repeat in a column."
 )
-SPELLINGS = {digit: digit for digit in string.digits} | dict.fromkeys("._?", ".")
+SPELLINGS = {digit: digit for digit in string.digits} | dict.fromkeys("._?X", ".")
 TOUCHING = re.compile(r"(\d).{9,11}\1")  # in a one-line board, equal digits one row apart
 
 
@@ -55,6 +55,11 @@ def picture(board: str, puzzle: str | None) -> Picture:
     rows, sums = split_board(board)
     squares = digit_squares("".join(rows), puzzle and puzzle.replace("/", ""))
     return Picture(chunks(squares, COLUMNS), totals=sums)
+
+
+def answer_format(puzzle: str) -> AnswerFormat:
+    grid, _, sums = puzzle.partition(":")
+    return AnswerFormat(grid, COLUMNS, SPELLINGS, totals=sums.split(","))
 
 
 def prompt(puzzle: str, solution: str) -> str:
@@ -93,5 +98,5 @@ FAMILY = Family(
     printers={"compare": print_comparison},
     suffix=Suffix("sums", COLUMNS),
     prompt=prompt,
-    answer_format=lambda puzzle: AnswerFormat(puzzle.partition(":")[0], COLUMNS, SPELLINGS),
+    answer_format=answer_format,
 )

@@ -1,0 +1,43 @@
+r"""Turns LaTeX and HTML into plain text. Braces, `&` and `|` stay, as all punctuation just separates cells.
+
+>>> plain_text(r"\mathbf{A} & \# \\ <b>B</b> & C").split("\n")
+['', ' {A} & # ', '  B  & C']
+"""
+
+import re
+
+LATEX = re.compile(
+    r"""\\(?: begin\{(?:array|tabular)\} [ ]? \{ (?:[^{}]|\{[^{}]{0,9}\}){0,99} \}  # \begin{array}{c|p{1cm}}
+            | (?:begin|end|[a-z]{0,4}color|cline|[hv]space) \{[^{}]{0,20}\}         # \textcolor{red}
+            | \\ (?:\[\w{3,4}\])?                                                   # \\ and \\[2pt]
+            | [A-Z]?[a-z]+                                                          # \mathbf, but \n of \nCAB
+            | [#_*;:]                                                               # \#
+    )""",
+    re.VERBOSE,
+)
+HTML = re.compile(
+    r"""<(?: /?[a-z]++ (?:[ ][^<>]{0,80})? /?>  # <td class="given">
+           | \|\w{1,20}\|>                      # <|im_end|>, which ends a chat message
+    )""",
+    re.VERBOSE,
+)
+LINE_BREAKS = ["\\\\", r"\end", r"\newline", r"\cr", r"\n", "<br>", "<br/>", "<br />", "</tr>", "</p>"]
+MEANINGS = dict.fromkeys(LINE_BREAKS, "\n") | {
+    r"\#": "#",
+    r"\blacksquare": "#",
+    r"\_": "_",
+    r"\cdot": ".",
+    r"\square": ".",
+    r"\*": "*",
+    r"\ast": "*",
+    r"\times": "X",
+}
+
+
+def plain_text(text: str) -> str:
+    """Starts with a line break, so that every line has one before it."""
+    return "\n" + HTML.sub(_meaning, LATEX.sub(_meaning, text))
+
+
+def _meaning(markup: re.Match[str]) -> str:
+    return MEANINGS.get(markup[0].partition("[")[0].partition("{")[0], " ")
