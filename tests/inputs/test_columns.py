@@ -51,6 +51,13 @@ def test_a_chat_gives_its_question_and_never_its_target(tmp_path):
         read_text("sudoku", chats(lambda _: "See the picture."), tmp_path)
 
 
+def test_one_chat_is_one_puzzle(tmp_path):
+    messages = [{"role": "user", "content": A}, {"role": "assistant", "content": SOLUTIONS[0]}]
+    turns = [{"from": "human", "value": A}, {"from": "gpt", "value": SOLUTIONS[0]}]
+    for document in (messages, {"messages": messages}, {"conversations": turns}):
+        assert read_text("sudoku", json.dumps(document), tmp_path) == [A]
+
+
 def test_a_row_may_start_with_a_hash(tmp_path, caplog):
     text = f"tag,puzzle\n#hard,{A}\n# a remark, in two parts\n//easy,{B}\n"
     assert kept(text, tmp_path, "tag") == ["#hard", "//easy"]
@@ -82,11 +89,13 @@ def test_text_in_a_value_is_never_rewritten(write, tmp_path):
         json.dumps(PAIRS),
         "\n".join(json.dumps([n, s, p]) for n, (p, s) in enumerate(PAIRS)),
         json.dumps({"data": [[grid, np.ones((9, 9), int).tolist()] for grid in GRIDS.tolist()]}),
+        json.dumps(dict(PAIRS)),
+        json.dumps(dict(enumerate(PAIRS))),
         json.dumps({"p1": A, "p2": B}),
         json.dumps({"puzzles": {"17": GRIDS[0].tolist(), "4": GRIDS[1].tolist()}}),
         json.dumps({"mon": {"puzzle": A, "stars": 1}, "tue": {"puzzle": B, "stars": 2}}),
     ],
-    ids=range(16),
+    ids=range(18),
 )
 def test_a_layout_of_values(text, tmp_path):
     assert read_text("sudoku", text, tmp_path) == BOARDS
@@ -149,6 +158,11 @@ def test_a_total_in_its_own_column(name, tmp_path, caplog):
     assert caplog.text.count(f"completed each board with the column {name}") == 1
     for text in (frame.to_csv(), frame.to_json(), frame.to_json(orient="records", lines=True)):
         assert read_text("minesweeper", text, tmp_path) == expected
+
+
+def test_a_total_outside_the_list_gets_a_notice(caplog):
+    assert read("minesweeper", {"total": 2, "boards": ["1./..", "2./.."]}) == ["1./..", "2./.."]
+    assert "total is not read" in caplog.text
 
 
 def test_two_totals_must_agree(tmp_path):

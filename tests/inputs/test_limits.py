@@ -1,8 +1,10 @@
 """A small file that unpacks to far more than its puzzles need is refused, and an honest one is read."""
 
 import gzip
+import io
 import json
 import lzma
+import sys
 
 import numpy as np
 import pyarrow as pa
@@ -46,6 +48,15 @@ def test_puzzles_pay_for_the_lines_and_bytes_around_them(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "FREE_LINES", 100_000)
     data = gzip.compress(("id,puzzle\n" + f"1,{PUZZLE}\n" * 120_000).encode())
     assert len(read_text("sudoku", data, tmp_path)) == 120_000
+
+
+def test_a_pipe_is_measured_as_it_arrives(monkeypatch):
+    honest = (json.dumps({"puzzle": PUZZLE, "note": WIDE}) + "\n").encode() * 100
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(honest)))
+    assert read("sudoku", "-") == [PUZZLE] * 100
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(gzip.compress(honest))))
+    with pytest.raises(UsageError, match="standard input unpacks to over 100 times"):
+        read("sudoku", "-")
 
 
 def tree(depth):

@@ -114,12 +114,15 @@ def _interpretations(head: str, separator: str, reading: Reading) -> Iterator[Ta
         first_line = rows[0].line if rows else records[top].line + 1
         return Table(separator, records[:top], names, has_header, sample, first_line)
 
-    leading = (row for row in records[:MAX_TITLE_ROWS] if not _is_filler(row, 0, reading))
+    rows = (row for row in records[:MAX_TITLE_ROWS] if not _is_filler(row, 0, reading))
+    leading = next(
+        grouped(rows, lambda row: sum(len(field) > 2 for field in row.fields), 2 * MAX_COLUMNS), []
+    )
     top = next((records.index(row) for row in leading if reading.puzzles_among(row.fields)), len(records))
     while 0 < top < len(records) and _are_numbered_rows(records[top - 1], records[top]):
         top -= 1  # the row above is data too, with an invalid puzzle
     above = range(min(top, MAX_TITLE_ROWS))
-    guesses = [table(n, has_header=True) for n in above if _has_puzzle_name(records[n].fields, reading)]
+    guesses = [table(n, has_header=True) for n in above if _has_puzzle_name(records[n].fields, reading)][:3]
     if top < len(records):
         width = len(records[top].fields)
         headers = [row for row in above if _is_header(records[row].fields, width)]
@@ -168,12 +171,12 @@ def _is_title(record: Record) -> bool:
 def _is_comment(fields: Sequence[str], width: int, reading: Reading) -> bool:
     """`width` is the header's, or 0 without one. Under a header, a field such as #7 or #hard starts a row."""
     first = fields[0].strip()
-    if not first.startswith(layout.COMMENT_MARKS):
+    if not (SPACED_COMMENT.fullmatch(first) if reading.rows_look_like_boards else layout.is_comment(first)):
         return False
-    if reading.rows_look_like_boards:
-        return SPACED_COMMENT.fullmatch(first) is not None and (first != "#" or len(fields) != width)
-    is_tag = re.fullmatch("#[0-9]{1,9}", first) or any(map(LIKE_A_BOARD.search, fields[1:]))
-    return not (len(fields) == width and is_tag)
+    has_a_board = any(
+        LIKE_A_BOARD.search(text) or re.fullmatch(r"[\w.]{16,}", text) for text in fields[1:width]
+    )
+    return not (len(fields) == width and (has_a_board or re.fullmatch("#[0-9]{1,9}", first)))
 
 
 def _is_filler(record: Record, width: int, reading: Reading) -> bool:

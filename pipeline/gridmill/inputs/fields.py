@@ -16,6 +16,7 @@ from gridmill.base.errors import UsageError
 from gridmill_kernels.core.texts import Texts
 
 NESTED = (list, tuple, np.ndarray)
+CHAT_KEYS = ({"role", "content"}, {"from", "value"})
 MAX_DEPTH = 32
 MAX_CELLS = 1 << 17  # in the nested lists of one value
 TOO_LARGE = f"a list of over {MAX_CELLS:,} items"  # stands in for its text
@@ -49,12 +50,20 @@ def _lines_of(value: Any) -> str:
         value = value.tolist()
     if not isinstance(value, NESTED):
         return str(value) if type(value) is int else text_of(value)
-    if value and all(isinstance(part, dict) and "role" in part for part in value):  # a chat: its question
-        return next((text_of(turn.get("content")) for turn in value[::-1] if turn["role"] == "user"), "")
+    if is_chat(value):
+        turns = (turn for turn in value[::-1] if turn.get("role", turn.get("from")) in ("user", "human"))
+        return next((text_of(turn.get("content", turn.get("value"))) for turn in turns), "")
     parts = list(map(_lines_of, value))
     has_rows = any(isinstance(part, NESTED) or (isinstance(part, str) and len(part) > 2) for part in value)
     are_rows = has_rows or all(isinstance(v, str) and len(v) == 2 and not v.isdigit() for v in value)
     return "\n".join(parts) + "\n" if are_rows else ",".join(parts)
+
+
+def is_chat(value: object) -> bool:
+    """True for a list of chat messages. Its text is the user's last one."""
+    if not isinstance(value, list) or not value:
+        return False
+    return all(isinstance(turn, dict) and any(turn.keys() >= keys for keys in CHAT_KEYS) for turn in value)
 
 
 def is_missing(value: object) -> bool:

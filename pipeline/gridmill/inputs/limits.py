@@ -1,7 +1,9 @@
 """Stops a small file that unpacks to far more than its puzzles need, while honest files of any size pass."""
 
+import io
 import math
 from collections.abc import Iterable, Iterator
+from typing import IO
 
 from gridmill.base.decoding import count_lines
 from gridmill.base.errors import UsageError
@@ -27,6 +29,9 @@ class Meter:
         if self._lines > FREE_LINES:
             raise UsageError(f"{self._name} goes on for over {FREE_LINES:,} lines without ending a puzzle")
 
+    def allow(self, size: int) -> None:
+        self._most_bytes += PACKING_RATIO * size
+
     def check(self, size: int) -> None:
         if size > self._most_bytes:
             raise UsageError(f"{self._name} unpacks to over {PACKING_RATIO} times its size; save it unpacked")
@@ -50,3 +55,19 @@ class Meter:
         for block in blocks:
             self.charge(lines=count_lines(block))
             yield block
+
+
+class Pipe(io.RawIOBase):
+    """A stream whose size is not known. It tells a meter of its bytes as they arrive."""
+
+    def __init__(self, stream: IO[bytes], meter: Meter) -> None:
+        self._stream, self._meter = stream, meter
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: memoryview, /) -> int:  # type: ignore[override]
+        data = self._stream.read(len(buffer))
+        buffer[: len(data)] = data
+        self._meter.allow(len(data))
+        return len(data)

@@ -3,9 +3,9 @@
 It may be a file, a folder, a dataset, standard input, a typed puzzle or Python data.
 """
 
+import contextlib
 import io
 import itertools
-import math
 import os
 import re
 import sys
@@ -21,7 +21,7 @@ from gridmill.inputs.arrow_tables import is_arrow, read_columns, read_table
 from gridmill.inputs.batches import BATCH_ROWS, Batch, Reading
 from gridmill.inputs.fields import NESTED, is_missing, text_of
 from gridmill.inputs.files import NOT_DATA, at_least_one, read_stream
-from gridmill.inputs.limits import Meter
+from gridmill.inputs.limits import Meter, Pipe
 from gridmill.inputs.options import ReadingOptions
 from gridmill.inputs.values import items_in, numbered, read_items, read_puzzles
 from gridmill.puzzle.text import TextForm
@@ -96,20 +96,22 @@ def _read_typed(text: str, reading: Reading) -> Iterator[Batch]:
 def _read_path(path: Path, reading: Reading) -> Iterator[Batch]:
     reading = reading._replace(name="standard input" if str(path) == "-" else str(path))
     try:
-        if str(path) == "-":
-            yield from at_least_one(read_stream(sys.stdin.buffer, reading), reading.name)
-        elif path.is_dir():
+        if str(path) != "-" and path.is_dir():
             yield from at_least_one(_read_folder(path, reading), reading.name)
         else:
-            size = path.stat().st_size if path.is_file() else math.inf
-            reading = reading._replace(meter=Meter(reading.name, size))
-            with path.open("rb") as file:
-                yield from at_least_one(read_stream(file, reading), reading.name)
+            yield from at_least_one(_read_file(path, reading), reading.name)
     except FileNotFoundError:
         raise UsageError(f"there is no file or folder {path}") from None
     except (OSError, pa.ArrowException, UnicodeDecodeError) as error:
         reason = getattr(error, "strerror", None) or str(error).partition("\n")[0]
         raise UsageError(f"cannot read {path}: {reason}") from None
+
+
+def _read_file(path: Path, reading: Reading) -> Iterator[Batch]:
+    is_regular = str(path) != "-" and path.is_file()
+    reading = reading._replace(meter=Meter(reading.name, path.stat().st_size if is_regular else 0))
+    with contextlib.nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb") as file:
+        yield from read_stream(file if is_regular else io.BufferedReader(Pipe(file, reading.meter)), reading)
 
 
 def _read_folder(path: Path, reading: Reading) -> Iterator[Batch]:

@@ -217,6 +217,8 @@ class Chooser:
     def _puzzles(self, plan: Plan) -> list[str]:
         """The sample's valid boards, if they are at least half of it."""
         values = [text for text in self._texts(plan) if text.strip()]
+        if not self._reading.puzzles_among(values[:: SAMPLE_ROWS // 4] + values[1:2]):  # a quick look first
+            return []
         puzzles = self._reading.puzzles_among(values)
         return puzzles if 2 * len(puzzles) >= len(values) else []
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from gridmill.base import columns
-from gridmill.base.errors import UsageError
+from gridmill.base.errors import UsageError, log
 from gridmill.inputs.batches import BATCH_ROWS, MAX_LINE_LENGTH, Batch, Reading
-from gridmill.inputs.fields import LONGEST_BOARD, MAX_DEPTH, NESTED, TOO_LARGE, column_of, text_of
+from gridmill.inputs.fields import LONGEST_BOARD, MAX_DEPTH, NESTED, TOO_LARGE, column_of, is_chat, text_of
 from gridmill.inputs.tables import ANSWER_NAMES, MAX_COLUMNS, PUZZLE_NAMES, SAMPLE_ROWS, Chooser, normalised
 from gridmill.store.pieces import grouped
 
@@ -80,7 +80,7 @@ def _form_one_board(values: Sequence[object], reading: Reading) -> bool:
 
 def _is_puzzle(value: Any, reading: Reading) -> bool:
     """False for a list of one valid puzzle and some invalid ones, which the parser would take for titles."""
-    is_list = isinstance(value, NESTED)
+    is_list = isinstance(value, NESTED) and not is_chat(value)
     if isinstance(value, dict) or (is_list and (len(value) > MAX_PARTS or dict in map(type, value))):
         return False
     text = text_of(value)
@@ -110,16 +110,20 @@ def items_in(document: Any, reading: Reading) -> Iterable[object]:
         keys = [key for key, value in entries if _contains_puzzles(key, value, reading)]
         if not (keys := [key for key in keys if str(key) == reading.options.column] or keys):
             break
-        first = document[keys[0]]
-        if isinstance(first, NESTED) and any(_is_puzzle(part, reading) for part in first[:SAMPLE_ROWS]):
+        first, lists = document[keys[0]], {}
+        if isinstance(first, NESTED) and _has_a_puzzle(first, reading):
             lists = {k: v for k, v in entries if isinstance(v, NESTED) and len(v) == len(first)}
-            if lists.keys() >= set(keys):
-                return (dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True))
+        for key in (
+            key for key, _ in entries if key not in lists and reading.reader.is_suffix_column(str(key))
+        ):
+            log.warning("%s: %s is not read, because it is outside the list of boards", reading.name, key)
+        if lists.keys() >= set(keys):
+            return (dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True))
         if len(keys) > 1:
             names = ", ".join(str(key)[:30] for key in keys[:SAMPLE_ROWS])
             raise UsageError(f"{reading.name} has several lists, {names}; put one of them in a file")
         document = first
-    return document if isinstance(document, list) else [document]
+    return document if isinstance(document, list) and not is_chat(document) else [document]
 
 
 def _table_in(document: dict[Any, Any], reading: Reading) -> Iterable[object] | None:
@@ -137,10 +141,15 @@ def _table_in(document: dict[Any, Any], reading: Reading) -> Iterable[object] | 
             return ({name: column[key] for name, column in document.items()} for key in inner)
         if (are_alike and _are_ids(document)) or all(_has_a_puzzle(v.values(), reading) for v in values):
             return ({"id": key} | value for key, value in document.items())
-    is_keyed = reading.options.column is None and _are_ids(document, numbered=len(values) < 3)
-    if is_keyed and 2 * sum(_is_puzzle(value, reading) for value in values) > len(values):
+    if reading.options.column is not None or not values:
+        return None
+    if _is_puzzle(next(iter(document)), reading):  # each puzzle is the key of its solution
+        return document.items()
+    if not _are_ids(document, numbered=len(values) < 3):
+        return None
+    if 2 * sum(_is_puzzle(value, reading) for value in values) > len(values):
         return ({"id": key, "puzzle": value} for key, value in document.items())
-    return None
+    return document.values() if len(values) > 1 and all(_is_row(v, reading) for v in values) else None
 
 
 def _are_ids(keys: Iterable[object], *, numbered: bool = True) -> bool:
@@ -153,9 +162,10 @@ def _has_a_puzzle(values: Iterable[object], reading: Reading) -> bool:
     return any(_is_puzzle(value, reading) for value in itertools.islice(values, SAMPLE_ROWS))
 
 
-def _contains_puzzles(key: object, value: object, reading: Reading, depth: int = 0) -> bool:
+def _contains_puzzles(key: object, value: Any, reading: Reading, depth: int = 0) -> bool:
     """True if there is a puzzle, at any depth, among the first few entries of a list or a record."""
-    if ANSWER_NAMES.search(str(key)) or depth > MAX_DEPTH or not isinstance(value, (dict, *NESTED)):
+    is_container = isinstance(value, (dict, *NESTED)) and not is_chat(value)
+    if not is_container or depth > MAX_DEPTH or ANSWER_NAMES.search(str(key)):
         return False
     parts = value.items() if isinstance(value, dict) else zip(itertools.repeat(""), value)
     return any(
