@@ -24,7 +24,7 @@ from gridmill.store.pieces import grouped
 SEPARATORS = "\t,;| "
 NO_SEPARATOR = "\x1f"  # a character that text does not contain, for reading a single column
 MAX_RECORD_LENGTH = 4 * MAX_LINE_LENGTH
-MAX_TITLE_ROWS = 30
+MAX_TITLE_ROWS, MAX_TITLE_FIELDS = 30, 500
 FILLER_LENGTH = 64  # so many characters take as long to skip as a blank line
 SPACED_COMMENT = re.compile(r"(#+|//)([ \t].*)?")
 HORIZONTAL_RULE = re.compile(r"[:=+ ]*+-[-:=+ ]*+")  # under a header, in Markdown or psql output
@@ -116,7 +116,7 @@ def _interpretations(head: str, separator: str, reading: Reading) -> Iterator[Ta
 
     rows = (row for row in records[:MAX_TITLE_ROWS] if not _is_filler(row, 0, reading))
     leading = next(
-        grouped(rows, lambda row: sum(len(field) > 2 for field in row.fields), 2 * MAX_COLUMNS), []
+        grouped(rows, lambda row: sum(len(field) > 2 for field in row.fields), MAX_TITLE_FIELDS), []
     )
     top = next((records.index(row) for row in leading if reading.puzzles_among(row.fields)), len(records))
     while 0 < top < len(records) and _are_numbered_rows(records[top - 1], records[top]):

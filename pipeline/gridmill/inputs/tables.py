@@ -21,6 +21,7 @@ ANSWER_NAMES = re.compile("(?i)solution|(?<!un)solved|(?<!un)answer|deduced")
 TRAINING_TARGETS = re.compile("(?i)ideal|target|label|output|completion|response")
 SAMPLE_ROWS = 20
 SAMPLE_CHARACTERS = 1 << 20
+CHARACTERS_PER_TRY = 1000  # trying any text as a board takes as long as reading so many characters
 MAX_COLUMNS = 1000
 MAX_COLUMNS_NAMED = 12  # in a message
 MIN_CELLS = 16
@@ -119,6 +120,7 @@ class Chooser:
         if column is None and (len(chosen) > 1 or normalised(self._names[chosen[0]]) not in PUZZLE_NAMES):
             what = f"{'column' if len(chosen) == 1 else 'columns'} {self._list(chosen)}"
             log.warning("%s: read the puzzles from the %s; --column names another", reading.name, what)
+        self._characters_left = SAMPLE_CHARACTERS  # afresh, for the suffixes
         unused = [] if self._is_answer(chosen[0]) else [i for i in self._suffixes if i not in chosen]
         return Plan(places, [index for index in unused if self._completes(places, index)], kept)
 
@@ -188,6 +190,7 @@ class Chooser:
         lists = [i for i in positions if re.fullmatch("(?s)[^ a-z]*[,\n].*", "".join(self._sample_of(i)[:1]))]
         if len(lists) > 1:
             candidates.append([[i] for i in sorted(lists, key=lambda i: "\n" not in self._sample_of(i)[0])])
+        self._characters_left = max(self._characters_left, SAMPLE_CHARACTERS // 4)  # cells may have spent it
         found = [(places, puzzles) for places in candidates if (puzzles := self._puzzles(Plan(places)))]
         return max(found, key=lambda item: "." in "".join(item[1]))[0] if found else None
 
@@ -217,7 +220,9 @@ class Chooser:
     def _puzzles(self, plan: Plan) -> list[str]:
         """The sample's valid boards, if they are at least half of it."""
         values = [text for text in self._texts(plan) if text.strip()]
-        if not self._reading.puzzles_among(values[:: SAMPLE_ROWS // 4] + values[1:2]):  # a quick look first
+        few = values[:: SAMPLE_ROWS // 3] + values[1:2]  # most columns need no longer look than this
+        self._characters_left -= CHARACTERS_PER_TRY * sum(len(text) > 2 for text in few)
+        if not self._reading.puzzles_among(few):
             return []
         puzzles = self._reading.puzzles_among(values)
         return puzzles if 2 * len(puzzles) >= len(values) else []
