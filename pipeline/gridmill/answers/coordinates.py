@@ -5,6 +5,7 @@ The 2 touches the mines at (1, 2), (3, 4).   a remark
 Safe cells: (1, 2), (3, 4).                  neither
 """
 
+import itertools
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -25,6 +26,7 @@ BETWEEN_CELLS = r"""(?:
 CELLS = re.compile(CELL, re.VERBOSE)
 LIST = re.compile(f"{CELL} (?: {BETWEEN_CELLS}{{0,40}}? {CELL} )*+", re.VERBOSE)
 
+FIRST_WINDOW = 4000  # characters
 TOPICS = ("mine", "bomb", "answer", "final", "solution")
 ON_TOPIC = re.compile(rf"(?i)\b(?:{'|'.join(TOPICS)})")
 DENIAL = re.compile(r"(?i)\b(?:safe|no|not)\b")
@@ -39,11 +41,7 @@ class Cell(NamedTuple):
 
 def lists_from_last(text: str, start: int, heading: str, form: AnswerFormat) -> Iterator[Candidate]:
     """The lists after `start` that stand alone, or in a sentence about the mines or the answer."""
-    lowered = text[max(0, start - SENTENCE) :].lower()
-    is_on_topic = any(topic in lowered for topic in TOPICS)
-    if not is_on_topic and not CELLS.search(text, start, start + SENTENCE):
-        return  # a short cut
-    for listed in reversed(list(LIST.finditer(text, start))):
+    for listed in _matches_from_last(text, start):
         lead = sentence_before(text, listed.start())
         rest = text[listed.end() : listed.end() + SENTENCE].partition("\n")[0].partition(".")[0]
         is_alone = listed.start() < SENTENCE and not re.search("[A-Za-z]", text[: listed.start()] + rest)
@@ -52,6 +50,21 @@ def lists_from_last(text: str, start: int, heading: str, form: AnswerFormat) -> 
             context = heading + text[max(0, listed.start() - SENTENCE) : listed.start()] + rest
             role = Role.REMARK if REASONING.search(sentence) else Role.ANSWER
             yield Candidate(_board_of(listed[0], context, form), role, listed.end())
+
+
+def _matches_from_last(text: str, start: int) -> Iterator[re.Match[str]]:
+    """Searches as little of a long text as it can, since reasoning may name a cell in every sentence."""
+    lowered = text[max(0, start - SENTENCE) :].lower()
+    if not any(topic in lowered for topic in TOPICS):
+        yield from itertools.islice(LIST.finditer(text, start), 1)  # only the first list can stand alone
+        return
+    end, size = len(text), FIRST_WINDOW
+    while end - size > start:
+        uncut = end - size + 2 * SENTENCE  # the window may have cut a list that seems to start before this
+        matches = [match for match in LIST.finditer(text, end - size, end) if match.start() > uncut]
+        yield from reversed(matches)
+        end, size = matches[0].start() if matches else end, 8 * size
+    yield from reversed(list(LIST.finditer(text, start, end)))
 
 
 def _board_of(listed: str, context: str, form: AnswerFormat) -> str:

@@ -145,9 +145,12 @@ def _role_of(cells: str, rows: list[Row], heading: str, form: AnswerFormat) -> R
     if _lead_of(rows[-1]) is Lead.OTHER or any(map(OTHER_HEADING.fullmatch, [heading, rows[0].lead])):
         return Role.REMARK
     is_repetitive = len(rows) > 2 and all(row.cells == rows[0].cells for row in rows)  # each row, sorted
-    is_checking = CHECKING.search(" ".join([heading, *(row.lead + row.note for row in rows)]))
-    signs = [is_short, is_strange, is_repetitive, bool(is_checking)]
-    return Role.REMARK if sum(signs) >= 2 else Role.ANSWER  # an answer may well show one sign of a remark
+    oddities = is_short + is_strange + is_repetitive  # a wrong answer may well have one of them
+    return Role.REMARK if oddities > 1 or (oddities and _is_checked(rows, heading)) else Role.ANSWER
+
+
+def _is_checked(rows: list[Row], heading: str) -> bool:
+    return bool(CHECKING.search(" ".join([heading, *(row.lead + row.note for row in rows)])))
 
 
 def _is_strange(cells: str, givens: str) -> bool:

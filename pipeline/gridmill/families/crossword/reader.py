@@ -9,7 +9,6 @@ from typing import NamedTuple
 from pydantic import field_validator
 from typing_extensions import override
 
-from gridmill.base import columns
 from gridmill.base.columns import Mask
 from gridmill.base.errors import UsageError, log
 from gridmill.base.options import option
@@ -46,7 +45,8 @@ class CrosswordText(TextForm):
         return SLOT_LENGTHS
 
     def read(self, lines: Texts) -> tuple[Texts, Mask]:
-        if self.black is None and not columns.containing(lines, OPEN_MARKS).any():
+        data = lines.data[: lines.offsets[len(lines)]].tobytes()
+        if self.black is None and not any(mark in data for mark in OPEN_MARKS.encode()):
             return normalise(lines, self.slot_lengths())
         texts = [lines[index] for index in range(len(lines))]
         boards, valid = normalise(

@@ -1,5 +1,6 @@
 """The rules of a valid fill, both as a search problem and as an independent check in NumPy."""
 
+import functools
 import os
 from collections.abc import Iterable, Iterator
 from typing import Self
@@ -10,12 +11,32 @@ from numpy.typing import NDArray
 from gridmill.base.columns import Integers, Mask
 from gridmill.base.errors import UsageError
 from gridmill.base.options import option
-from gridmill.families.crossword.boards import BLACK, OPEN, cells_of, slots_of
-from gridmill.families.crossword.word_files import scores_in
-from gridmill.families.crossword.word_list import WordList, WordOptions
+from gridmill.families.crossword.boards import BLACK, OPEN, RUN, SLOT_LENGTHS, cells_of, slots_of
+from gridmill.families.crossword.word_files import DEFAULT_SCORE, scores_in
+from gridmill.families.crossword.word_list import WordGroup, WordList, WordOptions
 from gridmill.puzzle.checking import Grids
 from gridmill_kernels.core.search import Problem
 from gridmill_kernels.crossword.kernel import CrosswordProblem
+
+
+class WordBank(WordList):
+    """The few words that come with one answer. They are sorted and indexed only if a search needs that."""
+
+    def __init__(self, entries: list[str]) -> None:
+        if all(entry.isascii() and entry.isalpha() and len(entry) in SLOT_LENGTHS for entry in entries):
+            self._scores = dict.fromkeys(map(str.upper, entries), DEFAULT_SCORE)
+        else:
+            self._scores = scores_in("\n".join(entries))[0]
+        if not self._scores:
+            raise UsageError("words has no entry of 2 to 25 letters")
+
+    @functools.cached_property
+    def _groups(self) -> dict[int, WordGroup]:  # type: ignore[override]
+        return WordList(self._scores)._groups
+
+    @property
+    def lengths(self) -> frozenset[int]:
+        return frozenset(map(len, self._scores))
 
 
 class CrosswordRules(WordOptions):
@@ -34,7 +55,8 @@ class CrosswordRules(WordOptions):
         return {"has an entry that is not in the word list": unlisted, "repeats a word": repeats}
 
     def obeys_rules(self, puzzle: str, fill: str) -> bool:
-        entries, words = [slot.text for slot in slots_of(fill)], self.supply()
+        rows, words = fill.split("/"), self.supply()
+        entries = RUN.findall(BLACK.join([*rows, *map("".join, zip(*rows, strict=True))]))
         is_distinct = self.allow_repeats or len(set(entries)) == len(entries)
         return is_distinct and fill.count(BLACK) == puzzle.count(BLACK) and all(e in words for e in entries)
 
@@ -50,9 +72,7 @@ class CrosswordRules(WordOptions):
             are_files = (isinstance(e, os.PathLike) or ("." in str(e) and os.path.isfile(e)) for e in entries)
             if entries and all(are_files):
                 return cls.pick({"words": entries})
-            if not (scores := scores_in("\n".join(map(str, entries)))[0]):
-                raise UsageError("words has no entry of 2 to 25 letters")
-            words = WordList(scores)
+            words = WordBank(list(map(str, entries)))
         options = cls.pick({})
         options._list = words
         return options

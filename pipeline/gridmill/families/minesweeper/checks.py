@@ -1,7 +1,6 @@
 """Checks Minesweeper's rules and generated boards, for `verify` and `score`."""
 
 import itertools
-from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -43,12 +42,18 @@ def obeys_rules(_: object, puzzle: str, board: str) -> bool:
     rows, total = split_board(puzzle)
     stride = len(rows[0]) + 1  # the / after each row keeps neighbours from wrapping round
     around = [y * stride + x for y, x in NEIGHBOURHOOD]
-    clues = {place: int(cell) for place, cell in enumerate(board) if cell in CLUES}
     mines = [place for place, cell in enumerate(board) if cell == MINE]
-    touched = Counter([mine + step for mine in mines for step in around])
-    strays = (m for m in mines if puzzle[m] != MINE and not any(m + step in clues for step in around))
-    has_count = not list(strays) if total is None else len(mines) == total
-    return has_count and all(touched[place] == number for place, number in clues.items())
+    touched = [0] * (len(board) + stride + 1)  # the extra places take what falls off the top and the bottom
+    for mine in mines:
+        for step in around:
+            touched[mine + step] += 1
+    clues = [place for place, cell in enumerate(board) if cell in CLUES]
+    if any(CLUES[touched[clue]] != board[clue] for clue in clues):
+        return False
+    if total is not None:
+        return len(mines) == total
+    spoken_of = {clue + step for clue in clues for step in around}
+    return all(mine in spoken_of or puzzle[mine] == MINE for mine in mines)
 
 
 def wrong_openings(grids: Grids, first_clicks: list[list[int] | None], asked: Cell | None) -> Mask:
