@@ -54,6 +54,10 @@ GRIDS = {
 TRANSPOSED_TENNER = ["".join(column) for column in zip(*TENNER_ROWS, strict=True)]
 LATEX = lines(ROWS, gap=" & ", end=" \\\\\n")
 
+REASONING = (
+    "Look at row 3: the 2 at r3c4 touches a mine, so 5, 8 and 9 are left. Let me go on.\n" * 100 + "\n"
+)
+
 RIGHT_SUDOKUS = [
     "<think>Try\nWRONG\nNo.</think>\nRIGHT",
     "Try\nWRONG\nNo.\n</think>\n\nRIGHT",
@@ -248,3 +252,4 @@ def test_reward(family, puzzle, reward, reply):
     text = re.sub("|".join(GRIDS), lambda name: GRIDS[name[0]], reply)
     words = WORDS if family == "crossword" else None
     assert gridmill.score(family, puzzle, text, words=words) == reward
+    assert gridmill.score(family, puzzle, REASONING + text, words=words) == reward

@@ -109,6 +109,17 @@ def test_junk_scores_0_and_does_not_hide_an_answer(kind, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.parametrize("kind", ["sudoku", "minesweeper", "crossword"])
+@pytest.mark.parametrize(
+    "unit",
+    [".", "A", "1 ", "1\n", "a1 a ", "<think>", "<answer>1 ", "\\boxed{{", "\\begin{array}{", "r1c1 mine "],
+)
+def test_a_megabyte_of_one_thing_earns_nothing(kind, unit):
+    """A stage that took quadratic time would not finish."""
+    family, puzzle, _ = case(kind)
+    assert score(family, puzzle, unit * (2**20 // len(unit))) == 0
+
+
 @pytest.mark.parametrize(
     ("arguments", "options", "message"),
     [
@@ -149,6 +160,26 @@ def test_the_check_of_one_board_agrees_with_that_of_many(family, puzzle, symbols
     options = chosen.options.pick({})
     fills = itertools.product(symbols, repeat=cells.count("."))
     boards = [cells.replace(".", "{}").format(*fill) for fill in fills]
+    faults = chosen.check(options, from_strings([puzzle] * len(boards)), from_strings(boards))
+    wrong = {int(index) for _, indices in faults for index in indices}
+    assert 0 < len(wrong) < len(boards)
+    assert wrong == {at for at, board in enumerate(boards) if not chosen.obeys_rules(options, puzzle, board)}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_two_checks_agree_on_damaged_solutions(kind):
+    family, puzzle, solution = case(kind)
+    chosen, draw = family_named(family), random.Random(0)
+    options = chosen.options.pick({})
+    open_cells = [index for index, cell in enumerate(puzzle) if cell == "."]
+    symbols = sorted({solution[index] for index in open_cells})
+    boards = [solution]
+    for _ in range(200):
+        first, second = draw.sample(open_cells, 2)
+        changed, swapped = list(solution), list(solution)
+        changed[first] = draw.choice(symbols)
+        swapped[first], swapped[second] = solution[second], solution[first]
+        boards += ["".join(changed), "".join(swapped)]
     faults = chosen.check(options, from_strings([puzzle] * len(boards)), from_strings(boards))
     wrong = {int(index) for _, indices in faults for index in indices}
     assert 0 < len(wrong) < len(boards)

@@ -54,6 +54,12 @@ def test_a_solution_may_be_longer_than_its_puzzle(site, tmp_path):
     ]
 
 
+def test_partial_credit_has_room_for_a_long_solution(site):
+    code = "import gridmill; print(gridmill.judge('lamps', '900', 'XX'.ljust(900, '.'), partial=True).score)"
+    printed = subprocess.check_output([sys.executable, "-c", code], env=os.environ | environment(site))
+    assert float(printed) == 0
+
+
 def test_a_path_longer_than_max_depth_is_an_error(site):
     assert error_of(site, "depth=1") == ""
     assert "a path is longer than the max_depth of LampsProblem" in error_of(site, "depth=0")

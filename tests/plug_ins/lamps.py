@@ -3,6 +3,7 @@
 import numpy as np
 from lamps_kernel import LampsProblem
 
+from gridmill.puzzle.answer_format import AnswerFormat
 from gridmill.puzzle.family import Family
 from gridmill.puzzle.pictures import Picture, Square
 from gridmill.puzzle.text import TextForm
@@ -33,4 +34,5 @@ FAMILY = Family(
     check=check,
     keys=lambda boards, budget: boards.hashes(),
     picture=lambda board, puzzle: Picture([[Square(cell) for cell in board]]),
+    answer_format=lambda puzzle: AnswerFormat("." * int(puzzle), int(puzzle), {"X": "X", ".": "."}),
 )

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from gridmill.answers.candidates import Candidate, Role
-from gridmill.answers.sections import SENTENCE, sentence_before
+from gridmill.answers.sections import LETTER, SENTENCE, sentence_before
 from gridmill.puzzle.answer_format import AnswerFormat
 
 CELL = r"""(?:
@@ -40,24 +40,37 @@ class Cell(NamedTuple):
 
 
 def lists_from_last(text: str, start: int, heading: str, form: AnswerFormat) -> Iterator[Candidate]:
-    """The lists after `start` that stand alone, or in a sentence about the mines or the answer."""
-    for listed in _matches_from_last(text, start):
-        lead = sentence_before(text, listed.start())
+    """The lists after `start` that stand alone, or in a sentence about the mines or the answer.
+
+    `start` is where the last grid ends, or 0. A list displaces a grid only if its sentence says what it is.
+    """
+    lowered = text[max(0, start - SENTENCE) :].lower()
+    matches = _matches_from_last(text, start)
+    if not any(topic in lowered for topic in TOPICS):  # only the last list or the first can count
+        matches = itertools.chain(
+            itertools.islice(matches, 1), itertools.islice(LIST.finditer(text, start), 1)
+        )
+    for listed in matches:
+        lead = sentence_before(text, listed.start()) or heading
         rest = text[listed.end() : listed.end() + SENTENCE].partition("\n")[0].partition(".")[0]
-        is_alone = listed.start() < SENTENCE and not re.search("[A-Za-z]", text[: listed.start()] + rest)
-        sentence = f"{heading} answer" if is_alone else f"{lead} {rest}"
-        if ON_TOPIC.search(sentence) and not DENIAL.search(sentence):
+        sentence = f"{lead} {rest}"
+        is_meant = ON_TOPIC.search(sentence) or (start == 0 and _stands_alone(listed))
+        if is_meant and not DENIAL.search(sentence):
             context = heading + text[max(0, listed.start() - SENTENCE) : listed.start()] + rest
             role = Role.REMARK if REASONING.search(sentence) else Role.ANSWER
             yield Candidate(_board_of(listed[0], context, form), role, listed.end())
 
 
+def _stands_alone(listed: re.Match[str]) -> bool:
+    """Whether the list has its lines to itself, and no words stand before it or none after it."""
+    before = listed.string[max(0, listed.start() - SENTENCE) : listed.start()]
+    after = listed.string[listed.end() : listed.end() + SENTENCE]
+    beside = before.rpartition("\n")[2] + after.partition("\n")[0]
+    return not LETTER.search(beside) and not (LETTER.search(before) and LETTER.search(after))
+
+
 def _matches_from_last(text: str, start: int) -> Iterator[re.Match[str]]:
-    """Searches as little of a long text as it can, since reasoning may name a cell in every sentence."""
-    lowered = text[max(0, start - SENTENCE) :].lower()
-    if not any(topic in lowered for topic in TOPICS):
-        yield from itertools.islice(LIST.finditer(text, start), 1)  # only the first list can stand alone
-        return
+    """Reads ever longer ends of the text, since reasoning may name a cell in every sentence."""
     end, size = len(text), FIRST_WINDOW
     while end - size > start:
         uncut = end - size + 2 * SENTENCE  # the window may have cut a list that seems to start before this

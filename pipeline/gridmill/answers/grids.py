@@ -17,7 +17,7 @@ from typing import NamedTuple
 from gridmill.answers.candidates import MISSING, Candidate, Role, count_gaps, count_givens, kept_givens
 from gridmill.answers.passages import passages_from_last
 from gridmill.answers.rows import WORD, Row, RowReader
-from gridmill.answers.sections import sentence_before
+from gridmill.answers.sections import LETTER, sentence_before
 from gridmill.puzzle.answer_format import AnswerFormat
 
 LINE_END = re.compile(
@@ -36,7 +36,6 @@ NOT_CELLS = re.compile(
     """,
     re.VERBOSE,
 )
-LETTER = re.compile(r"[^\W\d_]")
 LABEL_LINE = re.compile(r"(?i)\W*(?:row|line|r)[\W_]*\w\w?\W*")
 BARE_LABEL = re.compile(r"[\W_]*(\d+|[A-Za-z]|and|)[\W_]*")
 ROW_LABEL = re.compile(r"(?i)[\d:=\uff1a]|\brow\W+\w?\W*$")
@@ -73,7 +72,7 @@ def _stacks_from_last(passage: str, end: int, heading: str, reader: RowReader) -
     below: list[Row] = []  # from the bottom up
     bottom = end
     for line in reversed(LINE_END.split(passage)):
-        rows = reader.rows_in(NOT_CELLS.sub(" ", line))
+        rows = reader.rows_in(NOT_CELLS.sub(" ", line) if "#" in line or "*" in line else line)
         if below and not rows and LETTER.search(line) and not LABEL_LINE.fullmatch(line):
             yield Stack(sentence_before(line, len(line)), below[::-1], bottom)
             below = []
@@ -90,7 +89,7 @@ def _stacks_from_last(passage: str, end: int, heading: str, reader: RowReader) -
 
 def _follows(above: Row, below: Row) -> bool:
     """Whether two rows are written alike. The first of a grid may end a sentence, so it can have any lead."""
-    if _is_word(below) and above.text.isupper():
+    if above.text.isupper() and _is_word(below):
         return False
     lead = _lead_of(below)
     return lead is Lead.BARE or (lead is not Lead.SENTENCE and lead is _lead_of(above))

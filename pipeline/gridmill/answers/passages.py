@@ -27,8 +27,11 @@ class Span(NamedTuple):
 
 
 def passages_from_last(text: str, form: AnswerFormat) -> Iterator[Span]:
+    if len(text) <= 2 * MARGIN + len(form.cells):
+        yield Span(0, len(text))  # there is little to skip
+        return
     outline = _outline_of(text, form)
-    clusters = _clusters_in(outline, form.width)
+    clusters = _clusters_in(outline, form.shortest_row)
     limits = [Span(0, 0), *clusters, Span(len(text), len(text))]
     for index in reversed(range(len(clusters))):
         before, cluster, after = limits[index : index + 3]
@@ -54,9 +57,8 @@ def _outline_table(cells: str) -> NDArray[np.bytes_]:
     return table
 
 
-def _clusters_in(outline: bytes, width: int) -> list[Span]:
+def _clusters_in(outline: bytes, shortest_row: int) -> list[Span]:
     """Joins what may be rows, where few letters stand between them."""
-    shortest_row = min(width, max(3, width - 2))
     clusters: list[Span] = []
     for row in re.finditer(rb"[Cc](?:[ |]*+[Cc]){%d,}+" % (shortest_row - 1), outline):
         start, end = row.span()

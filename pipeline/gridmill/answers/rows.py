@@ -14,10 +14,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from gridmill.answers.candidates import MISSING
+from gridmill.answers.sections import SENTENCE
 from gridmill.puzzle.answer_format import AnswerFormat
 from gridmill.puzzle.text import chunks
 
 EMPHASIS = "*_"  # either may also be a cell
+PUNCTUATION = bytes.maketrans(b",|&[]{}\"'", b" " * 9)
 WORD = re.compile(r"[^\W\d_]{2}")
 ENDS_IN_WORD = re.compile(r"[^\W\d_][ #*]*$")
 STARTS_WITH_WORD = re.compile(r"[ ']?[a-z]")
@@ -32,7 +34,7 @@ BLANK_CELL = re.compile(r"(?<=[|&]) +(?=[|&])")
 class Row(NamedTuple):
     cells: str
     text: str = ""
-    """The run, as it was written."""
+    """The start of the run, as it was written."""
     lead: str = ""
     note: str = ""
     spare: str = ""
@@ -59,7 +61,7 @@ def _patterns(characters: str, width: int) -> Patterns:
     lower_case = rf"""
           ^[{lower}]{{{width}}}                       # tot is the last row
         | [{lower}]{{{width}}} \.? (?![ ][a-z]{{2}})  # The first row is cab
-        | (?<![a-z][ ]) (?:[{lower}]{{{width}}})++    # Answer: cabo#etot
+        | (?<![\w,][ ]) (?:[{lower}]{{{width}}})++ (?![ ][a-z])  # Answer: cabo#etot
     """
 
     def run_of(token: str) -> re.Pattern[str]:
@@ -72,26 +74,36 @@ def _patterns(characters: str, width: int) -> Patterns:
 class RowReader:
     def __init__(self, form: AnswerFormat) -> None:
         self._spellings, self._width, self._totals = form.spellings, form.width, list(form.totals)
+        self._shortest = form.shortest_row
         self._patterns = _patterns(form.characters, form.width)
 
     def rows_in(self, line: str) -> list[Row]:
         """The whole rows of a line as it is written, or else after a repair; or else a ragged row."""
-        tokens = line.split()
-        if len(tokens) == self._width and (cells := self._spelt(tokens)) and tokens != self._totals:
-            return [Row(cells, line)]  # the form that the prompt asks for, and a short cut
-        if not self._patterns.token.search(line):
+        if len(line) < self._shortest:
             return []
-        for repaired in dict.fromkeys([line, BLANK_CELL.sub(" . ", line), line.replace("**", " ")]):
+        if cells := self._plain_row(line):
+            return [Row(cells, line)]
+        unbold = line.replace("**", " ")
+        if not self._patterns.run_in_lower_case.search(unbold):
+            return []
+        for repaired in dict.fromkeys([line, BLANK_CELL.sub(" . ", line), unbold]):
             for runs in (self._patterns.run, self._patterns.run_in_lower_case):
                 if rows := self._whole_rows(repaired, runs):
                     return rows
         return self._ragged_row(line)
 
+    def _plain_row(self, line: str) -> str:
+        """A short cut for the commonest lines, which have one row and nothing else."""
+        tokens = line.translate(PUNCTUATION).split()
+        symbols = list(tokens[0]) if len(tokens) == 1 else tokens
+        return self._spelt(symbols) if len(symbols) == self._width and symbols != self._totals else ""
+
     def _whole_rows(self, line: str, runs: re.Pattern[str]) -> list[Row]:
         rows: list[Row] = []
         done = 0
         for run in runs.finditer(line):
-            if len(run[0]) >= self._width and (row := self._row_of(run, line[done : run.start()][-80:])):
+            lead = line[max(done, run.start() - SENTENCE) : run.start()]
+            if len(run[0]) >= self._width and (row := self._row_of(run, lead)):
                 first, *others = chunks(row.cells, self._width)
                 rows += [row._replace(cells=first), *(Row(cells, row.text) for cells in others)]
                 done = run.end()
@@ -105,12 +117,12 @@ class RowReader:
             if tokens == self._totals:
                 return None
             if cells := self._whole_cells(tokens):
-                return Row(cells, run[0], lead)
+                return Row(cells, run[0][:SENTENCE], lead)
             if cells := self._whole_cells(tokens[1:]):
                 label = tokens[0]
                 is_label = label == "*" or ENDS_IN_WORD.search(lead)  # a bullet, or the 1 of Row 1
                 spare = label if label in self._spellings and not is_label else ""
-                return Row(cells, run[0], f"{lead}{label} ", spare=spare)
+                return Row(cells, run[0][:SENTENCE], f"{lead}{label} ", spare=spare)
         return None
 
     def _trimmings(self, run: re.Match[str]) -> Iterator[list[str]]:
@@ -142,7 +154,7 @@ class RowReader:
     def _spelt(self, symbols: list[str]) -> str:
         """The standard symbols, or nothing if one is unknown."""
         try:
-            return "".join([self._spellings[symbol] for symbol in symbols])
+            return "".join(map(self._spellings.__getitem__, symbols))
         except KeyError:
             return ""
 
@@ -153,8 +165,11 @@ class RowReader:
             return []
         tokens = self._patterns.token.findall(runs[-1][0].upper())
         cells = next(filter(None, self._readings(tokens)), "")
-        if len(cells) < 3 or abs(len(cells) - self._width) > 2 or tokens == self._totals:
+        if not self._shortest <= len(cells) <= self._width + 2 or tokens == self._totals:
             return []
         return [
-            Row(cells[: self._width - 1].ljust(self._width, MISSING), lead=line[: runs[-1].start()][-80:])
+            Row(
+                cells[: self._width - 1].ljust(self._width, MISSING),
+                lead=line[: runs[-1].start()][-SENTENCE:],
+            )
         ]

@@ -110,7 +110,8 @@ def _defaults(family: str) -> TextForm:
 
 def _as_solution(cells: str, form: AnswerFormat) -> str:
     """The answer's cells in the form of the `solution` column."""
-    if form.empty:
+    adds_only_marks = form.mark and cells.replace(form.mark, ".") == form.givens
+    if form.empty and not adds_only_marks:
         pairs = zip(form.givens, cells, strict=True)
         cells = "".join(["." if given == "." and cell in form.empty else cell for given, cell in pairs])
     return "/".join(chunks(cells, form.width)) if "/" in form.cells else cells

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 SENTENCE = 80  # characters
+LETTER = re.compile(r"[^\W\d_]")
 NOT_WORDS = string.punctuation + string.digits + string.whitespace
 
 THINK = "think|thinking|thought|reasoning"

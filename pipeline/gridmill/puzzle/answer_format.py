@@ -27,6 +27,11 @@ class AnswerFormat(NamedTuple):
         return len(self.givens) // self.width
 
     @property
+    def shortest_row(self) -> int:
+        """A line with fewer cells is not even a faulty row."""
+        return min(self.width, max(3, self.width - 2))
+
+    @property
     def characters(self) -> str:
         """All that cells are written with."""
         return "".join(self.spellings)
