@@ -94,7 +94,9 @@ def test_a_board_that_cannot_be_read_for_certain_is_refused(family, text, messag
 
 def test_zero_is_suggested_only_where_it_fits(tmp_path, caplog):
     assert read_text("minesweeper", "3.\n.#\n", tmp_path) == ["3./.."]
-    assert not caplog.text
+    assert [message.partition("line 1 ")[2] for message in caplog.messages] == [
+        "was read with '#' and '.' as hidden cells; if one is a known mine, name it with `flags`"
+    ]
     assert read_text("minesweeper", "-1##\n-1##\n122#\n####\n", tmp_path) == [".1../.1../122./...."]
     assert "pass zero='-'" in caplog.text
 

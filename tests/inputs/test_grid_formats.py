@@ -15,6 +15,8 @@ ROWS = MINES.split("/")
 BLOCK = "\n".join(ROWS)
 SMALL = "1.3..4.5..2...4.1.6....3..1.5.3..6.2"
 TENNER = "....6.12.5/.2.1...80./......2...:16,6,20,15,21,17,9,11,8,12"
+TENNER_ROWS = TENNER[:32].replace("/", "\n") + "\n"
+TENNER_FIELDS = [*map(",".join, TENNER_ROWS.split()), TENNER[33:]]
 
 
 def each(pattern, separator="", hidden="."):
@@ -54,9 +56,14 @@ def sudoku_rows(separator=""):
         (f"5x4\n{BLOCK}", "line 1 was read as the grid's size"),
         (f"4\n5\n{BLOCK}", "line 1 was read as the grid's size"),
         (f"{BLOCK}  (a hard one)", "skipped line 4"),
+        (each("> {}", " "), ""),
+        (each("{n} | {}", " ") + "\n    a b c d e", "last row and first column"),
+        (f"1\n{BLOCK}", "skipped line 1"),
+        (each("{}", " ", "-2").replace("-2", "-1", 1), "'-1' and '-2' as hidden cells"),
+        (each("{}", " ").replace("1 . 2", "1 F 2"), "'.' and 'F' as hidden cells"),
         (f"Mines left: 3\n{BLOCK}", "skipped line 1"),
     ],
-    ids=range(21),
+    ids=range(26),
 )
 def test_what_surrounds_a_board_is_not_cells(text, notice, tmp_path, caplog):
     assert read_text("minesweeper", text, tmp_path) == [MINES]
@@ -66,7 +73,16 @@ def test_what_surrounds_a_board_is_not_cells(text, notice, tmp_path, caplog):
 
 @pytest.mark.parametrize(
     "total",
-    ["Total mines: 4", "4 mines", "n_mines = 4", "Number of bombs: 4", "Mine count: 4", "Easy, 4 mines"],
+    [
+        "Total mines: 4",
+        "4 mines",
+        "n_mines = 4",
+        "Number of bombs: 4",
+        "Mine count: 4",
+        "Mine count - 4",
+        "Mines (total): 4",
+        "Easy, 4 mines",
+    ],
 )
 @pytest.mark.parametrize(
     "pattern", ["{total}\n{rows}", "{rows}\n{total}", "{total}\n\n{rows}", "{rows}\n\n{total}"]
@@ -88,6 +104,16 @@ def test_a_total_goes_to_the_board_that_it_touches(tmp_path):
         ("minesweeper", "1 2 3\n. . .\n", ["123/..."], "like labels, but was read as cells"),
         ("minesweeper", "2 3 2\n. . .\n. . .\n", ["232/.../..."], "could be a size"),
         ("minesweeper", "1.1\n***\n", ["1.1/..."], "line of '*' was read as a row"),
+        ("minesweeper", f"2\n{BLOCK}\n4 mines\n\n{BLOCK}", [f"{MINES}:4", MINES], "skipped line 1"),
+        ("minesweeper", f"4 5\n{BLOCK}\n4 5\n{BLOCK}\n0 0", [MINES] * 2, "as the grid's size"),
+        ("minesweeper", "1..\n\n.2.\n", ["1..", ".2."], "a board of one row"),
+        ("minesweeper", "1 . | 2\n. . | .\n", ["1.2/..."], "a wall or a gap inside"),
+        ("minesweeper", "|1 1  |\n|  1  |\n", ["11./.1."], "empty last column"),
+        ("minesweeper", "1 9 9\n9 9 9\n0 0 9\n", ["1../.../00."], ""),
+        ("crossword", "---\nC??\n???\n", [".../C../..."], "both ? and -"),
+        ("tenner", TENNER_ROWS + "\u03a3 " + TENNER[33:], [TENNER], ""),
+        ("tenner", "0,{}\n1,{}\n2,{}\n3,{}".format(*TENNER_FIELDS), [TENNER], "labels"),
+        ("tenner", TENNER_ROWS.replace(".", "0") + TENNER[33:], [TENNER.replace(".", "0")], "repeats 0"),
         ("minesweeper", "1##\n", ["1.."], ""),
         ("minesweeper", "2\n1./..\n.1/..\n", ["1./..", ".1/.."], "skipped line 1"),
         ("sudoku", "100\n" + f"{PUZZLE}\n" * 100, [PUZZLE] * 100, "skipped line 1"),
@@ -120,7 +146,7 @@ def test_a_total_goes_to_the_board_that_it_touches(tmp_path):
             "skipped 2",
         ),
     ],
-    ids=range(25),
+    ids=range(35),
 )
 def test_a_file_and_its_notice(family, text, boards, notice, tmp_path, caplog):
     assert read_text(family, text, tmp_path) == boards
@@ -138,12 +164,23 @@ def test_a_file_and_its_notice(family, text, boards, notice, tmp_path, caplog):
             "line 1 has '<' where one cell .*nearest format is packed",
         ),
         ("minesweeper", "1..1\n..2.<- see this", "line 2 has '<'"),
-        ("minesweeper", "1../\n..1/", "/ or : in every row"),
+        ("minesweeper", "1../\n..1/", "line 1 has '/' where one cell"),
         ("minesweeper", "12 . .\n77 . 1", "line 2 has '77'"),
         ("minesweeper", f"6 7 4\n{BLOCK}", "line 1 announces 6x7, but 5x4 cells follow"),
         ("minesweeper", "8x8:3,3,m5c0e71a2b4d80f36", "game ID"),
         ("minesweeper", "9x9n10#408415712", "game ID"),
         ("minesweeper", "3,4\n5,6\n0,1", "list of moves"),
+        ("minesweeper", "3 4 1\n2 2 0\n5 1 2", "list of moves"),
+        ("minesweeper", "3,4,1\n2,7,0\n5,1,2", "list of moves"),
+        ("minesweeper", "F 3 4\nF 2 2\nF 1 5", "list of moves"),
+        ("minesweeper", "3 4 F\n2 2 O\n1 5 F", "list of moves"),
+        ("minesweeper", f"7\n{BLOCK}", "line 1 is a number, but neither"),
+        ("minesweeper", f"{BLOCK}\n\n2\n{BLOCK}", "line 6 is a number, but neither"),
+        ("sudoku", "\n".join(sudoku_rows(" ")).replace(".", "o"), "'o' for its blanks"),
+        ("sudoku", "\n".join(sudoku_rows()).replace(".", "#"), "'#' or 'o' for its blanks"),
+        ("sudoku", "#" + PUZZLE[1:].replace(".", "#"), "'#' or 'o' for its blanks"),
+        ("sudoku", "\n".join(PUZZLE), "one cell on each line"),
+        ("sudoku", saved(sudoku.to_numpy(PUZZLE).ravel()), "81 rows of 1 cell,"),
         ("minesweeper", "3,4 5,6? 0,1", "list of moves"),
         ("minesweeper", "click 3 4\nflag 5 6", "list of moves"),
         ("minesweeper", "||:boom:||:one:\n:one::one:", "Discord"),
@@ -157,7 +194,7 @@ def test_a_file_and_its_notice(family, text, boards, notice, tmp_path, caplog):
         ("sudoku", '<opensudoku><game data="version: 1 0|-|1|"/></opensudoku>', "saved games"),
         ("crossword", "<ACROSS PUZZLE>\n<GRID>\n\tCAB\n\tO.E\n\tTOT\n", "Across Lite"),
     ],
-    ids=range(21),
+    ids=range(32),
 )
 def test_a_refusal_names_its_cause(family, text, message, tmp_path):
     with pytest.raises(UsageError, match=message):

@@ -1,6 +1,6 @@
 """Reads plain text: boards on one line each or laid out as grids, among titles and comments.
 
-Long runs of valid one-line boards are checked in bulk. The family parses all other lines one by one.
+Long runs of valid one-line boards are checked in bulk. The family's `GridReader` parses all other lines.
 """
 
 import itertools
@@ -13,11 +13,14 @@ from gridmill.base import columns
 from gridmill.base.errors import UsageError, log
 from gridmill.inputs.batches import MAX_LINE_LENGTH, Batch, Reading, clean_line
 from gridmill.puzzle import edges
+from gridmill.puzzle.grid_grammar import UNDER_A_NUMBER
 from gridmill.puzzle.text import Board, Line, Title
 from gridmill.store.pieces import grouped
 from gridmill_kernels.core.texts import Texts, split_lines
 
+ONE_ROW = "was read as a board of one row, because a blank line ends a board"
 MIN_BULK_LINES = 256  # more than any grid has, so such a run cannot be a grid's rows
+FEWEST_CELLS = 16  # in a board that is written as one column
 BATCH_CHARACTERS = 1 << 20
 MAX_TEXT_WITHOUT_A_BOARD = 8 << 20  # characters; it bounds what a family's parser has to buffer
 LINE_OVERHEAD = 32  # added to each line's length, so that empty lines count towards the limits
@@ -49,7 +52,8 @@ def _parts(blocks: Iterable[bytes], reading: Reading) -> Iterator[Batch | Line]:
     number = 1
     for block in blocks:
         lines, starts = split_lines(block)
-        if len(too_long := np.flatnonzero(np.diff(starts) > MAX_LINE_LENGTH)):
+        may_be_too_long = len(block) - len(lines) >= MAX_LINE_LENGTH
+        if may_be_too_long and len(too_long := np.flatnonzero(np.diff(starts) > MAX_LINE_LENGTH)):
             place = f"{reading.name}: line {number + too_long[0]}"
             raise UsageError(f"{place} has over {MAX_LINE_LENGTH:,} characters; put one puzzle a line")
         done = 0
@@ -76,9 +80,9 @@ def _bulk_runs(lines: Texts, reading: Reading) -> Iterator[tuple[int, int, Batch
         yield 0, len(lines), Batch(puzzles, whole)
         return
     others = np.flatnonzero(~whole & (np.diff(lines.offsets[: len(lines) + 1]) > 0))
-    edges = np.concatenate([[-1], others, [len(lines)]])
-    for gap in np.flatnonzero(np.diff(edges) > MIN_BULK_LINES):
-        boards = (edges[gap] + 1 + np.flatnonzero(whole[edges[gap] + 1 : edges[gap + 1]]))[1:-1]
+    ends = np.concatenate([[-1], others, [len(lines)]])
+    for gap in np.flatnonzero(np.diff(ends) > MIN_BULK_LINES):
+        boards = (ends[gap] + 1 + np.flatnonzero(whole[ends[gap] + 1 : ends[gap + 1]]))[1:-1]
         if len(boards):
             run = columns.to_texts(columns.from_texts(puzzles).take(columns.from_numpy(boards)))
             yield int(boards[0]), int(boards[-1]) + 1, Batch(run, np.ones(len(run), np.bool_))
@@ -96,33 +100,42 @@ class _BoardFinder:
         self._titles: list[Title] = []  # the first two that are not comments
         self._doubts: dict[str, int] = {}  # the first line with each
         self._has_board = False
+        self._needs_count = False  # line 1 is a number, and is a fault unless it counts the boards
 
     def boards_in(self, lines: Iterable[Line]) -> Iterator[Board]:
         lines = self._with_size_limit(lines)
         is_list = self._reading.options.format == "lines"
-        items = self._one_a_line(lines) if is_list else self._reading.reader.boards_in(lines)
+        items = self._one_a_line(lines) if is_list else self._in_any_layout(lines)
         for board in self._without_titles(items):
             self._unparsed, self._has_board = 0, True
             if board.doubt and not board.fault:
                 self._doubts.setdefault(board.doubt, board.line)
+            elif board.is_grid and board.line == board.last_line and not board.fault:
+                self._doubts.setdefault(ONE_ROW, board.line)
             yield board
 
     def finish(self, count: int) -> Iterator[Batch]:
         """Gives the notices for a file of `count` boards. If it has none, its only title may be one."""
-        reading, first = self._reading, self._titles[0] if self._titles else Title(0, "")
-        text = first.text.strip()
-        is_alone = not count and len(self._titles) == 1
-        if is_alone and reading.is_board(text) and not re.search("[a-z]{2}", text):
-            yield reading.check_boards([Board(first.line, text)])
+        reading, texts = self._reading, [title.text.strip() for title in self._titles]
+        is_alone = not count and len(texts) == 1 and not re.search("[a-z]{2}", texts[0])  # and is no word
+        if is_alone and reading.is_board(texts[0]):
+            yield reading.check_boards([Board(self._titles[0].line, texts[0])])
+        elif not count and self._skipped_count >= FEWEST_CELLS and set(map(len, texts)) == {1}:
+            raise UsageError(f"{reading.name} has one cell on each line; write a row or a puzzle on each")
         elif self._skipped:
             reading.warn_of_skipped(self._skipped_count, self._skipped.line, self._skipped.text)
-        is_count = [title.text.strip().isdecimal() for title in self._titles] in ([True], [True, False])
-        if is_count and count > 1 and text.lstrip("0") != str(count):
-            log.warning(
-                "%s: line %d counts %.12s puzzles, but there are %d", reading.name, first.line, text, count
-            )
+        if [text.isdecimal() for text in texts] in ([True], [True, False]):
+            self._check_count(self._titles[0].line, texts[0], count)
         for doubt, line in self._doubts.items():
-            log.warning("%s: line %d %s", reading.name, line, doubt)
+            if doubt != ONE_ROW or count > 1:
+                log.warning("%s: line %d %s", reading.name, line, doubt)
+
+    def _check_count(self, line: int, stated: str, count: int) -> None:
+        place, is_wrong = f"{self._reading.name}: line {line}", stated.lstrip("0") != str(count)
+        if is_wrong and self._needs_count:
+            raise UsageError(f"{place} {UNDER_A_NUMBER}")
+        if is_wrong and count > 1:
+            log.warning("%s counts %.12s puzzles, but there are %d", place, stated, count)
 
     def _with_size_limit(self, lines: Iterable[Line]) -> Iterator[Line]:
         for number, text in lines:
@@ -130,6 +143,16 @@ class _BoardFinder:
             if self._unparsed > MAX_TEXT_WITHOUT_A_BOARD:
                 raise UsageError(f"{self._reading.name} goes on to line {number:,} without ending a puzzle")
             yield number, text
+
+    def _in_any_layout(self, lines: Iterator[Line]) -> Iterator[Board | Title]:
+        """Takes a number on line 1 for a count of the boards, if the grid under it has no use for it."""
+        boards_in, head = self._reading.reader.boards_in, list(itertools.islice(lines, MIN_BULK_LINES))
+        starts_with_number = head and head[0][0] == 1 and head[0][1].strip().isdecimal()
+        first = next(boards_in(head), None) if starts_with_number else None
+        if isinstance(first, Board) and first.fault == UNDER_A_NUMBER:
+            self._needs_count = True
+            yield Title(*head.pop(0))
+        yield from boards_in(itertools.chain(head, lines))
 
     def _is_comment(self, text: str) -> bool:
         has_marks = self._reading.reader.whole_board_marks

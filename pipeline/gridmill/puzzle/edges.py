@@ -1,4 +1,7 @@
-"""What stands around a grid's cells: comments, brackets, ruled lines, and the labels of rows and columns."""
+"""What stands around a grid's cells: comments, brackets, ruled lines, and the labels of rows and columns.
+
+`grid_reader` and `grid_grammar` take these off, so that the formats in `rows` see only cells.
+"""
 
 import re
 import string
@@ -9,28 +12,28 @@ from gridmill.puzzle.rows import characters_of
 from gridmill.puzzle.text import Line
 
 COMMENT_MARKS = ("#", "//")
-WORDY_COMMENT = re.compile(r"\s*(#+|//)\s.*[^\W_]{2}")  # for families whose rows can start with #
+WORDY_COMMENT = re.compile(r"\s*(#+|//)\s.*[^\W_]{2}")  # "# easy", but not the row "# 1 ."
 BARS = str.maketrans(dict.fromkeys("\u2502\u2503\u2506\u250a\u2551\u00a6", "|"))
-WRAPPERS = re.compile(r"[^\w.# ,|-]")  # a line without any needs no `with_bars`
-BRACKETS = re.compile(r"[\])}]++,?\s*+[\[({]++|(\| )?[\[({]++|[\])}]++[,;]?")
-LONE_BRACKETS = re.compile(r"\s*+[\[\](){}]++[,;]?\s*")
-QUOTED_ROW = re.compile(r"""[\s|]*+(["'])([^"']{2,})\1[\s,|]*""")
+WRAPPER = re.compile(r"[^\w.# ,|-]")  # [ or ", or anything else that `with_bars` might replace
+BRACKETS = re.compile(r"[\])}]++,?\s*+[\[({]++|(\| )?[\[({]++|[\])}]++[,;]?")  # "], [" or "[[" or "]],"
+LONE_BRACKETS = re.compile(r"\s*+[\[\](){}]++[,;]?\s*")  # };
+QUOTED_ROW = re.compile(r"""[\s|]*+(["'])([^"']{2,})\1[\s,|]*""")  # "01..",
+# Only punctuation, and not only dots: the rule "---+---", but also the row of open cells "* * *".
 RULE = re.compile(r"(?![\s,;|!]*+\.[\s.,;|!/]*+$)[-=_+*@$&^%.|!:',;/\\~\s\u2500-\u257f]+")
-"""A line that may be a rule. It may also be a row of open cells."""
-STROKE = re.compile(r"--|==|([-=_~*+]) ?\1 ?\1|\|[ :]?-[ :]?\||[\u2500-\u257f]")
-FRAME = re.compile(r"\+ ?[-=]{2}|[-=] ?\+ ?[-=]")
+STROKE = re.compile(r"--|==|([-=_~*+]) ?\1 ?\1|\|[ :]?-[ :]?\||[\u2500-\u257f]")  # "--", "* * *", "|:-:|"
+CORNER = re.compile(r"\+ ?[-=]{2}|[-=] ?\+ ?[-=]")  # "+--" or "-+-"
+# "3 ", "c,", "r3 |" or "Row 3: ". The groups are the label and what sets it off.
 ROW_LABEL = re.compile(r"(?i)[ |]*+(?:row ?|r(?=\d))?(\d{1,3}|[a-z])( *+(?=\|)|: ?|[.)] | *+[,;\t]| )")
-LAST_LABEL = re.compile(r"[\s,;|](\w{1,3})\s*+$")
+LAST_LABEL = re.compile(r"[\s,;|](\w{1,3})\s*+$")  # the 3 in "3 | 0 1 . | 3"
+COLUMN_LABEL = re.compile(r"""(?i)(?:c(?:ol)?(?=\d))?([^\s,;|"']+)""")  # the 3 in "3", "c3" or "col3"
 FEWEST_LABELS = 4  # cells count up as far as this only by a rare chance
 
 
 class Unlabelled(NamedTuple):
     lines: list[Line]
-    dropped: str
-    widths: Sequence[int]
-    """The widths that the column labels allow. Empty if there are none."""
-    is_likely: bool
-    """True if they are more likely labels than cells."""
+    dropped: str  # such as "first row"
+    widths: Sequence[int]  # those that the column labels allow, if there are any
+    is_likely: bool  # they are more likely labels than cells
 
     def fits(self, width: int) -> bool:
         return not self.widths or width in self.widths
@@ -42,14 +45,14 @@ def is_comment(text: str) -> bool:
 
 def is_frame(text: str) -> bool:
     """True for a line that is no row in any format: a rule with corners, or the brackets around a list."""
-    return bool(FRAME.search(text) and RULE.fullmatch(text)) or LONE_BRACKETS.fullmatch(text) is not None
+    return bool(CORNER.search(text) and RULE.fullmatch(text)) or LONE_BRACKETS.fullmatch(text) is not None
 
 
 def with_bars(text: str) -> str:
     """The line with | in place of drawn walls, brackets, and the quotes around a whole row."""
-    if not WRAPPERS.search(text):
+    if not WRAPPER.search(text):
         return text
-    text = text.translate(BARS)
+    text = text.translate(BARS).removeprefix("> ")  # a quotation in a post or an email
     if "[]" not in text and text.count("(") == text.count(")"):
         text = BRACKETS.sub("|", text)
     return f"|{row[2]}|" if (row := QUOTED_ROW.fullmatch(text)) else text
@@ -58,33 +61,37 @@ def with_bars(text: str) -> str:
 def counts_up(labels: Sequence[str]) -> bool:
     """True if they count from 0, 1 or A. After 9, numbers may show only their last digit."""
     if not labels or labels[0] not in ("0", "1", "00", "01"):
-        return [label.upper() for label in labels] == list(string.ascii_uppercase[: len(labels)])
+        return list(map(str.upper, labels)) == list(string.ascii_uppercase[: len(labels)])
     return all(label in (str(n), f"{n:02}", str(n % 10)) for n, label in enumerate(labels, int(labels[0])))
 
 
 def without_labels(lines: list[Line]) -> Iterator[Unlabelled]:
     """Each way to take labels off a grid: those of both columns and rows, of columns, and of rows."""
     rows = [line for line in lines if not RULE.fullmatch(line[1])]
-    labels = _column_labels(rows[0][1]) if rows else []
-    widths = [len(each) for each in (labels, labels[1:]) if len(each) > 1 and counts_up(each)]
-    if widths:
-        headers = (rows[0], rows[-1]) if _column_labels(rows[-1][1]) == labels else rows[:1]
+    top, bottom = (_column_labels(rows[end][1]) if rows else [] for end in (0, -1))
+    if widths := _widths_named(top):
+        headers = (rows[0], rows[-1]) if bottom == top else rows[:1]
         body = [line for line in lines if line not in headers]
         if bare := _without_row_labels(body):
             is_likely = bare.is_likely or widths[0] >= FEWEST_LABELS - 1
             yield Unlabelled(bare.lines, "first row and column", widths, is_likely)
-        if body and widths[0] == len(labels):
-            is_likely = len(labels) >= FEWEST_LABELS and not rows[0][1].isalpha()
+        if body and widths[0] == len(top):
+            is_likely = len(top) >= FEWEST_LABELS and not rows[0][1].isalpha()
             yield Unlabelled(body, "first row", widths[:1], is_likely)
+    elif (widths := _widths_named(bottom)) and (bare := _without_row_labels(lines[:-1])):  # as in chess
+        yield bare._replace(dropped="last row and first column", widths=widths)
     if bare := _without_row_labels(lines):
         yield bare
 
 
 def _column_labels(text: str) -> list[str]:
-    words = re.findall(r"""(?i)(?:c(?:ol)?(?=\d))?([^\s,;|"']+)""", text)
-    return (
-        words if len(words) > 1 and (counts_up(words) or counts_up(words[1:])) else list(characters_of(text))
-    )
+    words = COLUMN_LABEL.findall(text)
+    return words if _widths_named(words) else list(characters_of(text))
+
+
+def _widths_named(labels: list[str]) -> list[int]:
+    """How many columns the labels count. The first may stand over the rows' labels instead."""
+    return [len(each) for each in (labels, labels[1:]) if len(each) > 1 and counts_up(each)]
 
 
 def _without_row_labels(lines: list[Line]) -> Unlabelled | None:

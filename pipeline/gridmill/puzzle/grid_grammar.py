@@ -1,8 +1,14 @@
-"""Reads the lines of one grid. A format applies only if all that it leaves are cells, in a board's shape."""
+"""Reads the lines of one grid, which `grid_reader` has found.
 
+It tries each format of `rows`, with and without the labels of `edges`. A reading holds only if all that it
+leaves are cells, in a board's shape.
+"""
+
+import itertools
 import re
 import statistics
 from collections.abc import Iterator, Mapping, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from gridmill.base.quantities import plural
@@ -12,8 +18,11 @@ from gridmill.puzzle.text import Line
 
 MAY_BE_A_ROW = "may or may not be a row; remove it, or write a dot in each open cell"
 MAY_BE_LABELS = "starts a grid whose edge counts up like labels, but was read as cells"
-SIZE = re.compile(r"[\s|]*+\d{1,6}(?:(?: ?[xX,;\u00d7] ?|\s++)\d{1,6}){0,2}[\s,;|]*")
-FULL_SIZE = re.compile(r"\s*+\d{1,9} ?[xX] ?\d{1,9} ?[xX] ?\d{1,9}\s*")
+UNDER_A_NUMBER = "is a number, but neither the grid's size nor a count of the boards; say what it is in words"
+SIZE = re.compile(r"[\s|]*+\d{1,6}(?:(?: ?[xX,;\u00d7] ?|\s++)\d{1,6}){0,2}[\s,;|]*")  # 9, 5x4, 4 5 10
+FULL_SIZE = re.compile(r"\s*+\d{1,9} ?[xX] ?\d{1,9} ?[xX] ?\d{1,9}\s*")  # 30x16x99
+PLAIN_CELLS = re.compile(r"[.#0-9A-Z]+")  # 53..7 or #COLD: no separator, frame or rule
+CELLS_OF = attrgetter("cells")
 MOST_PADDING = 16  # empty columns after a sheet's grid
 
 
@@ -28,32 +37,26 @@ class Grid(NamedTuple):
     rows: list[Row]
     format: str
     footer: Line | None
-    notices: tuple[str, ...] = ()
-    """The choices made in reading it, as phrases that follow "line 7"."""
-    fault: tuple[int, str] | None = None
-    heading: Sequence[Line] = ()
-    """The lines of numbers above it, such as its size."""
+    notices: tuple[str, ...] = ()  # the choices made in reading it, as phrases that follow "line 7"
+    fault: tuple[int, str] | None = None  # a line's number, and such a phrase
+    heading: Sequence[Line] = ()  # the lines of numbers above it, such as its size
 
     def with_notice(self, notice: str) -> "Grid":
         return self._replace(notices=(*self.notices, notice))
 
     @property
     def heading_numbers(self) -> list[int]:
-        return [int(number) for _, text in self.heading for number in re.findall(r"\d{1,9}", text)]
+        return [number for _, text in self.heading for number in _numbers_in(text)]
 
 
 class GridGrammar:
     """What a family's grids look like. A subclass needs only `spellings`."""
 
-    spellings: Mapping[str, str]
-    """The standard symbol for each way to write a cell."""
-    blank = "."
-    """The symbol for an empty field, a space, a null or -1."""
+    spellings: Mapping[str, str]  # the standard symbol for each way to write a cell
+    blank = "."  # the symbol for an empty field, a space, a null or -1
     is_square = False
-    has_footer = False
-    """True if a line of another kind, such as sums, ends each grid."""
-    advice = ""
-    """What a cell may be. It follows the message about one that is not."""
+    has_footer = False  # a line of another kind, such as sums, ends each grid
+    advice = ""  # what a cell may be; it follows the message about one that is not
 
     def symbol(self, cell: str) -> str | None:
         return self.spellings.get(cell) or (self.blank if cell in NULLS else None)
@@ -63,7 +66,7 @@ class GridGrammar:
         return sheet, aligned, packed, spaced
 
     def width(self, rows: Sequence[Row]) -> int:
-        widths = [len(row.cells) for row in rows] or [0]
+        widths = list(map(len, map(CELLS_OF, rows))) or [0]
         return widths[0] if len(set(widths)) == 1 else statistics.mode(widths)
 
     def height(self, grid: Grid) -> int:
@@ -86,10 +89,13 @@ class GridGrammar:
             return False
         if len(grid.rows) == height or not self.is_square:
             return len(grid.rows) == height
-        return not all(row.may_be_rule for row in grid.rows[-height:]) and _alike(grid.rows) == grid.rows
+        ends_in_rules = all(row.may_be_rule for row in grid.rows[-height:])
+        return not ends_in_rules and _alike(grid.rows) == grid.rows
 
     def read(self, lines: list[Line], footer: Line | None = None) -> Grid:
         """The grid in these lines, under any size or number. Failing that, the nearest reading."""
+        if plain := self._plain(lines, footer):
+            return plain
         lines = [(number, edges.with_bars(text)) for number, text in lines if not edges.is_frame(text)]
         whole, sizes = self._in_any_format(lines, footer), _size_lines(lines)
         bodies = (
@@ -105,6 +111,17 @@ class GridGrammar:
                     return body
         return whole
 
+    def _plain(self, lines: list[Line], footer: Line | None) -> Grid | None:
+        """The quick way for the commonest grid: a rectangle of packed cells, with no size or labels."""
+        texts = [text for _, text in lines]
+        cells = "".join(texts)
+        if not (PLAIN_CELLS.fullmatch(cells) and len(set(map(len, texts))) == 1 and self._are_cells(cells)):
+            return None
+        if SIZE.fullmatch(texts[0]) or edges.counts_up(texts[0]):
+            return None
+        grid = Grid([Row(number, text, text, False) for number, text in lines], "packed", footer)
+        return grid if self.is_whole(grid) else None
+
     def _with_size_checked(self, bodies: list[Grid], whole: Grid) -> Grid:
         """The body whose heading is its size. If there is none, the heading has to be a row of `whole`."""
         line, text = bodies[0].heading[0]
@@ -117,8 +134,11 @@ class GridGrammar:
                 return body if is_stated else body.with_notice("was read as the grid's size")
         body = bodies[0]
         has_dots = any("." in row.cells for row in body.rows)
-        is_no_row = whole.fault or (has_dots and whole.format == "aligned" != body.format)
-        if is_stated or (is_no_row and not body.fault and whole.format != "sheet"):
+        needs_two_blanks = has_dots and whole.format == "aligned" != body.format  # its spaces, and the dots
+        is_no_row = (whole.fault or needs_two_blanks) and not body.fault and whole.format != "sheet"
+        if is_no_row and len(bodies) == 1 and text.strip().isdecimal():
+            return body._replace(fault=(line, UNDER_A_NUMBER))
+        if is_stated or is_no_row:
             size, found = "x".join(map(str, body.heading_numbers[:2])), self.width(body.rows)
             fault = f"announces {size}, but {found}x{len(body.rows)} cells follow, so it is not their size"
             return body._replace(fault=body.fault or (line, fault))
@@ -145,16 +165,16 @@ class GridGrammar:
         return all(map(self.symbol, set(cells)))
 
     def _readings(self, lines: list[Line], footer: Line | None) -> Iterator[Grid]:
+        """Likely labels are dropped first. So are unlikely ones if a wrong shape would show the mistake."""
         ways = [edges.Unlabelled(lines, "", (), False), *edges.without_labels(lines)] if lines else []
         for way in sorted(ways, key=lambda way: not (way.is_likely or (way.dropped and self.knows_height))):
             for grid in self._in_each_format(way.lines, footer):
                 width = self.width(grid.rows)
-                if way.dropped and way.fits(width):
+                if not way.dropped:
+                    may_be_labels = not self.knows_height and any(each.fits(width) for each in ways[1:])
+                    yield grid.with_notice(MAY_BE_LABELS) if may_be_labels else grid
+                elif way.fits(width):
                     yield grid.with_notice(f"starts a grid whose {way.dropped} was dropped as labels")
-                elif not (way.dropped or self.knows_height) and any(each.fits(width) for each in ways[1:]):
-                    yield grid.with_notice(MAY_BE_LABELS)
-                elif not way.dropped:
-                    yield grid
 
     def _in_each_format(self, lines: list[Line], footer: Line | None) -> Iterator[Grid]:
         doubtful = {number for number, text in lines if edges.RULE.fullmatch(text)}
@@ -165,10 +185,8 @@ class GridGrammar:
                 rows = [Row(n, row, text, n in doubtful) for (n, text), row in zip(lines, cells, strict=True)]
                 grid = Grid(rows, row_format.__name__, footer)
                 yield (grid := self._without_rules(grid) if doubtful else grid)
-                for _ in range(MOST_PADDING if self.knows_height and row_format is sheet else 0):
-                    if not all(row.cells[1:] and not row.cells[-1] for row in grid.rows):
-                        break
-                    yield (grid := grid._replace(rows=[r._replace(cells=r.cells[:-1]) for r in grid.rows]))
+                if self.knows_height and row_format is sheet:
+                    yield from _without_padding(grid)
 
     def _without_rules(self, grid: Grid) -> Grid:
         """Drops the lines that cannot be rows, and lines of - or _ if open cells have another mark."""
@@ -178,18 +196,15 @@ class GridGrammar:
         meanings = {self.symbol(cell) for cell in used if not cell.isalpha()}
         rows, notice = [], None
         for row in grid.rows:
-            marks = set(row.cells) if row.may_be_rule else set()
+            marks, is_rule = set(row.cells) if row.may_be_rule else set(), False
+            has_one_new_mark = len(marks) == 1 and not marks <= used | {""}
             if row.may_be_rule and not (len(row.cells) == width and self._are_cells(row.cells)):
-                if self.knows_height or (edges.STROKE.search(row.text) and not marks <= used):
-                    continue
-            elif (
-                len(marks) == 1 and not marks <= used | {""} and self.symbol(mark := marks.pop()) in meanings
-            ):
+                is_rule = self.knows_height or bool(edges.STROKE.search(row.text) and not marks <= used)
+            elif has_one_new_mark and self.symbol(mark := row.cells[0]) in meanings:
                 is_rule = mark in ("-", "_")
                 notice = f"starts a grid whose line of {mark!r} was read as a {'rule' if is_rule else 'row'}"
-                if is_rule:
-                    continue
-            rows.append(row)
+            if not is_rule:
+                rows.append(row)
         return (grid.with_notice(notice) if notice else grid)._replace(rows=rows)
 
     def _without_doubtful_rows(self, grid: Grid) -> Grid | None:
@@ -212,16 +227,26 @@ class GridGrammar:
         return only.with_notice("starts a grid whose spare rows were skipped") if only else None
 
 
+def _without_padding(grid: Grid) -> Iterator[Grid]:
+    """A sheet's grid with ever fewer of the empty columns at its right."""
+    for _ in range(MOST_PADDING):
+        if all(row.cells[1:] and not row.cells[-1] for row in grid.rows):
+            yield (grid := grid._replace(rows=[row._replace(cells=row.cells[:-1]) for row in grid.rows]))
+
+
 def _alike(rows: list[Row]) -> list[Row]:
     """Drops the possible rules whose mark is in no other row."""
+    if not any(row.may_be_rule for row in rows):
+        return rows
     used = {cell for row in rows if not row.may_be_rule for cell in row.cells}
     return [row for row in rows if used.issuperset(row.cells)]
 
 
 def _size_lines(lines: Sequence[Line]) -> int:
     """How many lines at the top could be a size, which has at most three numbers."""
-    numbers = 0
-    for count, (_, text) in enumerate(lines[:-1]):
-        if not SIZE.fullmatch(text) or (numbers := numbers + len(re.findall(r"\d+", text))) > 3:
-            return count
-    return max(len(lines) - 1, 0)
+    sizes = itertools.takewhile(SIZE.fullmatch, (text for _, text in lines[:-1][:3]))
+    return sum(total <= 3 for total in itertools.accumulate(len(_numbers_in(text)) for text in sizes))
+
+
+def _numbers_in(text: str) -> list[int]:
+    return list(map(int, re.findall(r"\d{1,9}", text)))

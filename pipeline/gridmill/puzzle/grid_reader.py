@@ -1,27 +1,32 @@
-"""Finds the boards in a text file, for any family.
+"""Finds the boards in a text file. Each family's `grid_files` subclasses its `GridReader`.
 
-Each line is a comment, a title, a one-line board, or part of a grid. Consecutive lines of a grid are a block.
-A block that is too short for its board goes on after a blank line.
+Each line is a comment, a title, a one-line board, or part of a grid. Consecutive lines of a grid are a block,
+which `grid_grammar` reads. A block that is too short for its board goes on after a blank line.
 """
 
 import itertools
 import re
 from collections.abc import Generator, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from gridmill.base.quantities import plural
 from gridmill.puzzle import edges
 from gridmill.puzzle.grid_grammar import FULL_SIZE, MAY_BE_A_ROW, SIZE, Grid, GridGrammar
-from gridmill.puzzle.rows import words_of
+from gridmill.puzzle.rows import Cells, words_of
 from gridmill.puzzle.text import Board, Line, Title
 
-PLAIN_ROW = re.compile(r"[.0-9]{4,16}|[.0-9]( [.0-9]){3,8}")  # the common case, which skips all other tests
-WORD = re.compile(r"[^\W\d_]{2,}")
+WORD = re.compile(r"[^\W\d_]{2,}")  # two letters or more
+TOKEN = re.compile(r"[^\s,;|]+")  # "row", "1" and "." in "row 1,."
+# 2024-01-15, 1/15/24 or 15.01.2024, perhaps with a time.
 DATE = re.compile(r"\s*+((19|20)\d\d([-/]\d\d){2}|\d\d?/\d\d?/\d{2,4}|(\d\d[-.]){2}(19|20)\d\d)[\s\d:]*")
-NAMED_ROW = re.compile(r"(?i)\s*+row ?\d+:?(?=\s++\S)")
-NOTE = re.compile(r"\s++.{,40}[^\W\d_]{2}|\s{2,}+\d+\.\d")
-ROW_BEFORE_NOTE = re.compile(r"(?!\d{,6}$)[-\d.?*_#\s,;|]{4,}(?<=\S)")
+ONE_LINE_BOARD = re.compile(r"[^\s/:]+[/:]\S+")  # 0./.1 or 0..1:2
+PACKED_START = re.compile(r"\s*+(?=\S{,9}\d)(\d*+[.?]){2}")  # "01.. see here", but not "1. Easy"
+NAMED_ROW = re.compile(r"(?i)\s*+row ?\d+:?(?=\s++\S)")  # Row 3: 0 1 . .
+ROW_BEFORE_NOTE = re.compile(r"(?!\d{,6}$)[-\d.?*_#\s,;|]{4,}(?<=\S)")  # "0 1 . .", but not the year "2024"
+NOTE = re.compile(r"\s++.{,40}[^\W\d_]{2}|\s{2,}+\d+\.\d")  # " (hard)" or "  7.1"
+INNER_GAP = re.compile(r"\S \S( {3,}| ?\| ?)\S")  # "0 1 | 3", where labels or another board may follow
 WORDS_IN_GRID = "has words in the middle of a grid; remove them, or put a blank line between two boards"
+LONE_SHEET_ROW = "is one row of a sheet, cut off from any others by a blank line"
 TOO_LARGE = "starts a grid that is too large for a board"
 LONGEST_TITLE = 700  # characters; only so many decide whether a line is one
 MOST_PARTS = 30  # of one grid, with blank lines between them
@@ -33,18 +38,15 @@ ROWS_AT_ONCE = 3600  # a multiple of the usual sides, for files with no lines be
 class Block:
     lines: list[Line] = field(default_factory=list)
     footer: Line | None = None
-    title: Title | None = None
-    """The title just above it."""
-    is_cut_off: bool = False
-    """True if that title stands right under a grid that has no title itself."""
+    title: Title | None = None  # the one just above it
+    is_cut_off: bool = False  # that title stands right under a grid that has no title itself
     follows_board: bool = False
-    rows: int = 0
-    """How many of its lines are certainly not rules."""
+    rows: int = 0  # how many of its lines are certainly not rules
     characters: int = 0
 
-    def add(self, number: int, text: str) -> None:
+    def add(self, number: int, text: str, *, is_row: bool) -> None:
         self.lines.append((number, text))
-        self.rows += not edges.RULE.fullmatch(text)
+        self.rows += is_row
         self.characters += len(text)
 
 
@@ -53,10 +55,9 @@ Parts = Generator[Block | Board | Title, None, Block]
 
 
 class GridReader(GridGrammar):
-    refused: Mapping[str, str] = {}
-    """For each format that the family does not read: a pattern for the start of a line, and the message."""
-    has_inner_comments = False
-    """True if a comment does not end a grid that has no title."""
+    refused: Mapping[str, str] = {}  # for each format that is not read: how a line starts, and the message
+    has_inner_comments = False  # a comment does not end a grid that has no title
+    plain_row = re.compile(r"[.0-9]{4,16}|[.0-9]( [.0-9]){3,8}")  # 53..7 or 5 3 . . 7, which need no test
 
     def refusal(self, text: str) -> str | None:
         return next((fault for pattern, fault in self.refused.items() if re.match(pattern, text)), None)
@@ -70,19 +71,18 @@ class GridReader(GridGrammar):
 
     def board_on(self, number: int, text: str) -> Board | None:
         """The board on this line, if it holds a whole one."""
-        is_board = re.fullmatch(r"[^\s/:]+[/:]\S+", text) and self.symbol(text[0])
+        is_board = ONE_LINE_BOARD.fullmatch(text) and self.symbol(text[0])
         return Board(number, text, is_grid=False) if is_board else None
 
     def is_title(self, text: str) -> bool:
         """True if it has words, and is not mostly cells, as a row with a typo is."""
         words = [word for word in WORD.findall(text) if not self.symbol(word) and self._is_word(word)]
-        tokens = re.findall(r"[^\s,;|]+", text)
+        tokens = TOKEN.findall(text)
         if len(tokens) == 1:
             return bool(words) and (max(map(len, words)) > 3 or 2 * len("".join(words)) >= len(text))
-        if re.match(r"\s*+(?=\S{,9}\d)(\d*+[.?]){2}", text):  # a packed row, and then something else
-            return False
         is_cell = [len(token) == 1 and token != "-" and bool(self.symbol(token)) for token in tokens]
-        return bool(words) and sum(is_cell) <= 2 * len(words) and not all(is_cell[:2])
+        starts_like_a_row = all(is_cell[:2]) or PACKED_START.match(text)
+        return bool(words) and sum(is_cell) <= 2 * len(words) and not starts_like_a_row
 
     def _is_word(self, letters: str) -> bool:
         """Letters that stand for cells, such as HHFH or xxx, make no word."""
@@ -95,16 +95,20 @@ class GridReader(GridGrammar):
     def is_footer(self, text: str, *, is_last: bool) -> bool:
         return False
 
+    def spelt(self, grid: Grid) -> list[str]:
+        """Each row in standard symbols."""
+        symbols = {cell: self.symbol(cell) or cell for cell in set().union(*(row.cells for row in grid.rows))}
+        return ["".join(map(symbols.__getitem__, row.cells)) for row in grid.rows]
+
     def boards_of(self, grid: Grid) -> Iterator[Board]:
         """The boards of a grid, in one-line form. By default their rows are joined by /."""
-        rows = ["".join(self.symbol(cell) or cell for cell in row.cells) for row in grid.rows]
-        line, height = grid.rows[0].line, self.height(grid)
+        rows, line, height = self.spelt(grid), grid.rows[0].line, self.height(grid)
         if self.is_whole(grid):
             for start in range(0, len(rows), height):
                 yield Board(grid.rows[start].line, "/".join(rows[start : start + height]))
         else:
-            shape = f"starts a grid of {plural(len(rows), 'row')} of {self.width(grid.rows)} cells"
-            line, fault = grid.fault or (line, f"{shape}, which is not the shape of a board")
+            shape = f"{plural(len(rows), 'row')} of {plural(self.width(grid.rows), 'cell')}"
+            line, fault = grid.fault or (line, f"starts a grid of {shape}, which is not the shape of a board")
             yield Board(line, "/".join(rows), fault)
 
     def boards_in(self, lines: Iterable[Line]) -> Iterator[Board | Title]:
@@ -113,7 +117,8 @@ class GridReader(GridGrammar):
             if isinstance(part, Block):
                 yield from self._add(part, waiting)
                 continue
-            if not (part.is_remark if isinstance(part, Title) else part.fault):
+            may_be_inside_a_grid = part.is_remark if isinstance(part, Title) else part.fault
+            if not may_be_inside_a_grid:
                 yield from self._flush(waiting)
             yield part
         yield from self._flush(waiting)
@@ -125,7 +130,8 @@ class GridReader(GridGrammar):
             waiting.append(block)
             return
         grid = self.read([line for part in (*waiting, block) for line in part.lines], block.footer)
-        if waiting and len(grid.rows) > self.height(grid) and MAY_BE_A_ROW not in (grid.fault or ()):
+        is_too_tall = waiting and len(grid.rows) > self.height(grid)
+        if is_too_tall and MAY_BE_A_ROW not in (grid.fault or ()):
             yield from self._flush(waiting)
             grid = self.read(block.lines, block.footer)
         waiting.append(block)
@@ -134,7 +140,8 @@ class GridReader(GridGrammar):
 
     def _flush(self, waiting: list[Block], grid: Grid | None = None) -> Iterator[Board | Title]:
         if waiting:
-            block = replace(waiting[0], lines=[line for part in waiting for line in part.lines])
+            block = waiting[0]
+            block.lines = [line for part in waiting for line in part.lines]
             grid = grid or self.read(block.lines)
             if self.is_square and len({part.rows for part in waiting if part.rows}) > 1:
                 grid = grid.with_notice("starts a grid that goes on after a blank line")
@@ -143,10 +150,8 @@ class GridReader(GridGrammar):
 
     def items_of(self, block: Block, grid: Grid) -> Iterator[Board | Title]:
         if self._is_stray(grid):
-            for number, text in block.lines:
-                yield Title(
-                    number, text, is_remark=not (grid.rows and block.title is None and text.isdigit())
-                )
+            may_be_count = bool(grid.rows) and block.title is None
+            yield from (Title(n, text, not (may_be_count and text.isdigit())) for n, text in block.lines)
             return
         if self.knows_height:
             yield from itertools.starmap(Title, grid.heading)
@@ -160,42 +165,46 @@ class GridReader(GridGrammar):
 
     def _is_stray(self, grid: Grid) -> bool:
         """True for rules, numbers and empty rows that belong to no board."""
-        if grid.footer or (self.is_whole(grid) if self.knows_height else len(grid.rows) > 1 or grid.heading):
-            return not (grid.footer or grid.rows)
+        is_board = self.is_whole(grid) if self.knows_height else len(grid.rows) > 1 or grid.heading
+        if grid.footer or (is_board and grid.rows):
+            return False
         texts = [row.text for row in grid.rows if row.text.strip(",;| \t")]
         return not texts or (len(texts) == 1 and self.is_lone_heading(texts[0].strip()))
 
     def _with_edges_checked(self, block: Block, grid: Grid) -> Grid:
         """Where a board can have any size, nothing else would show that it lost or gained a row."""
-        rows, fault, notices = grid.rows, grid.fault, grid.notices
+        rows = grid.rows
         if block.title and block.is_cut_off:
-            fault = block.title.line, WORDS_IN_GRID
-        elif grid.format == "sheet" and not fault:
-            last_column = [row.cells[-1] for row in rows]
-            sides = {"first row": rows[0].cells, "last row": rows[-1].cells, "last column": last_column}
+            return grid._replace(fault=(block.title.line, WORDS_IN_GRID))
+        if grid.format == "spaced" and all(INNER_GAP.search(row.text.strip(" |")) for row in rows):
+            return grid.with_notice("starts a grid with a wall or a gap inside, which was read as one board")
+        if grid.fault or grid.format not in ("sheet", "aligned"):
+            return grid
+        columns = list(zip(*(row.cells for row in rows), strict=True))
+        sides: dict[str, Cells] = {"first column": columns[0], "last column": columns[-1]}
+        if grid.format == "sheet":
             if len(rows) == 1:
-                fault = rows[0].line, "is one row of a sheet, cut off from any others by a blank line"
-            elif block.title and block.title.text.endswith((",", ";", "\t")) and not any(rows[0].cells):
-                fault = rows[0].line, MAY_BE_A_ROW
-            elif empty := next((name for name, cells in sides.items() if not any(cells)), None):
-                notices += (f"starts a board whose empty {empty} was read as part of it",)
-        return grid._replace(fault=fault, notices=notices)
+                return grid._replace(fault=(rows[0].line, LONE_SHEET_ROW))
+            if block.title and block.title.text.endswith((",", ";", "\t")) and not any(rows[0].cells):
+                return grid._replace(fault=(rows[0].line, MAY_BE_A_ROW))
+            sides = {"first row": rows[0].cells, "last row": rows[-1].cells} | sides
+        empty = next((name for name, cells in sides.items() if not any(cells)), None)
+        return (
+            grid.with_notice(f"starts a board whose empty {empty} was read as part of it") if empty else grid
+        )
 
     def _parts(self, lines: Iterable[Line]) -> Iterator[Block | Board | Title]:
         block = Block()
         for (number, text), (_, below) in itertools.pairwise(itertools.chain(lines, [(0, "")] * 2)):
-            if PLAIN_ROW.fullmatch(text):
-                block.add(number, text)
+            if self.plain_row.fullmatch(text):
+                block.add(number, text, is_row=True)
             else:
                 block = yield from self._take(number, text, below, block)
+            is_long = block.rows == ROWS_AT_ONCE and not edges.RULE.fullmatch(below)
             if len(block.lines) > MOST_LINES or block.characters > MOST_CHARACTERS:
                 yield Board(*block.lines[0], TOO_LARGE)
                 block = Block()
-            elif (
-                block.rows == ROWS_AT_ONCE
-                and edges.RULE.fullmatch(below) is None
-                and self.is_whole(self.read(block.lines))
-            ):
+            elif is_long and self.is_whole(self.read(block.lines)):
                 block = yield from self._interrupt(block, None, below)
 
     def _take(self, number: int, text: str, below: str, block: Block) -> Parts:
@@ -204,20 +213,21 @@ class GridReader(GridGrammar):
         text, note = self._split_note(text, neighbour)
         if note:
             yield Title(number, note, is_remark=True)
-        is_like_a_row = len(text) == len(neighbour) > 1 and not neighbour.strip(" 0123456789")
-        if self.is_blank(text) and not (is_like_a_row and (block.rows or neighbour.strip())):
+        may_be_row_of_spaces = len(text) == len(neighbour) > 1 and not neighbour.strip(" 0123456789")
+        if self.is_blank(text) and not (may_be_row_of_spaces and (block.rows or neighbour.strip())):
             return (yield from self._interrupt(block, None, below))
         if item := self._item_on(number, text, block):
             return (yield from self._interrupt(block, item, below))
         if self.is_footer(text, is_last=not below.strip()):
             block.footer = number, text
             return (yield from self._interrupt(block, None, below))
-        if block.lines and not self.knows_height and FULL_SIZE.fullmatch(text):
+        if block.lines and not self.knows_height and _is_next_size(text, block):
             block = yield from self._interrupt(block, None, below)
-        block.add(number, text)
+        block.add(number, text, is_row=not edges.RULE.fullmatch(text))
         return block
 
     def _interrupt(self, block: Block, item: Board | Title | None, below: str) -> Parts:
+        """Ends the block with a blank line (None), a board or a title."""
         title = item if isinstance(item, Title) else None
         is_untitled = block.rows > 0 and block.title is None
         if title and title.is_remark and is_untitled and self.has_inner_comments:
@@ -254,3 +264,12 @@ class GridReader(GridGrammar):
         if self.is_comment(text) or DATE.fullmatch(row) or self.is_title(neighbour[:LONGEST_TITLE]):
             return text, ""
         return (text, "") if all(map(self.symbol, words_of(text[end:]))) else (row, text[end:])
+
+
+def _is_next_size(text: str, block: Block) -> bool:
+    """True for 5x4x3, and for "4 5" under packed rows that have such a size above them too."""
+    first, last = block.lines[0][1], block.lines[-1][1]
+    is_unlike_the_rows = " " in text and " " not in last and len(text) != len(last) and len(block.lines) > 2
+    return bool(
+        FULL_SIZE.fullmatch(text) or (is_unlike_the_rows and SIZE.fullmatch(text) and SIZE.fullmatch(first))
+    )

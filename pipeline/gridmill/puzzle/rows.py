@@ -1,4 +1,4 @@
-"""The named formats of a grid's rows. Each cuts a line into cells, and drops only its own separators.
+"""The named formats of a grid's rows. Each cuts a line into cells, and `grid_grammar` tries them in turn.
 
 sheet   0,1,,     spaced  0 1 . .     packed  01..     grouped  01|..     aligned  |0 1    |
 """
@@ -14,12 +14,12 @@ Splitter = Callable[[str], Cells]
 RowFormat = Callable[[Sequence[str]], Splitter | None]
 """Given a grid's lines, returns the function that cuts them into cells, or None if it does not apply."""
 
-NULLS = frozenset({"", "-1", "null", "None", "nan", "NaN", "NA"})
-"""How spreadsheets and programs write a cell that has no value."""
-FLOAT = re.compile(r"-?[0-9]{1,3}\.([0-9]+(e\+0[0-2])?)?")
-FIELD_SEPARATOR = re.compile(r"[,;\t|]")
-ANY_SEPARATOR = re.compile(r"""[\s,;|!:+/"']""")
-NEGATIVE_NUMBER = re.compile(r"(?<!\S)-[0-9](?!\S)")
+NULLS = frozenset({"", "-1", "null", "None", "nan", "NaN", "NA"})  # how programs write a missing value
+FLOAT = re.compile(r"-?[0-9]{1,3}\.([0-9]+(e\+0[0-2])?)?")  # 6.  6.0  6.000e+00
+FIELD_SEPARATOR = re.compile(r"[,;\t|]")  # the commas in 0,1,,
+SEPARATOR = re.compile(r"[\s,;|]")  # those, or the spaces in 0 1 . .
+ANY_SEPARATOR = re.compile(r"""[\s,;|!:+/"']""")  # those, or the walls in 53.!.7.!...
+NEGATIVE_NUMBER = re.compile(r"(?<!\S)-[0-9](?!\S)")  # the -1 in 0 1 -1, but not in 0-1-
 
 
 @lru_cache(1024)
@@ -30,7 +30,6 @@ def clean_cell(cell: str) -> str:
 
 
 def fields_of(text: str) -> Cells:
-    text = text.replace("||", "|") if " | " in text else text  # a heavier wall, and not an empty field
     text = text.strip(" ").removeprefix("|").removesuffix("|")
     return list(map(clean_cell, FIELD_SEPARATOR.split(text)))
 
@@ -51,8 +50,9 @@ def sheet(texts: Sequence[str]) -> Splitter | None:
 
 def packed(texts: Sequence[str]) -> Splitter | None:
     """One cell in each character."""
-    unbroken = [text for text in texts if not re.search(r"[\s,;|]", text.strip(" \t|"))]
-    return (lambda text: text.strip(" \t|")) if 2 * len(unbroken) >= len(texts) else None
+    unbroken = [text for text in texts if not SEPARATOR.search(text.strip(" \t|"))]
+    is_packed = 2 * len(unbroken) >= len(texts) and "0e+0" not in texts[0]  # that is np.savetxt's one column
+    return (lambda text: text.strip(" \t|")) if is_packed else None
 
 
 def spaced(texts: Sequence[str]) -> Splitter | None:
@@ -76,15 +76,15 @@ def aligned(texts: Sequence[str], *, has_margins: bool = True) -> Splitter | Non
     rows = list(map(flatten, texts))
     start, end = filled[0] % pitch, len(rows[0])
     if has_margins and "|" in whole:
-        is_padded = pitch == 1 and filled[0] > 0 and filled[-1] < end - 1
+        is_padded = pitch == 1 and filled[0] > 0 and filled[-1] < end - 1  # as in | 01.. |
         start, end = start + is_padded, end - is_padded
-    elif has_margins and len({len(text.rstrip()) for text in texts}) == 1:
+    elif has_margins and len({len(text.rstrip()) for text in texts}) == 1:  # any margin is an indent
         start, end = filled[0], filled[-1] + 1
-    elif has_margins and len(set(map(len, texts))) > 1:
+    elif has_margins and len(set(map(len, texts))) > 1:  # nothing tells where the rows end
         return None
     words = 1 + sum(after > before + 1 for before, after in itertools.pairwise(filled))
-    are_words = has_margins and pitch == 1 and words > 1 and all(len(row.split()) == words for row in rows)
-    if are_words or not any(" " in row[start:end:pitch] for row in rows):
+    is_spaced = has_margins and pitch == 1 and words > 1 and all(len(row.split()) == words for row in rows)
+    if is_spaced or not any(" " in row[start:end:pitch] for row in rows):
         return None
     return lambda text: list(map(str.strip, flatten(text)[start:end:pitch]))
 
@@ -95,7 +95,7 @@ def _without_walls(texts: Sequence[str]) -> tuple[Callable[[str], str], list[int
     end = texts[0].rindex("|") if all(text.rstrip().endswith("|") for text in texts) else max(map(len, texts))
     insides = [text.ljust(end)[start:end] for text in texts]
     wall = " | " if all(text.count("|") == text.count(" | ") for text in insides) else "|"
-    for gap in ("  ", " ", ""):
+    for gap in ("  ", " ", ""):  # the widest that keeps the cells evenly spaced when it replaces a wall
         columns = zip(*(text.replace(wall, gap) for text in insides), strict=False)
         filled = [index for index, column in enumerate(columns) if "".join(column).strip()] or [0]
         pitch = math.gcd(*(index - filled[0] for index in filled)) or 1

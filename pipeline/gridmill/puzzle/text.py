@@ -1,5 +1,6 @@
-"""Boards as text: the standard one-line form, and the other ways in which people write them."""
+"""The contract between `inputs`, which opens files, and a family's `reader`, which knows its boards."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple, TypeVar, cast
@@ -19,18 +20,12 @@ Line = tuple[int, str]
 class Board(NamedTuple):
     """A board read from one or more lines of a file."""
 
-    line: int
-    """The line on which it starts, or the line that has its fault."""
-    text: str
-    """The one-line form, which is then passed to `read`."""
-    fault: str | None = None
-    """Why it is not a board, as a phrase that follows "line 7"."""
-    is_grid: bool = True
-    """False if it was written on one line."""
-    doubt: str | None = None
-    """A notice of what was chosen in reading it, as a phrase that follows "line 7"."""
-    last_line: int = 0
-    """The line on which a grid ends."""
+    line: int  # where it starts, or where its fault is
+    text: str  # the one-line form, which is then passed to `read`
+    fault: str | None = None  # why it is not a board, as a phrase that follows "line 7"
+    is_grid: bool = True  # false if it was written on one line
+    doubt: str | None = None  # a notice of what was chosen in reading it, as such a phrase
+    last_line: int = 0  # where a grid ends
 
 
 class Title(NamedTuple):
@@ -38,15 +33,13 @@ class Title(NamedTuple):
 
     line: int
     text: str
-    is_remark: bool = False
-    """True if it is certainly a comment, and so is allowed anywhere."""
+    is_remark: bool = False  # it is certainly a comment, and so is allowed anywhere
 
 
 class FileFormat(NamedTuple):
     """A file format that only one family has."""
 
-    starts: Callable[[bytes], bool]
-    """Recognises the format from a file's first bytes."""
+    starts: Callable[[bytes], bool]  # recognises the format from a file's first bytes
     records_in: Callable[[bytes, str | None], Iterable[Row]]
     """Reads bytes, in any named encoding, as rows with a `puzzle`. A ValueError follows the file's name."""
 
@@ -64,6 +57,8 @@ class TextForm(FamilyOptions, ABC):
 
     whole_board_marks: ClassVar[str] = ""
     """Characters that tell a one-line board from a single grid row, if the two can look alike."""
+    suffix_columns: ClassVar[str] = ""
+    """A pattern for the names that `is_suffix_column` accepts, in lower case and without punctuation."""
     own_format: ClassVar[FileFormat | None] = None
     looks_typed: ClassVar[Callable[[str], bool] | None] = None
     """Tells whether an argument is a board and not a path. Needed if they can look alike, as `../..` does."""
@@ -86,7 +81,8 @@ class TextForm(FamilyOptions, ABC):
 
     def is_suffix_column(self, name: str) -> bool:
         """True if a table's column of this name holds what follows `:` in a board, such as a mine total."""
-        return False
+        pattern = self.suffix_columns
+        return bool(pattern and re.fullmatch(pattern, "".join(filter(str.isalnum, name.lower()))))
 
     def board_in(self, text: str, name: str = "the board") -> str:
         """The board in standard form. If it is invalid, raises a `UsageError` that starts with `name`."""

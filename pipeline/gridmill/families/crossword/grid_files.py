@@ -1,4 +1,4 @@
-"""Crossword grids in text files, with one row on each line and blank lines between grids."""
+"""What crosswords add to the shared `GridReader`: titles that look like rows, and dots that may be black."""
 
 import itertools
 import re
@@ -17,16 +17,19 @@ SPELLINGS = (
     | dict.fromkeys("\u2588\u25a0\u2b1b", BLACK)
     | dict.fromkeys("-\u25a1\u2b1c", "_")
 )
-XD_CLUE = re.compile(r"[AD]\d+\. .* ~ ")
-WORD = re.compile("[A-Z][a-z]+")  # may be a title or a row; the lines under it decide
-# A title is a size, or words with a space, a digit or a colon. A row has none of those.
+XD_CLUE = re.compile(r"[AD]\d+\. .* ~ ")  # A3. Tater ___ ~ TOT
+WORD = re.compile("[A-Z][a-z]+")  # "Monday", which may be a title or a row
 TITLE = re.compile(
-    r"""[0-9]+\ ?x\ ?[0-9]+ | [A-Z]\w+:\ .*
-    | (?!.*(\.\.\./|/\.\.|\#/|/\#|__)) (?=.*[^\W\d_]{2}) (.*\S\ +\S.* | \w+\ ?[0-9]+ | .*:)""",
+    r"""[0-9]+\ ?x\ ?[0-9]+                          # 5x5
+    | [A-Z]\w+:\ .*                                  # Author: Ann
+    | (?!.*(\.\.\./|/\.\.|\#/|/\#|__)) (?=.*[^\W\d_]{2})  # no cells, but letters, as in:
+      (.*\S\ +\S.* | \w+\ ?[0-9]+ | .*:)             # "A mini", "Grid2" or "Monday:"
+    """,
     re.VERBOSE,
 )
-FILE_ENDING = re.compile(r"[^\W_]\.(txt|text|csv|tsv|jsonl?|parquet|gz|grid|i?puz)$", re.IGNORECASE)
+FILE_ENDING = re.compile(r"(?i)[^\W_]\.(txt|text|csv|tsv|jsonl?|parquet|gz|grid|i?puz)$")  # mini.txt
 TITLE_OR_ROW = "may be a title or a row; put '# ' before a title, and write a row in one case"
+X_AS_A_LETTER = "was read with X as a letter; if it is a black square, write #"
 BLACK_OPTION = " or pass --black 'X'"
 LOOK_AHEAD = 100  # how many grids are examined to learn how a file marks its open cells
 
@@ -35,6 +38,7 @@ class CrosswordGrids(GridReader):
     refused = {"<ACROSS PUZZLE": "starts Across Lite's text format, which is not read; save it as .puz"}  # noqa: RUF012
     blank = "_"
     has_inner_comments = True
+    plain_row = re.compile(r"[.#A-Z]{3,25}")  # #COLD
     advice = "a grid has # for black, . for open, and letters, unless --black says"
 
     def __init__(self, black: str | None) -> None:
@@ -75,17 +79,17 @@ class CrosswordGrids(GridReader):
         yield from super().items_of(block, grid)
 
     def boards_in(self, lines: Iterable[Line]) -> Iterator[Board | Title]:
+        """Looks at the first grids to learn whether the file's dots are black squares."""
         items = super().boards_in(lines)
         head: list[Board | Title] = []
         for item in itertools.islice(items, LOOK_AHEAD):
             head.append(item)
             if isinstance(item, Board) and item.fault == TOO_LARGE:
                 break
-        first = next(
-            (item for item in head if isinstance(item, Board) or not self.is_comment(item.text)), None
-        )
+        first = next((item for item in head if not self.is_comment(item.text)), None)
         texts = [item.text for item in head if isinstance(item, Board)]
-        if len(texts) > 1 and texts[0].isalpha() and "/" in texts[1] and isinstance(first, Board):
+        is_word_above_grids = len(texts) > 1 and texts[0].isalpha() and "/" in texts[1]
+        if is_word_above_grids and isinstance(first, Board):
             head[head.index(first)] = first._replace(fault=TITLE_OR_ROW)
         dots_are_black = any("_" in text and OPEN in text for text in texts)
         for item in itertools.chain(head, items):
@@ -93,15 +97,15 @@ class CrosswordGrids(GridReader):
 
 
 def _with_black_squares(board: Board, dots_are_black: bool) -> Board:
+    if "?" in board.text and "_" in board.text:
+        board = board._replace(doubt="was read with both ? and - or _ as open cells; remove any ruled line")
     if BLACK in board.text:
         return board
     if dots_are_black:  # `read` takes dots as black only next to `_`, which a filled grid lacks
         return board if "_" in board.text else board._replace(text=board.text.replace(OPEN, BLACK))
     letters = re.sub("[^A-Z]", "", board.text.upper())
     if letters == "X" or letters.count("X") > 1:
-        return board._replace(
-            doubt=f"was read with X as a letter; if it is a black square, write #{BLACK_OPTION}"
-        )
+        return board._replace(doubt=X_AS_A_LETTER + BLACK_OPTION)
     return board
 
 
@@ -111,5 +115,5 @@ def looks_typed(text: str) -> bool:
         return False
     rows = text.split("/")
     is_rectangle = len(rows) > 1 and len(set(map(len, rows))) == 1
-    has_cells = re.search(r"#|__|\.\.\.|\.$", text)
+    has_cells = re.search(r"#|__|\.\.\.|\.$", text)  # CAT#, C__, C... or CA.
     return bool(is_rectangle or has_cells or not re.search("[a-z]", text))

@@ -1,4 +1,4 @@
-"""Reads crossword grids, both as INPUT and as the patterns that `generate` fills."""
+"""Reads crosswords, as INPUT and as the patterns that `generate` fills. `grid_files` finds them in text."""
 
 import difflib
 import os

@@ -1,4 +1,4 @@
-"""Reads Minesweeper input, for every job that takes boards."""
+"""Reads one-line Minesweeper boards. `grid_files` brings blocks of rows into that form."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -19,16 +19,17 @@ from gridmill_kernels.core.texts import Texts
 from gridmill_kernels.minesweeper.kernel import normalise
 
 HIDDEN_MARKS = ".?*#_-FfHhXx"  # in a one-line board, any other character is more likely a typo
-TOTAL_NAME = re.compile("(total|n|nb|no|num|number)?(of)?(mine|bomb)(s|s?(count|total|num|number))|total")
 MOST_MINES = 10**9 - 1
 
 
 def _looks_typed(text: str) -> bool:
-    return not re.search("[a-eg-wyz]{2}", text) and not text.isalpha()
+    return not re.search("[a-eg-wyz]{2}", text) and not text.isalpha()  # f and x can be cells
 
 
 class MinesweeperText(TextForm):
     whole_board_marks = "/:"
+    # Such as n_mines, "Number of bombs" or mine_count.
+    suffix_columns = "(total|n|nb|no|num|number)?(of)?(mine|bomb)(s|s?(count|total|num|number))|total"
     looks_typed = _looks_typed
 
     mines: int | None = option(
@@ -71,16 +72,15 @@ class MinesweeperText(TextForm):
         table = bytes.maketrans("".join(marks).encode(), "".join(marks.values()).encode())
         boards, valid = normalise(lines, table, self.mines)
         data = lines.data[: lines.offsets[len(lines)]].tobytes()
-        if used := "".join(mark for mark in self._doubtful_marks() if mark.encode() in data):
-            doubtful = columns.containing(lines, used)
-            refused = doubtful & columns.containing(lines, HIDDEN)
-            for index in np.flatnonzero(doubtful & ~columns.containing(lines, "/")).tolist():
-                refused[index] |= re.match(GAME_ID, lines[index]) is not None
-            if refused.any():
-                return Texts.of(
-                    (lines if bad else boards)[i] for i, bad in enumerate(refused)
-                ), valid & ~refused
-        return boards, valid
+        if not (used := "".join(mark for mark in self._doubtful_marks() if mark.encode() in data)):
+            return boards, valid
+        doubtful = columns.containing(lines, used)
+        refused = doubtful & columns.containing(lines, HIDDEN)
+        for index in np.flatnonzero(doubtful & ~columns.containing(lines, "/")).tolist():
+            refused[index] |= re.match(GAME_ID, lines[index]) is not None
+        if refused.any():
+            boards = Texts.of((lines if bad else boards)[index] for index, bad in enumerate(refused))
+        return boards, valid & ~refused
 
     def _doubtful_marks(self) -> str:
         """The marks that are hidden cells only in a one-line board that has no dots. F is always a flag."""
@@ -112,7 +112,3 @@ class MinesweeperText(TextForm):
     @override
     def boards_in(self, lines: Iterable[Line]) -> Iterator[Board | Title]:
         return MinesweeperGrids(self.flags, self.zero).boards_in(lines)
-
-    @override
-    def is_suffix_column(self, name: str) -> bool:
-        return TOTAL_NAME.fullmatch(re.sub(r"[\W_]", "", name.lower())) is not None

@@ -1,4 +1,4 @@
-"""Sudoku in text files: on one line among notes, or as grids with any borders."""
+"""What Sudoku adds to the shared `GridReader`: boards on one line among notes, boxes, and 4x4 or 16x16."""
 
 import math
 import re
@@ -10,20 +10,8 @@ from gridmill.families.sudoku.other_formats import QQWING_REMARK, REFUSED, solo_
 from gridmill.puzzle import edges
 from gridmill.puzzle.grid_grammar import Grid
 from gridmill.puzzle.grid_reader import GridReader
-from gridmill.puzzle.rows import (
-    NULLS,
-    Cells,
-    RowFormat,
-    aligned,
-    characters_of,
-    fields_of,
-    grouped,
-    packed,
-    sheet,
-    spaced,
-    words_of,
-)
-from gridmill.puzzle.text import Board, Line, Title
+from gridmill.puzzle.rows import NULLS, Cells, RowFormat, aligned, characters_of, fields_of, grouped, words_of
+from gridmill.puzzle.text import Board, Line, Title, chunks
 
 SMALLEST, WIDEST = Box(2, 2), SIDES[-1]
 LONGEST_ROW = WIDEST + 2  # with room for a label and an empty field
@@ -38,8 +26,12 @@ SPELLINGS = (
     | dict.fromkeys([*DOTS, *NULLS, "..", "--", "__", "**"], ".")
 )
 WALLS = str.maketrans("!:", "||")
-EMPTY_PUZZLE = re.compile(r"([-_*])\1{80}")
-TOKEN = re.compile(r"""([^\s,;|#="'()\[\]:/]+)(:[0-9]+[xX][0-9]+)?""")
+CELL = re.compile(r".|\d\d")  # even a wrong one, such as ( or 77
+EMPTY_PUZZLE = re.compile(r"([-_*])\1{80}")  # 81 dashes
+TOKEN = re.compile(
+    r"""([^\s,;|#="'()\[\]:/]+)(:[0-9]+[xX][0-9]+)?"""
+)  # a word, and any box after it: 1.3.:3x2
+LABELLED_WIDTHS = (13, 17, 26)  # of the rows that have letters, with a label
 
 
 class SudokuGrids(GridReader):
@@ -59,9 +51,11 @@ class SudokuGrids(GridReader):
 
     def formats(self, texts: Sequence[str]) -> Sequence[RowFormat]:
         has_blanks = not set(BLANKS + DOTS).isdisjoint("".join(texts))
-        return (sheet, packed, spaced, grouped) if has_blanks else (sheet, aligned, packed, spaced, grouped)
+        return [each for each in (*super().formats(texts), grouped) if not (has_blanks and each is aligned)]
 
     def is_comment(self, text: str) -> bool:
+        if text.startswith("#") and len(text) == 81 and self.refusal(text):  # its blanks are #
+            return False
         return edges.is_comment(text) or QQWING_REMARK.match(text) is not None
 
     def board_on(self, number: int, text: str) -> Board | None:
@@ -84,9 +78,9 @@ class SudokuGrids(GridReader):
         if not longest:
             return None
         others = [cells for cells, _ in tokens if len(cells) != size]
-        if any(".." in cells and not cells.strip(".0123456789") for cells in others) or (
-            size != 81 and size + sum(map(len, others)) == 81 and all(map(str.isdigit, others))
-        ):
+        has_more_cells = any(".." in cells and not cells.strip(".0123456789") for cells in others)
+        adds_up = size != 81 and size + sum(map(len, others)) == 81 and all(map(str.isdigit, others))
+        if has_more_cells or adds_up:
             return Board(number, "".join(line.split()), is_grid=False)  # one puzzle with spaces in it
         puzzles = [text for text in longest if set(text[:size].upper()) & set(BLANKS)] or longest[:1]
         if len(set(puzzles)) > 1:
@@ -104,22 +98,22 @@ class SudokuGrids(GridReader):
         cells = _cells_in(text)
         singles = cells if isinstance(cells, str) else "".join(cell for cell in cells if len(cell) == 1)
         others = singles.translate(DIGITS_AND_BLANKS)
-        if len(others) <= 1 and (not others or len(cells) > SMALLEST.side or edges.ROW_LABEL.match(text)):
+        has_one_typo = len(others) == 1 and (len(cells) > SMALLEST.side or edges.ROW_LABEL.match(text))
+        if has_one_typo or not others:
             return len(text) < SMALLEST.side
-        side = _side_of(cells) - (len(cells) in (13, 17, 26))  # less a row's label
+        side = _side_of(cells) - (len(cells) in LABELLED_WIDTHS)
         letters = self.symbols or NUMERALS[10 : 10 + side]
         has_one_case = others.isupper() or others.islower()
         return not (has_one_case and side in SIDES and set(others.upper()) <= set(letters))
 
     def height(self, grid: Grid) -> int:
-        if self._are_4x4(grid) and not (self.box is None and _could_be_16x16(grid)):
+        side = self.width(grid.rows)
+        if side == SMALLEST.cells and self._are_4x4(grid) and (self.box or not _could_be_16x16(grid)):
             return 1
-        return side if (side := self.width(grid.rows)) in SIDES else 0
+        return side if side in SIDES else 0
 
     def _are_4x4(self, grid: Grid) -> bool:
-        """Whether the lines are 4x4 puzzles, rather than rows of 16x16 ones."""
-        if self.width(grid.rows) != SMALLEST.cells:
-            return False
+        """Whether lines of 16 cells are 4x4 puzzles, rather than rows of 16x16 ones."""
         if self.box or self.symbols:
             return (self.box.side if self.box else len(self.symbols or "")) == SMALLEST.side
         digits = [used for row in grid.rows if (used := set(_joined(row.cells).upper()) - set(BLANKS))]
@@ -130,15 +124,17 @@ class SudokuGrids(GridReader):
         if side == 1 or (len(rows) == 1 and not grid.fault):
             for row in (row for row in rows if not row.may_be_rule):
                 yield Board(row.line, _joined(row.cells), _fault_in_cells(row.cells), is_grid=False)
-        elif self._are_4x4(grid):
+        elif side == SMALLEST.cells and self._are_4x4(grid):
             either = "starts 16 4x4 puzzles or one 16x16; pass --box 2x2 or --box 4x4"
             yield Board(rows[0].line, "".join(_joined(row.cells) for row in rows), either)
         elif not self.is_whole(grid):
             yield from (board._replace(text=board.text.replace("/", "")) for board in super().boards_of(grid))
         else:
             suffix = _box_suffix(rows[-1].text, side, grid.format)
-            for start in range(0, len(rows), side):
-                part = rows[start : start + side]
+            for part in chunks(rows, side):
+                if grid.format == "packed":  # one character for each cell, so none is too large
+                    yield Board(part[0].line, _joined("".join(str(row.cells) for row in part)) + suffix)
+                    continue
                 faults = ((row.line, fault) for row in part if (fault := _fault_in_cells(row.cells)))
                 line, cause = next(faults, (part[0].line, None))
                 yield Board(line, _joined([cell for row in part for cell in row.cells]) + suffix, cause)
@@ -149,7 +145,7 @@ def _cells_in(text: str) -> Cells:
     """The cells of a single line, in the first format that it fits."""
     text = edges.with_bars(text).translate(WALLS)
     for cells in (fields_of(text), words_of(text)):
-        if len(cells) > 1 and all(cell in SPELLINGS or re.fullmatch(r".|\d\d", cell) for cell in set(cells)):
+        if len(cells) > 1 and all(cell in SPELLINGS or CELL.fullmatch(cell) for cell in set(cells)):
             return cells
     return characters_of(text)
 
@@ -167,19 +163,18 @@ def _could_be_16x16(grid: Grid) -> bool:
 
 def _box_suffix(row: str, side: int, row_format: str) -> str:
     """The box that a row's walls or spaces mark, such as `:3x2`. Empty for the usual box of that side."""
-    parts = re.split("[|!:+/]+" if row_format == "grouped" else "[|]+", row.strip(" |!:+/"))
+    walls = "[|!:+/]+" if row_format == "grouped" else "[|]+"
+    parts = re.split(walls, row.strip(" |!:+/"))
     if len(parts) == 1 and row_format == "grouped" and len(set(map(len, parts[0].split()))) == 1:
         parts = parts[0].split()
     box = Box(len(parts), side // len(parts))
-    return (
-        f":{box}"
-        if row_format != "sheet" and box in BOXES and box.side == side and box != DEFAULT_BOXES[side**2]
-        else ""
-    )
+    is_unusual = box.side == side and box in BOXES and box != DEFAULT_BOXES[side**2]
+    return f":{box}" if is_unusual and row_format != "sheet" else ""
 
 
 def _joined(cells: Cells) -> str:
-    text = "".join(map(SPELLINGS.get, cells, cells))
+    """The cells as one text. A rare blank becomes a dot if there is no other."""
+    text = cells if isinstance(cells, str) and cells.isascii() else "".join(map(SPELLINGS.get, cells, cells))
     marks = set(text).intersection(BLANKS + RARE_BLANKS)
     return text.replace(marks.pop(), ".") if len(marks) == 1 and marks < set(RARE_BLANKS) else text
 
@@ -188,7 +183,5 @@ def _fault_in_cells(cells: Cells) -> str | None:
     side = _side_of(cells)
     for column, cell in enumerate(() if isinstance(cells, str) else cells, 1):
         if len(cell) == 2 and cell.isdecimal() and int(cell) > side:
-            return (
-                f"has {cell} at position {column}, but the digits of a {side}x{side} puzzle go up to {side}"
-            )
+            return f"has {cell} at position {column}, but a {side}x{side} puzzle's digits go up to {side}"
     return None

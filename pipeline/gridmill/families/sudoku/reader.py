@@ -1,4 +1,4 @@
-"""Reads Sudoku input, including boards whose digits are not 1-9 and A-P, or whose blanks are not dots."""
+"""Reads one-line Sudokus, in any alphabet and with any blanks. `grid_files` brings grids into that form."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -28,10 +28,12 @@ def parse_symbols(value: object) -> str:
 
     symbols = re.sub("([0-9A-Z])-([0-9A-Z])", expand_range, re.sub("[ ,]", "", str(value).upper()))
     if not set(symbols) <= set(NUMERALS) or len(set(symbols)) != len(symbols) or len(symbols) not in SIDES:
-        raise ValueError(
-            "give a different letter or figure for each of the grid's digits, such as 0-F or A-P"
-        )
+        raise ValueError("give a different letter or figure for each digit, such as 0-F or A-P")
     return symbols
+
+
+def _have_board_lengths(lines: Texts) -> Mask:
+    return np.isin(np.diff(lines.offsets[: len(lines) + 1]), BOARD_LENGTHS)
 
 
 def _alphabets_of(text: str, symbols: str | None) -> list[str]:
@@ -82,9 +84,7 @@ class SudokuText(TextForm):
     def read(self, lines: Texts) -> tuple[Texts, Mask]:
         """Without --symbols, a line that fits two alphabets takes the one that the other lines use."""
         boards, valid = normalise(lines, self.box)
-        if self.symbols is None and (
-            valid.all() or not np.isin(np.diff(lines.offsets[: len(lines) + 1])[~valid], BOARD_LENGTHS).any()
-        ):
+        if self.symbols is None and (valid.all() or not _have_board_lengths(lines)[~valid].any()):
             return boards, valid
         texts = [lines[index] for index in range(len(lines))]
         choices = [_alphabets_of(text, self.symbols) for text in texts]

@@ -1,7 +1,8 @@
-"""Tenner Grids in text files, with one row on each line and the sums last."""
+"""What Tenner Grid adds to the shared `GridReader`: ten columns, and a last line of sums."""
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from gridmill.families.tenner import boards
 from gridmill.families.tenner.boards import COLUMNS, MIN_ROWS, ROW_TOTAL, is_sum
@@ -11,15 +12,21 @@ from gridmill.puzzle.grid_reader import GridReader
 from gridmill.puzzle.rows import Cells, RowFormat, grouped, packed, sheet, spaced, words_of
 from gridmill.puzzle.text import Board
 
+NO_SUMS = f"ends a grid that has no sums; add a line with all {COLUMNS}"
+ZEROS = "starts a board that repeats 0 in a row; 0 was read as a digit, so write . for a blank"
 DIGITS = list("0123456789")
-ONE_LINE_BOARD = re.compile(r"[-_.0-9]{6,}+[/:]")
+ONE_LINE_BOARD = re.compile(r"[-_.0-9]{6,}+[/:]")  # how one starts: ....6.12.5/
+# A whole board between other words or fields: ....6.12.5/.2.1...80.:16,6,20,15,21,17,9,11,8,12
 AMONG_NOTES = re.compile(r"(?<![^\s,;\"])([-_.0-9]{10}/){1,99}[-_.0-9]{10}:\d+(, ?\d+){9}(?![^\s;\"])")
-SUMS_LABEL = re.compile(r"(?i)^\W*+(col(umn)? ?)?(sum|total)s?\W*")
+SUMS_LABEL = re.compile(r"(?i)^\W*+((col(umn)? ?)?(sum|total)s?|\u03a3)\W*")  # "Column sums: " or a sigma
 
 
 class TennerGrids(GridReader):
     spellings = dict.fromkeys(".-_*?xX", ".") | {digit: digit for digit in DIGITS}
     has_footer = True
+    plain_row = re.compile(
+        r"(?=.*\.)([.0-9]{10}|[.0-9]( [.0-9]){9})"
+    )  # ....6.12.5: with a dot, it is not the sums
 
     def formats(self, texts: Sequence[str]) -> Sequence[RowFormat]:
         return sheet, packed, spaced, grouped
@@ -50,17 +57,14 @@ class TennerGrids(GridReader):
         numbers = list(map(int, filter(is_sum, cells)))
         if len(cells) > 3 and sum(number > 9 for number in numbers) > 1:
             return True
-        are_sums = (
-            len(numbers) == len(cells) == COLUMNS and sorted(cells) != DIGITS and not edges.counts_up(cells)
-        )
-        return are_sums and (is_last or sum(numbers) >= MIN_ROWS * ROW_TOTAL)
+        are_ten_numbers = len(numbers) == len(cells) == COLUMNS
+        is_row_or_labels = sorted(cells) == DIGITS or edges.counts_up(cells)
+        return are_ten_numbers and not is_row_or_labels and (is_last or sum(numbers) >= MIN_ROWS * ROW_TOTAL)
 
     def boards_of(self, grid: Grid) -> Iterator[Board]:
-        rows = grid.rows
-        text = "/".join("".join(self.symbol(cell) or cell for cell in row.cells) for row in rows)
+        rows, text = grid.rows, "/".join(self.spelt(grid))
         if grid.footer is None:
-            no_sums = rows[-1].line, f"ends a grid that has no sums; add a line with all {COLUMNS}"
-            line, fault = grid.fault or no_sums
+            line, fault = grid.fault or (rows[-1].line, NO_SUMS)
             yield Board(line, text, fault)
             return
         line, sums = grid.footer[0], _sums_in(grid.footer[1])
@@ -70,10 +74,17 @@ class TennerGrids(GridReader):
         elif cause := boards.fault_in_sums(sums):
             yield Board(line, text, f"has {cause}")
         elif cause := boards.fault_in_height(len(rows)):
-            yield Board(line, text, f"has the sums of {cause}")
+            yield Board(line, text, f"has the sums of {cause}; the sums stand under their rows")
         else:
-            yield Board(rows[0].line, text)
+            has_zeros_for_blanks = "." not in text and any(row.cells.count("0") > 1 for row in rows)
+            yield Board(rows[0].line, text, doubt=ZEROS if has_zeros_for_blanks else None)
 
 
+@lru_cache(1)
 def _sums_in(text: str) -> Cells:
-    return [cell for cell in words_of(re.sub("[,;]", " ", edges.with_bars(SUMS_LABEL.sub("", text)))) if cell]
+    """The cells of a line. Where rows are numbered, as by pandas, the sums have the next number."""
+    cells = list(filter(None, words_of(re.sub("[,;]", " ", edges.with_bars(SUMS_LABEL.sub("", text))))))
+    if len(cells) == COLUMNS + 1 and all(map(is_sum, cells)):
+        label, *sums = map(int, cells)
+        return cells[1:] if sum(sums) in (label * ROW_TOTAL, (label - 1) * ROW_TOTAL) else cells
+    return cells
