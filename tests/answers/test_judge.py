@@ -132,7 +132,13 @@ def test_a_malformed_last_grid_is_not_rescued():
 
 
 def test_a_crossword_s_word_lists_do_not_displace_it():
-    for remark in ("Across: CAB, TOT\nDown: COT, BET", "Words used: cab, tot, cot", "Down:\n1. COT\n2. BET"):
+    for remark in (
+        "Across: CAB, TOT\nDown: COT, BET",
+        "Words used: cab, tot, cot",
+        "Down:\n1. COT\n2. BET",
+        "The entries are CAB, TOT, COT and BET.",
+        "1A CAB\n3A TOT\n1D COT\n2D BET",
+    ):
         assert judge("crossword", ".../.#./...", f"CAB\nO#E\nTOT\n{remark}").board == "CAB/O#E/TOT"
 
 

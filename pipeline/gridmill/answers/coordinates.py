@@ -20,6 +20,7 @@ CELL = r"""(?:
 )"""
 BETWEEN_CELLS = r"""(?:
       \W                         # punctuation
+    | \([a-z ]{1,30}\)           # (forced)
     | \d+[.):]                   # the number of an item
     | (?i:and|at|is[ ]a|mine)\b  # (1, 2) is a mine, and
 )"""
@@ -29,6 +30,7 @@ LIST = re.compile(f"{CELL} (?: {BETWEEN_CELLS}{{0,40}}? {CELL} )*+", re.VERBOSE)
 FIRST_WINDOW = 4000  # characters
 TOPICS = ("mine", "bomb", "answer", "final", "solution")
 ON_TOPIC = re.compile(rf"(?i)\b(?:{'|'.join(TOPICS)})")
+CLAUSE_END = re.compile(r"[\n.;]|, and")
 DENIAL = re.compile(r"(?i)\b(?:safe|no|not)\b")
 REASONING = re.compile(r"(?i)\b(?:touch|neighb|adjacent|around|next to|has|clue|check|a mine|the mine at)")
 STATED_BASE = re.compile(r"(?i)\b(?:0|zero|1|one)[- ](?:based|index)|(?:from|starting at) (?:0|zero|1|one)\b")
@@ -44,6 +46,8 @@ def lists_from_last(text: str, start: int, heading: str, form: AnswerFormat) -> 
 
     `start` is where the last grid ends, or 0. A list displaces a grid only if its sentence says what it is.
     """
+    if not CELLS.search(text, start):
+        return
     lowered = text[max(0, start - SENTENCE) :].lower()
     matches = _matches_from_last(text, start)
     if not any(topic in lowered for topic in TOPICS):  # only the last list or the first can count
@@ -52,7 +56,7 @@ def lists_from_last(text: str, start: int, heading: str, form: AnswerFormat) -> 
         )
     for listed in matches:
         lead = sentence_before(text, listed.start()) or heading
-        rest = text[listed.end() : listed.end() + SENTENCE].partition("\n")[0].partition(".")[0]
+        rest = CLAUSE_END.split(text[listed.end() : listed.end() + SENTENCE], 1)[0]
         sentence = f"{lead} {rest}"
         is_meant = ON_TOPIC.search(sentence) or (start == 0 and _stands_alone(listed))
         if is_meant and not DENIAL.search(sentence):

@@ -21,27 +21,35 @@ from gridmill.answers.sections import LETTER, sentence_before
 from gridmill.puzzle.answer_format import AnswerFormat
 
 LINE_END = re.compile(
-    r"""  [\r/;]
-        | \n (?!(?<=[,\[]\n) [ ]*+ "?[^\s"\[\]]{1,2}"? ,?\n)           # not in JSON with a line for each cell
-        | , (?<=[\])],) (?<![\[(]...) (?<![\[(]....) (?=[ ]?[\[(])     # [1, 2], [2, 1] but not [1], [2]
-        | , (?=[ ]?"\w\w?":)                                           # "1": [1, 2], "2": [2, 1]
+    r"""  [\r/]
+        | ; (?![ ][a-z]+[ ])                                        # not in a note: (valid; sum 45)
+        | \n (?!(?<=[,\[]\n) [ ]*+ "?[^\s"\[\]]{1,2}"? ,?\n)        # not in JSON with a line for each cell
+        | , (?<=[\])],) (?<![\[(]...) (?<![\[(]....) (?=[ ]?[\[(])  # [1, 2], [2, 1] but not [1], [2]
+        | , (?=[ ]?"\w\w?":)                                        # "1": [1, 2], "2": [2, 1]
     """,
     re.VERBOSE,
 )
 NOT_CELLS = re.compile(
-    r"""  \#(?<!..\#)\#* (?=[ ][*\d. ]*[A-Z][a-z])  # ### Solution
-        | \* (?<!.\*) (?=[ ][A-Za-z][a-z])           # * Note
-        | \#\# (?<=\|\#\#) (?=\#\|)                 # two thirds of a black square, |###|
-        | \*\* (?<=:\*\*) (?!\S)                    # the end of **Row 1:**
+    r"""  ^\#+ (?=[ ][*\d. ]*[A-Z][a-z])  # ### Solution
+        | ^\* (?=[ ][A-Za-z][a-z])        # * Note
+        | (?<=:) \*\* (?!\S)              # the end of **Row 1:**
+        | (?<=\|) \#\# (?=\#\|)           # two thirds of a drawn black square, |###|
     """,
     re.VERBOSE,
 )
-LABEL_LINE = re.compile(r"(?i)\W*(?:row|line|r)[\W_]*\w\w?\W*")
-BARE_LABEL = re.compile(r"[\W_]*(\d+|[A-Za-z]|and|)[\W_]*")
+LABEL_LINE = re.compile(r"(?i)\W*(?:row|line|r)[\W_]*\w\w?\W*")  # Row 2: above its row
+BARE_LABEL = re.compile(r"[\W_]*(\d+|[A-Za-z]|[ivx]+|and|)[\W_]*")
 ROW_LABEL = re.compile(r"(?i)[\d:=\uff1a]|\brow\W+\w?\W*$")
-OTHER_LABEL = re.compile(r"(?i)(?<![a-z])(?:(?:col|column|box|block|c|b)\W*\d+|across|down)\b\W*\w*\W*$")
-OTHER_HEADING = re.compile(r"(?i)\W*(?:\w+ )?(?:columns|boxes|blocks|down|across|words|bank)(?: \w+)?\W*")
-CHECKING = re.compile(r"(?i)\b(?:check|verif|(?:col|column|box|block|subgrid|word)(?:e?s)?\b)|[✓✔✅]")
+OTHER_LABEL = re.compile(
+    r"""(?: (?<![a-z]) (?:col|column|box|block|c|b) \W* \d+  # Column 1, C1
+          | \b (?:across|down) | \d[ad]                      # 1 Down, 1D
+        ) \b \W* \w* \W* $                                   # and at most one more word
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+OTHER_THINGS = "columns|boxes|blocks|down|across|words|entries|bank"
+OTHER_HEADING = re.compile(rf"(?i)\W*(?:\w+ )?(?:{OTHER_THINGS})(?: \w+)?\W*")  # The columns are:
+CHECKING = re.compile(rf"(?i)\b(?:check|verif|(?:cols?|column|box|block|subgrids?|{OTHER_THINGS})\b)|[✓✔✅]")
 
 
 class Lead(enum.Enum):
@@ -65,7 +73,7 @@ def grids_from_last(text: str, heading: str, form: AnswerFormat) -> Iterator[Can
         for stack in _stacks_from_last(text[start:end], end, heading if start == 0 else "", RowReader(form)):
             for rows in _boards_from_last(stack.rows, form):
                 cells = _cells_of(rows, form)
-                yield Candidate(cells, _role_of(cells, rows, stack.heading, form), stack.end)
+                yield Candidate(cells, _role_of(cells, rows, _heading_of(stack), form), stack.end)
 
 
 def _stacks_from_last(passage: str, end: int, heading: str, reader: RowReader) -> Iterator[Stack]:
@@ -87,6 +95,10 @@ def _stacks_from_last(passage: str, end: int, heading: str, reader: RowReader) -
     yield Stack(heading, below[::-1], bottom)
 
 
+def _heading_of(stack: Stack) -> str:
+    return stack.rows[0].lead if _lead_of(stack.rows[0]) is Lead.SENTENCE else stack.heading
+
+
 def _follows(above: Row, below: Row) -> bool:
     """Whether two rows are written alike. The first of a grid may end a sentence, so it can have any lead."""
     if above.text.isupper() and _is_word(below):
@@ -96,6 +108,7 @@ def _follows(above: Row, below: Row) -> bool:
 
 
 def _is_word(row: Row) -> bool:
+    """A crossword's row in lower case may just be a word of the prose."""
     return row.text.islower() and bool(WORD.match(row.text))
 
 
@@ -139,12 +152,14 @@ def _are_labelled(rows: list[Row]) -> bool:
 
 def _role_of(cells: str, rows: list[Row], heading: str, form: AnswerFormat) -> Role:
     is_short, is_strange = MISSING in cells, _is_strange(cells, form.givens)
-    if not is_strange and _fills_nothing(cells, form.givens):
+    if not is_strange and "." in form.givens and _fills_nothing(cells, form.givens):
         return Role.PUZZLE
     if _lead_of(rows[-1]) is Lead.OTHER or any(map(OTHER_HEADING.fullmatch, [heading, rows[0].lead])):
         return Role.REMARK
+    if is_strange and not is_short and not _is_strange(_transposed(cells, form), form.givens):
+        return Role.REMARK  # the columns, in whatever language
     is_repetitive = len(rows) > 2 and all(row.cells == rows[0].cells for row in rows)  # each row, sorted
-    oddities = is_short + is_strange + is_repetitive  # a wrong answer may well have one of them
+    oddities = is_short + is_strange + is_repetitive + _is_word(rows[-1])  # an answer may well have one
     return Role.REMARK if oddities > 1 or (oddities and _is_checked(rows, heading)) else Role.ANSWER
 
 
@@ -157,6 +172,10 @@ def _is_strange(cells: str, givens: str) -> bool:
     if MISSING in cells:
         givens = "".join("." if cell == MISSING else given for given, cell in zip(givens, cells, strict=True))
     return 5 * kept_givens(givens, cells) < 4 * count_givens(givens)
+
+
+def _transposed(cells: str, form: AnswerFormat) -> str:
+    return "".join(cells[column :: form.width] for column in range(form.width))
 
 
 def _fills_nothing(cells: str, givens: str) -> bool:

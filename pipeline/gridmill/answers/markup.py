@@ -8,7 +8,8 @@ import re
 
 LATEX = re.compile(
     r"""\\(?: begin\{(?:array|tabular)\} [ ]? \{ (?:[^{}]|\{[^{}]{0,9}\}){0,99} \}  # \begin{array}{c|p{1cm}}
-            | (?:begin|end|[a-z]{0,4}color|cline|[hv]space) \{[^{}]{0,20}\}         # \textcolor{red}
+            | (?:begin|end|cline|[hv]space) \{[^{}]{0,20}\}                         # \cline{1-9}
+            | [a-z]{0,4}color (?:\[\w+\])? \{[^{}]{0,20}\}                          # \textcolor{red}
             | \\ (?:\[\w{3,4}\])?                                                   # \\ and \\[2pt]
             | [A-Z]?[a-z]+                                                          # \mathbf, but \n of \nCAB
             | [#_*;:]                                                               # \#
@@ -16,7 +17,8 @@ LATEX = re.compile(
     re.VERBOSE,
 )
 HTML = re.compile(
-    r"""<(?: /?[a-z]++ (?:[ ][^<>]{0,80})? /?>  # <td class="given">
+    r"""<(?: /t[dh]> \s*                        # the next cell may be on the next line
+           | /?[a-z]++ (?:[ ][^<>]{0,80})? /?>  # <td class="given">
            | \|\w{1,20}\|>                      # <|im_end|>, which ends a chat message
     )""",
     re.VERBOSE,
@@ -36,6 +38,7 @@ MEANINGS = dict.fromkeys(LINE_BREAKS, "\n") | {
 
 def plain_text(text: str) -> str:
     """Starts with a line break, so that every line has one before it."""
+    text = text.replace("\r\n", "\n").replace("&nbsp;", " ")
     return "\n" + HTML.sub(_meaning, LATEX.sub(_meaning, text))
 
 
