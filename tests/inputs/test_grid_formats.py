@@ -114,6 +114,7 @@ def test_a_total_goes_to_the_board_that_it_touches(tmp_path):
         ("tenner", TENNER_ROWS + "\u03a3 " + TENNER[33:], [TENNER], ""),
         ("tenner", "0,{}\n1,{}\n2,{}\n3,{}".format(*TENNER_FIELDS), [TENNER], "labels"),
         ("tenner", TENNER_ROWS.replace(".", "0") + TENNER[33:], [TENNER.replace(".", "0")], "repeats 0"),
+        ("minesweeper", "  | 1 |  \n  | 1 | 1\n", [".1./.11"], "empty first column"),
         ("minesweeper", "1##\n", ["1.."], ""),
         ("minesweeper", "2\n1./..\n.1/..\n", ["1./..", ".1/.."], "skipped line 1"),
         ("sudoku", "100\n" + f"{PUZZLE}\n" * 100, [PUZZLE] * 100, "skipped line 1"),
@@ -146,7 +147,7 @@ def test_a_total_goes_to_the_board_that_it_touches(tmp_path):
             "skipped 2",
         ),
     ],
-    ids=range(35),
+    ids=range(36),
 )
 def test_a_file_and_its_notice(family, text, boards, notice, tmp_path, caplog):
     assert read_text(family, text, tmp_path) == boards

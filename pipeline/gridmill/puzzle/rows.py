@@ -7,7 +7,7 @@ import itertools
 import math
 import re
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 Cells = Sequence[str]
 Splitter = Callable[[str], Cells]
@@ -29,8 +29,8 @@ def clean_cell(cell: str) -> str:
     return str(int(float(cell))) if FLOAT.fullmatch(cell) and float(cell).is_integer() else cell
 
 
-def fields_of(text: str) -> Cells:
-    text = text.strip(" ").removeprefix("|").removesuffix("|")
+def fields_of(text: str, frame: str = "|") -> Cells:
+    text = text.strip(" ").removeprefix(frame).removesuffix(frame)
     return list(map(clean_cell, FIELD_SEPARATOR.split(text)))
 
 
@@ -45,7 +45,11 @@ def characters_of(text: str) -> str:
 def sheet(texts: Sequence[str]) -> Splitter | None:
     """One cell in each field, between commas, semicolons, tabs or bars. A field may be empty."""
     separated = [text for text in texts if FIELD_SEPARATOR.search(text.strip(" |"))]
-    return fields_of if 2 * len(separated) >= len(texts) or texts[0].count("|") > 2 else None
+    if 2 * len(separated) < len(texts) and texts[0].count("|") <= 2:
+        return None
+    has_frame = any(text[:1] == "|" for text in texts) or all(text.rstrip()[-1:] == "|" for text in texts)
+    are_bars_even = len({text.count("|") for text in texts}) == 1
+    return partial(fields_of, frame="") if are_bars_even and not has_frame else fields_of
 
 
 def packed(texts: Sequence[str]) -> Splitter | None:
