@@ -16,6 +16,7 @@ REPLIES = {
         "<think>{wrong}</think>{right}",
         "<think>{wrong}</think> As asked:\n{right}",
         "{wrong}</THINK>\n{right}",
+        "{right}<think >{wrong}</think ><think step=2>{wrong}",
         "<thinking>{wrong}</thinking>\n{right}\n<thinking>or\n{wrong}",
         "<think>I need <answer>{wrong}</answer> tags</think>\n{right}",
         "I reason between <think> and </think>.\n{right}",

@@ -58,6 +58,23 @@ def test_one_chat_is_one_puzzle(tmp_path):
         assert read_text("sudoku", json.dumps(document), tmp_path) == [A]
 
 
+@pytest.mark.parametrize(("separator", "layout"), [(", ", "{}"), (" ", "[{}]"), (", ", "[{}]")])
+@pytest.mark.parametrize("board", [".1.../..1../...1./.2.00", "01../01.3/...."])
+def test_a_grid_is_not_taken_for_a_table_or_for_json(board, separator, layout, tmp_path):
+    text = "\n".join(layout.format(separator.join(row)) for row in board.split("/"))
+    assert read_text("minesweeper", text, tmp_path) == [board]
+
+
+def test_a_printed_tensor(tmp_path):
+    assert read_text("sudoku", f"tensor({GRIDS.tolist()})", tmp_path) == BOARDS
+
+
+def test_a_doubt_about_the_grids_in_a_column_is_told_once(caplog):
+    assert read("minesweeper", [{"board": ["1#.", "..."]}] * 3) == ["1../..."] * 3
+    assert len(caplog.records) == 1
+    assert "row 0" in caplog.text
+
+
 def test_a_row_may_start_with_a_hash(tmp_path, caplog):
     text = f"tag,puzzle\n#hard,{A}\n# a remark, in two parts\n//easy,{B}\n"
     assert kept(text, tmp_path, "tag") == ["#hard", "//easy"]

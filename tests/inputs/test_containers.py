@@ -57,6 +57,12 @@ def test_an_npz_export_reads_back(family, tmp_path):
     assert read(family, tmp_path / "all.npz") == EXAMPLES[family]
 
 
+def test_an_npz_export_keeps_each_sudokus_box(tmp_path):
+    boards = ["1" + "." * 35 + ":3x2", "2" + "." * 35]
+    gridmill.export(gridmill.solve("sudoku", boards), out=tmp_path / "all.npz")
+    assert read("sudoku", tmp_path / "all.npz") == boards
+
+
 @pytest.mark.parametrize(
     "data",
     [

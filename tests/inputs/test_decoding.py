@@ -11,7 +11,8 @@ import pyarrow as pa
 import pytest
 
 from gridmill import UsageError
-from gridmill.base.decoding import opened, text_blocks
+from gridmill.base.decoding import text_blocks
+from gridmill.base.unpacking import opened
 from tests.inputs.reading import read_text
 from tests.support import PUZZLE
 
@@ -102,3 +103,8 @@ def test_the_encoding_option(tmp_path):
 def test_another_kind_of_file_is_named(data, kind):
     with pytest.raises(UsageError, match=kind):
         text_of(data)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+def test_a_wide_encoding_is_seen_in_three_characters(encoding, tmp_path):
+    assert read_text("crossword", "B..".encode(encoding), tmp_path) == ["B.."]

@@ -50,6 +50,12 @@ def test_puzzles_pay_for_the_lines_and_bytes_around_them(tmp_path, monkeypatch):
     assert len(read_text("sudoku", data, tmp_path)) == 120_000
 
 
+def test_skipping_invalid_puzzles_ends_if_there_are_no_others(tmp_path):
+    assert read_text("sudoku", RECORD + "{}\n" * 999, tmp_path, skip_invalid=True).count(None) == 999
+    with pytest.raises(UsageError, match="invalid puzzles in a row"):
+        read_text("sudoku", RECORD + "{}\n" * 100_000, tmp_path, skip_invalid=True)
+
+
 def test_a_pipe_is_measured_as_it_arrives(monkeypatch):
     honest = (json.dumps({"puzzle": PUZZLE, "note": WIDE}) + "\n").encode() * 100
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(honest)))

@@ -46,7 +46,9 @@ def as_table(boards, separator, quoting):
 @in_one_folder
 @given(st.data())
 def test_what_is_written_reads_back(kit, boards, tmp_path, data):
-    chosen = data.draw(st.lists(st.sampled_from(boards), min_size=1, max_size=5))
+    whole = [board for board in boards if "/" in board or kit.name == "sudoku"]  # several rows are one grid
+    alone = st.lists(st.sampled_from(boards), min_size=1, max_size=1)
+    chosen = data.draw(alone | st.lists(st.sampled_from(whole), min_size=1, max_size=5))
     forms = [
         "\n".join(chosen),
         json.dumps(chosen),

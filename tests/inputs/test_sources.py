@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gridmill
-from gridmill.base import decoding
+from gridmill.base import unpacking
 from gridmill.inputs import arrow_tables, values
 from tests.reference import sudoku as reference
 from tests.support import PUZZLE
@@ -49,8 +49,8 @@ def read(source, **options):
 )
 @pytest.mark.parametrize("block", [50, 1 << 20])
 def test_files_as_people_save_them(data, block, tmp_path, monkeypatch):
-    monkeypatch.setattr(decoding, "BLOCK_BYTES", block)
-    monkeypatch.setattr(decoding, "HEAD_BYTES", block)
+    monkeypatch.setattr(unpacking, "BLOCK_BYTES", block)
+    monkeypatch.setattr(unpacking, "HEAD_BYTES", block)
     (tmp_path / "in").write_bytes(data)
     assert read(tmp_path / "in") == BOARDS
 

@@ -13,7 +13,7 @@ import pytest
 
 import gridmill
 from gridmill import UsageError, sudoku
-from gridmill.base import decoding
+from gridmill.base import unpacking
 from gridmill.cli.app import run_command
 from gridmill.inputs import spool, values
 from tests.inputs.reading import read, read_text
@@ -52,7 +52,7 @@ def test_a_table(text, tmp_path):
 
 @pytest.mark.parametrize("quote", ["", '"'])
 def test_an_error_in_a_long_table_names_the_right_line(quote, tmp_path, monkeypatch):
-    monkeypatch.setattr(decoding, "BLOCK_BYTES", 3000)
+    monkeypatch.setattr(unpacking, "BLOCK_BYTES", 3000)
     lines = ["id,puzzle", *(f"{number},{quote}{A[number == 1500 :]}{quote}" for number in range(2000))]
     with pytest.raises(UsageError, match="line 1502 has 80 cells"):
         read_text("sudoku", "\n".join(lines), tmp_path)

@@ -22,8 +22,8 @@ MENTION = re.compile(
     )""",
     re.IGNORECASE | re.VERBOSE,
 )
-THOUGHT = re.compile(rf"(?is)<({THINK})>.*?(?:</\1>|\Z)")
-THOUGHT_END = re.compile(rf"(?i)</(?:{THINK})>")
+THOUGHT = re.compile(rf"(?is)<({THINK})(?: [^<>]{{0,80}})?>.*?(?:</\1 ?>|\Z)")  # it may have attributes
+THOUGHT_END = re.compile(rf"(?i)</(?:{THINK}) ?>")
 ANSWER_TAG = re.compile(r"(?i)(</?answer>)")
 BLOCK_START = re.compile(r"(```|~~~)(?:[a-z]+\n)?|\\boxed *\{")
 BRACE = re.compile("[{}]")

@@ -1,33 +1,20 @@
-"""From a user's file, however it was packed and encoded, to UTF-8 with plain newlines."""
+"""From a user's file, however it was encoded, to UTF-8 with plain newlines."""
 
 import codecs
-import gzip
 import io
-import itertools
-import lzma
 import re
-import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import PurePath
-from typing import IO, Any, NamedTuple
 
 import numpy as np
-import pyarrow as pa
 
 from gridmill.base.errors import UsageError, log
 from gridmill.base.quantities import size_of
+from gridmill.base.unpacking import HEAD_BYTES, Opened
 
-BLOCK_BYTES = 1 << 20  # small enough to stay in the cache from one step of reading to the next
-HEAD_BYTES = 1 << 16
 LONGEST_STRETCH = 64 << 20  # without a line end; so large because a JSON file is often one line
 WINDOWS = "cp1252"
 GUESSED = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", WINDOWS)
-CODECS: dict[bytes, tuple[str, Callable[[Any], Any]]] = {
-    b"\x1f\x8b": ("gzip", gzip.open),
-    b"\xfd7zXZ\0": ("xz", lzma.open),
-    b"BZh[1-9](1AY&SY|\x17rE8P)": ("bz2", lambda stream: pa.CompressedInputStream(stream, "bz2")),
-    b"\\(\xb5/\xfd": ("zstd", lambda stream: pa.CompressedInputStream(stream, "zstd")),
-}
 OTHER_KINDS = {
     b"version https://git-lfs": "a Git LFS pointer, not the file itself; get that with: git lfs pull",
     b"PK\x03\x04": "a zip archive or a workbook; unpack it, or save the sheet as CSV",
@@ -42,52 +29,6 @@ OTHER_KINDS = {
 }
 CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 DOS_END = b"\x1a"
-
-
-class Opened(NamedTuple):
-    """A file's first bytes, and the rest, which may be a pipe."""
-
-    name: str
-    head: bytes
-    rest: IO[bytes]
-    codec: str = ""
-
-    def read(self, size: int) -> bytes:
-        """About so many bytes. If a line ends soon after, they end with it, and so in a whole character."""
-        try:
-            return self.rest.read(size) + self.rest.readline(HEAD_BYTES)
-        except (OSError, EOFError, zlib.error, lzma.LZMAError):
-            if not self.codec:
-                raise
-            raise UsageError(f"{self.name} is a damaged or incomplete {self.codec} file") from None
-
-    def chunks(self) -> Iterator[bytes]:
-        return itertools.chain([self.head], iter(lambda: self.read(BLOCK_BYTES), b""))
-
-
-def opened(stream: IO[bytes], name: str) -> Opened:
-    """The stream's content, unpacked if it is compressed."""
-    file = Opened(name, b"", stream)
-    head = file.read(HEAD_BYTES)
-    for magic, (codec, unpack) in CODECS.items():
-        if re.match(magic, head):
-            unpacked = io.BufferedReader(unpack(io.BufferedReader(_Rewound(head, stream))))
-            file = Opened(name, b"", unpacked, codec)
-            return file._replace(head=file.read(HEAD_BYTES))
-    return file._replace(head=head)
-
-
-class _Rewound(io.RawIOBase):
-    def __init__(self, head: bytes, rest: IO[bytes]) -> None:
-        self._head, self._rest = io.BytesIO(head), rest
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: memoryview, /) -> int:  # type: ignore[override]
-        data = self._head.read(len(buffer)) or self._rest.read(len(buffer))
-        buffer[: len(data)] = data
-        return len(data)
 
 
 def text_blocks(file: Opened, encoding: str | None = None) -> Iterator[bytes]:
@@ -138,7 +79,8 @@ def _as_utf8(file: Opened, named: str | None) -> Iterator[bytes]:
 def _guess(chunk: bytes, name: str) -> str:
     import chardet
 
-    sample = chunk[:HEAD_BYTES] if b"\0" in chunk else chunk  # UTF-32 must be cut at a multiple of 4
+    # chardet needs a dozen characters to see UTF-16, and UTF-32 must be cut at a multiple of 4.
+    sample = (chunk * 12)[:HEAD_BYTES] if b"\0" in chunk else chunk
     guess = chardet.detect(sample, max_bytes=len(sample), include_encodings=GUESSED, compat_names=False)
     if guess["encoding"] is None:
         raise _not_text(name)

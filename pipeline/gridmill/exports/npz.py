@@ -63,6 +63,10 @@ def _arrays(source: Source) -> Iterator[tuple[str, Array]]:
     if suffix and "puzzle" in names and suffix.name not in names:
         numbers = (_suffix_numbers(puzzles, suffix) for puzzles in source.boards("puzzle"))
         yield suffix.name, Array(np.int32, (suffix.numbers,) * (suffix.numbers > 1), numbers)
+    if not suffix and "puzzle" in names and "suffix" not in names:  # such as a Sudoku's unusual box
+        lengths = (pc.max(pc.utf8_length(part)).as_py() or 0 for part in _suffixes(source))
+        if longest := max(lengths, default=0):
+            yield "suffix", Array(f"<U{longest}", (), _strings(_suffixes(source), longest))
     if left_out:
         log.warning("leaving out what fits no array: %s; jsonl has every column", ", ".join(left_out))
 
@@ -108,6 +112,15 @@ def _rows(lists: pa.Array, length: int, missing: float | None = None) -> NDArray
     rows = np.full((len(lists), length), missing, values.dtype)
     rows[columns.to_numbers(lists.is_valid())] = values.reshape(len(lists) - lists.null_count, length)
     return rows
+
+
+def _suffixes(source: Source) -> Iterator[pa.Array]:
+    """What follows each puzzle's colon. A batch without any colon skips the slower regular expression."""
+    for puzzles in source.boards("puzzle"):
+        if columns.containing(columns.to_texts(puzzles), ":").any():
+            yield pc.replace_substring_regex(puzzles, "^[^:]*:?", "")
+        else:
+            yield pa.nulls(len(puzzles), pa.string())
 
 
 def _suffix_numbers(puzzles: pa.Array, suffix: Suffix) -> NDArray[np.int32]:

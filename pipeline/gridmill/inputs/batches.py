@@ -45,6 +45,8 @@ class Reading(NamedTuple):
     reader: TextForm
     options: ReadingOptions
     meter: Meter
+    doubts: set[str]
+    """The doubts about boards in fields that the user has been told of. Each is told once."""
     codes: Encoding | None = None
     """How the family numbers its cells in arrays."""
     unit: str = "line"
@@ -78,6 +80,10 @@ class Reading(NamedTuple):
         refused = ~self.reader.read(columns.to_texts(lines))[1]
         indices, values = np.flatnonzero(refused).tolist(), columns.to_texts(column)
         boards = [self.board_in(values[index]) for index in indices]
+        for index, board in zip(indices, boards, strict=True):
+            if board.doubt and board.doubt not in self.doubts:
+                self.doubts.add(board.doubt)
+                log.warning("%s: %s %d %s", self.name, self.unit, numbers[index], board.doubt)
         repaired = columns.from_strings(board.text for board in boards)
         lines = pc.replace_with_mask(lines, columns.from_numpy(refused), repaired)
         found = {index: board.fault for index, board in zip(indices, boards, strict=True) if board.fault}

@@ -18,7 +18,7 @@ from gridmill.base.errors import UsageError
 from gridmill.base.quantities import plural
 from gridmill.inputs.batches import MAX_LINE_LENGTH, Batch, Reading
 from gridmill.inputs.tables import MAX_COLUMNS, PUZZLE_NAMES, SAMPLE_ROWS, Chooser, Plan, normalised
-from gridmill.puzzle import layout
+from gridmill.puzzle import edges
 from gridmill.store.pieces import grouped
 
 SEPARATORS = "\t,;| "
@@ -147,13 +147,13 @@ def _has_puzzle_name(fields: Sequence[str], reading: Reading) -> bool:
 def _are_numbered_rows(*records: Record) -> bool:
     """True if they are equally wide and each starts with a number. A row of 1, 2, 3 is a header instead."""
     return len({len(record.fields) for record in records}) == 1 and all(
-        fields[0].isdigit() and not layout.counts_up(fields) for _, fields in records
+        fields[0].isdigit() and not edges.counts_up(fields) for _, fields in records
     )
 
 
 def _is_header(fields: Sequence[str], width: int) -> bool:
     names = [field.strip() for field in fields if field.strip()]
-    are_words = all(_looks_like_words(name) or name == "#" for name in names) or layout.counts_up(names)
+    are_words = all(_looks_like_words(name) or name == "#" for name in names) or edges.counts_up(names)
     return len(fields) == width and 2 * len(names) >= width and are_words and fields[0] != "#"
 
 
@@ -165,13 +165,13 @@ def _looks_like_words(text: str) -> bool:
 def _is_title(record: Record) -> bool:
     text = " ".join(record.fields).strip()
     has_words = re.search(r"[^\W\d_]{3}", text) and not LIKE_A_BOARD.search(text)
-    return bool(has_words or not text or layout.WORDY_COMMENT.match(text) or HORIZONTAL_RULE.fullmatch(text))
+    return bool(has_words or not text or edges.WORDY_COMMENT.match(text) or HORIZONTAL_RULE.fullmatch(text))
 
 
 def _is_comment(fields: Sequence[str], width: int, reading: Reading) -> bool:
     """`width` is the header's, or 0 without one. Under a header, a field such as #7 or #hard starts a row."""
     first = fields[0].strip()
-    if not (SPACED_COMMENT.fullmatch(first) if reading.rows_look_like_boards else layout.is_comment(first)):
+    if not (SPACED_COMMENT.fullmatch(first) if reading.rows_look_like_boards else edges.is_comment(first)):
         return False
     has_a_board = any(
         LIKE_A_BOARD.search(text) or re.fullmatch(r"[\w.]{16,}", text) for text in fields[1:width]

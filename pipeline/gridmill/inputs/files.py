@@ -10,9 +10,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from gridmill.base.decoding import BLOCK_BYTES, HEAD_BYTES, Opened, opened, text_blocks
+from gridmill.base.decoding import text_blocks
 from gridmill.base.errors import UsageError
 from gridmill.base.quantities import size_of
+from gridmill.base.unpacking import BLOCK_BYTES, HEAD_BYTES, Opened, opened
 from gridmill.inputs import arrays, arrow_tables, delimited, json_text, workbooks
 from gridmill.inputs.batches import Batch, Reading
 from gridmill.inputs.lines import read_lines
@@ -56,7 +57,9 @@ def read_stream(stream: IO[bytes], reading: Reading, *, is_member: bool = False)
 
 def _credited(batches: Iterable[Batch], reading: Reading) -> Iterator[Batch]:
     for batch in batches:
-        reading.meter.credit(len(batch.valid))
+        reading.meter.credit(valid := int(batch.valid.sum()))
+        if not valid:
+            reading.meter.count_invalid(len(batch.valid), int(batch.puzzles.offsets[len(batch.valid)]))
         yield batch
 
 
@@ -90,9 +93,8 @@ def _read_text(blocks: Iterator[bytes], reading: Reading) -> Iterator[Batch]:
     head = first[: first.rfind(b"\n", 0, SNIFFED_BYTES) + 1 or SNIFFED_BYTES].decode(errors="ignore")
     if form in ("auto", "json") and (line := json_text.first_line(head, reading)):
         return json_text.read_json(blocks, line, reading)
-    blocks = reading.meter.lines_of(blocks)
     if form in ("auto", "csv") and (table := delimited.detect_table(head, reading)):
-        return delimited.read_delimited(blocks, table, reading)
+        return delimited.read_delimited(reading.meter.lines_of(blocks), table, reading)
     if form == "csv":
         raise UsageError(f"{reading.name} has no header and no column of puzzles; try without --format csv")
     return read_lines(blocks, reading)

@@ -14,7 +14,7 @@ from gridmill.base.quantities import size_of
 from gridmill.inputs.batches import CODE_FENCE, MAX_LINE_LENGTH, Batch, Reading
 from gridmill.inputs.fields import MAX_DEPTH
 from gridmill.inputs.values import Item, items_in, numbered, read_items
-from gridmill.puzzle import layout
+from gridmill.puzzle import edges
 
 MAX_VALUE_BYTES = 300 << 20  # the memory that one parsed value may take
 BYTES_PER_MARK = {"[": 90, "{": 190, ":": 40, ",": 12, '"': 30}  # about what each one takes, parsed
@@ -25,7 +25,7 @@ MAX_PRINTED_TOKENS = 600_000  # Python's parser takes about 400 bytes for each
 MAX_TITLE_LINES = 10
 ASSIGNMENT = r"(?:\w++ *= *)?"
 OPENING = re.compile(
-    rf"""\s*+{ASSIGNMENT}((np\.)?array(?=\())?"""
+    rf"""\s*+{ASSIGNMENT}(((np\.)?array|tensor)(?=\())?"""
     r"""(\{\s*(["'}]|$|[0-9]+:)|[\[(]\s*+([\[({"']|]?\s*$|(-?[0-9.]+|null|None|nan)(\s*,|\s+[-0-9n])))"""
 )
 GAP = re.compile(rf"(?:[\s,;]++|(?://|#|{CODE_FENCE}).*)*+{ASSIGNMENT}")
@@ -35,6 +35,7 @@ PRINTED = re.compile(
     rf"""(?m)(?P<gap>(?://|#|{CODE_FENCE}).*|^\w++ *=|;)"""
     rf"""|(?P<last>{STRING}|[0-9.\])}}]|\bnan|\bNone)(?=\s++[-\w\[({{"'])|{STRING}"""
 )
+BRACKETED_ROW = re.compile(r"(?m)^[ \[]*\[(?:\w+,? )*+[.?*_](?:,? [\w.?*])*\]")  # [0 1 . .] is a grid's row
 CONSTANTS = {"null": None, "nan": None, "NaN": None, "true": True, "false": False}
 
 
@@ -42,13 +43,17 @@ def first_line(head: str, reading: Reading) -> int | None:
     """The number of the line on which JSON starts, after any titles. None if the text is not JSON."""
     for number, line in enumerate(head.split("\n", MAX_TITLE_LINES)[:MAX_TITLE_LINES], 1):
         if OPENING.match(line):
-            return number
-        is_skipped = not line.strip() or layout.is_comment(line) or line.startswith(CODE_FENCE)
+            return None if _has_grid_rows(head) and reading.options.format != "json" else number
+        is_skipped = not line.strip() or edges.is_comment(line) or line.startswith(CODE_FENCE)
         if not (is_skipped or re.search(r"[^\W\d_]{3}", line)) or re.search('["\t]', line):
             break
         if reading.puzzles_among([line]):
             break
     return 1 if reading.options.format == "json" else None
+
+
+def _has_grid_rows(head: str) -> bool:
+    return '"' not in head and "'" not in head and BRACKETED_ROW.search(head) is not None
 
 
 def read_json(blocks: Iterator[bytes], line: int, reading: Reading) -> Iterator[Batch]:
@@ -206,5 +211,7 @@ class _Literals(ast.NodeTransformer):
         return ast.copy_location(ast.List([self.visit(part) for part in node.elts]), node)
 
     def visit_Call(self, node: ast.Call) -> ast.expr:
-        is_numpy = re.fullmatch(r"(np\.|numpy\.)?(array|u?int\d+|float\d+|str_)", ast.unparse(node.func))
+        is_numpy = re.fullmatch(
+            r"(np\.|numpy\.)?(array|tensor|u?int\d+|float\d+|str_)", ast.unparse(node.func)
+        )
         return self.visit(node.args[0]) if is_numpy and node.args else node

@@ -13,6 +13,8 @@ PACKING_RATIO = 100  # more than real tables reach, unless their rows repeat
 BYTES_PER_PUZZLE = 2000
 FREE_LINES = 1_200_000  # a spreadsheet may save all of its 1,048,576 rows, though they are empty
 LINES_PER_PUZZLE = 300
+MAX_INVALID = 20_000_000  # characters of invalid puzzles in a row
+CHARACTERS_PER_INVALID = 300  # each takes as long to refuse as so many more characters would
 MAX_SEARCHED = 1_500_000  # characters that may be tried as puzzles in vain, to find where the puzzles are
 
 
@@ -21,7 +23,7 @@ class Meter:
 
     def __init__(self, name: str, size: float = math.inf) -> None:
         self._name, self._most_bytes = name, FREE_BYTES + PACKING_RATIO * size
-        self._bytes = self._lines = self._searched = 0
+        self._bytes = self._lines = self._searched = self._invalid = 0
 
     def charge(self, size: int = 0, lines: int = 0) -> None:
         self._bytes, self._lines = self._bytes + size, self._lines + lines
@@ -41,7 +43,13 @@ class Meter:
         if self._searched > MAX_SEARCHED:
             raise UsageError(f"{self._name} has no puzzles near its start; save them as a list of their own")
 
+    def count_invalid(self, puzzles: int, characters: int) -> None:
+        self._invalid += characters + puzzles * CHARACTERS_PER_INVALID
+        if self._invalid > MAX_INVALID:
+            raise UsageError(f"{self._name} has too many invalid puzzles in a row, even for --skip-invalid")
+
     def credit(self, puzzles: int) -> None:
+        self._invalid = 0 if puzzles else self._invalid
         self._searched = 0
         self._bytes = max(self._bytes - puzzles * BYTES_PER_PUZZLE, 0)
         self._lines = max(self._lines - puzzles * LINES_PER_PUZZLE, 0)

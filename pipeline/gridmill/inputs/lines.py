@@ -52,6 +52,7 @@ def _parts(blocks: Iterable[bytes], reading: Reading) -> Iterator[Batch | Line]:
     number = 1
     for block in blocks:
         lines, starts = split_lines(block)
+        reading.meter.charge(lines=len(lines))
         may_be_too_long = len(block) - len(lines) >= MAX_LINE_LENGTH
         if may_be_too_long and len(too_long := np.flatnonzero(np.diff(starts) > MAX_LINE_LENGTH)):
             place = f"{reading.name}: line {number + too_long[0]}"

@@ -51,7 +51,7 @@ def _is_file(item: object) -> bool:
 def batches_of(
     source: object, reader: TextForm, options: ReadingOptions, codes: Encoding | None
 ) -> Iterator[Batch]:
-    reading = Reading("the input", reader, options, Meter("the input"), codes)
+    reading = Reading("the input", reader, options, Meter("the input"), set(), codes)
     for part in parts_of(source):
         if isinstance(part, str) and is_uri(part):
             yield from _read_dataset(open_dataset(part), reading._replace(name=part))

@@ -14,7 +14,8 @@ from gridmill.base import columns
 from gridmill.base.errors import UsageError, log
 from gridmill.inputs.batches import Batch, Numbers, Reading
 from gridmill.inputs.fields import without_brackets
-from gridmill.puzzle import layout
+from gridmill.puzzle import edges
+from gridmill.puzzle.rows import NULLS, clean_cell
 
 PUZZLE_NAMES = ("puzzle", "puzzles", "quizzes", "quiz", "question", "questions", "board", "boards", "grid")
 ANSWER_NAMES = re.compile("(?i)solution|(?<!un)solved|(?<!un)answer|deduced")
@@ -26,7 +27,8 @@ MAX_COLUMNS = 1000
 MAX_COLUMNS_NAMED = 12  # in a message
 MIN_CELLS = 16
 MAX_GRID_WIDTH = 25  # more columns than this, labelled 0, 1, 2, ..., are not the columns of one grid
-SUFFIX = re.compile(r"[0-9]+(,[0-9]+)*")
+SUFFIX = re.compile(r"[0-9]+([,x][0-9]+)*")  # a total, sums or a box
+SEVERAL_CELLS = re.compile(r"[^ a-z]*[,\n]\s*\S")  # a list as text, and not just a cell and its comma
 
 Sampler = Callable[[int], Sequence[str]]
 """Given a column's position, returns its first few values as text."""
@@ -74,8 +76,8 @@ def _joined(parts: Sequence[pa.Array], separator: str) -> pa.Array:
 
 def _as_suffix(value: str) -> str:
     """A number or a list of them, with only commas between; empty if the value is missing."""
-    numbers = [layout.clean_cell(number) for number in re.findall(r"[^\s,;|\[\]()]+", value)]
-    return "" if layout.NULLS.issuperset(numbers) else ",".join(numbers)
+    numbers = [clean_cell(number) for number in re.findall(r"[^\s,;|\[\]()]+", value)]
+    return "" if NULLS.issuperset(numbers) else ",".join(numbers)
 
 
 def _completed(text: str, suffix: str, reading: Reading) -> tuple[str, str | None]:
@@ -185,9 +187,9 @@ class Chooser:
             [list(line) for _, line in itertools.groupby(group, lambda i: numbers[i][:-1])]  # as in r1c2
             for group in [*groups.values(), list(filter(numbers.get, positions))]  # the last: A1 to I9
             if len({self._names[i] for i in group}) == len(group) >= MIN_CELLS
-            and (len(group) > MAX_GRID_WIDTH or not layout.counts_up([self._names[i] for i in group]))
+            and (len(group) > MAX_GRID_WIDTH or not edges.counts_up([self._names[i] for i in group]))
         ]
-        lists = [i for i in positions if re.fullmatch("(?s)[^ a-z]*[,\n].*", "".join(self._sample_of(i)[:1]))]
+        lists = [i for i in positions if SEVERAL_CELLS.match("".join(self._sample_of(i)[:1]))]
         if len(lists) > 1:
             candidates.append([[i] for i in sorted(lists, key=lambda i: "\n" not in self._sample_of(i)[0])])
         self._characters_left = max(self._characters_left, SAMPLE_CHARACTERS // 4)  # cells may have spent it

@@ -57,7 +57,7 @@ class TextForm(FamilyOptions, ABC):
 
     whole_board_marks: ClassVar[str] = ""
     """Characters that tell a one-line board from a single grid row, if the two can look alike."""
-    suffix_columns: ClassVar[str] = ""
+    suffix_columns: ClassVar[str] = "suffix"
     """A pattern for the names that `is_suffix_column` accepts, in lower case and without punctuation."""
     own_format: ClassVar[FileFormat | None] = None
     looks_typed: ClassVar[Callable[[str], bool] | None] = None
@@ -81,8 +81,7 @@ class TextForm(FamilyOptions, ABC):
 
     def is_suffix_column(self, name: str) -> bool:
         """True if a table's column of this name holds what follows `:` in a board, such as a mine total."""
-        pattern = self.suffix_columns
-        return bool(pattern and re.fullmatch(pattern, "".join(filter(str.isalnum, name.lower()))))
+        return re.fullmatch(self.suffix_columns, "".join(filter(str.isalnum, name.lower()))) is not None
 
     def board_in(self, text: str, name: str = "the board") -> str:
         """The board in standard form. If it is invalid, raises a `UsageError` that starts with `name`."""

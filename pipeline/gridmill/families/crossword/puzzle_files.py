@@ -6,8 +6,9 @@ import re
 import struct
 from typing import Any
 
-from gridmill.base.decoding import opened, text_blocks
+from gridmill.base.decoding import text_blocks
 from gridmill.base.errors import log
+from gridmill.base.unpacking import opened
 from gridmill.families.crossword.boards import BLACK, REBUS
 
 ACROSS_LITE = b"ACROSS&DOWN\0"

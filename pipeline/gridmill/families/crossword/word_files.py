@@ -9,9 +9,10 @@ from importlib import resources
 from pathlib import Path
 from typing import NamedTuple
 
-from gridmill.base.decoding import opened, text_blocks
+from gridmill.base.decoding import text_blocks
 from gridmill.base.errors import UsageError, log
 from gridmill.base.quantities import size_of
+from gridmill.base.unpacking import opened
 from gridmill.families.crossword.boards import SLOT_LENGTHS
 from gridmill.families.crossword.word_tables import NUMBER, PADDING, ROLES, SHEET_NAME, Layout, Row, table_in
 
