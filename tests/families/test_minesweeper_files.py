@@ -19,18 +19,29 @@ def read(tmp_path, text, **options):
         "01??/01??/122F/****\n",
         "01**\r\n01**\r\n122*\r\n****\r\n",
         "01##\n01##\n122#\n####",
-        "01MS\n01x9\n122/\n:!_-\n",
-        "01\u25a0\u25a0\n01\u25a0\u25a0\n122\U0001f6a9\n\u25a0\u25a0\u25a0\u25a0\n",
+        "01WW\n01WW\n122W\nWWWW\n",
         "0 1 ? ?\n0 1 ? ?\n1 2 2 ?\n? ? ? ?\n",
         "0\t1\t.\t.\n0\t1\t.\t.\n1\t2\t2\t.\n.\t.\t.\t.\n",
         "\n  01..  \n  01..\n  122.\n  ....\n\n\n",
-        "01  \n01  \n122 \n  ..\n",
-        "01HH\n01HH\n122F\nHHFH\n",
     ],
 )
 def test_a_grid_in_any_characters(tmp_path, text, caplog):
     assert read(tmp_path, text) == [BOARD]
     assert not caplog.text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "01MS\n01x9\n122/\n:!_-\n",
+        "01\u25a0\u25a0\n01\u25a0\u25a0\n122\U0001f6a9\n\u25a0\u25a0\u25a0\u25a0\n",
+        "01  \n01  \n122 \n  ..\n",
+        "01HH\n01HH\n122F\nHHFH\n",
+    ],
+)
+def test_several_marks_for_hidden_cells_get_a_notice(tmp_path, text, caplog):
+    assert read(tmp_path, text) == [BOARD]
+    assert "as hidden cells; if one is a known mine" in caplog.text
 
 
 def test_several_boards_and_their_totals(tmp_path):

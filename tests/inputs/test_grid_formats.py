@@ -165,7 +165,7 @@ def test_a_file_and_its_notice(family, text, boards, notice, tmp_path, caplog):
             "line 1 has '<' where one cell .*nearest format is packed",
         ),
         ("minesweeper", "1..1\n..2.<- see this", "line 2 has '<'"),
-        ("minesweeper", "1../\n..1/", "line 1 has '/' where one cell"),
+        ("minesweeper", "1../\n..1/", "line 1 starts a grid with / or : in every row"),
         ("minesweeper", "12 . .\n77 . 1", "line 2 has '77'"),
         ("minesweeper", f"6 7 4\n{BLOCK}", "line 1 announces 6x7, but 5x4 cells follow"),
         ("minesweeper", "8x8:3,3,m5c0e71a2b4d80f36", "game ID"),

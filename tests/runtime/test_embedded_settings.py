@@ -49,9 +49,9 @@ class MockInit:
 from gridmill.runtime.ray_executor import RayExecutor
 before = dict(os.environ)
 # A mocked Ray has no nodes to inspect.
-RayExecutor._inspect_nodes = lambda _: None
+RayExecutor._check_nodes = lambda _: None
 with mock.patch("builtins.__import__", MockInit(__import__)):
-    RayExecutor(mock.Mock(shared=False), sys.argv[2] or None, 2).close()
+    RayExecutor(mock.Mock(shared=False, plug_ins=()), sys.argv[2] or None, 2).close()
 from ray._private import node, ray_constants
 seen["restored"] = (
     {k: v for k, v in os.environ.items() if k in before or k in SETTINGS} == before

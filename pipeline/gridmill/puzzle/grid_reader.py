@@ -161,7 +161,8 @@ class GridReader(GridGrammar):
         for board in self.boards_of(grid):
             doubt = "; it ".join(filter(None, (*grid.notices, board.doubt))) or None
             start = lines[0][0] if board.is_grid and not (board.fault or self.knows_height) else board.line
-            yield board._replace(line=start, last_line=lines[-1][0], doubt=doubt)
+            text = lines[0][1].strip() if board.fault and len(lines) == 1 else board.text  # as it was typed
+            yield board._replace(line=start, text=text, last_line=lines[-1][0], doubt=doubt)
 
     def _is_stray(self, grid: Grid) -> bool:
         """True for rules, numbers and empty rows that belong to no board."""

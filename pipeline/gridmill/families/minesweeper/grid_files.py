@@ -2,6 +2,7 @@
 
 import itertools
 import re
+import string
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeGuard
@@ -18,7 +19,8 @@ from gridmill_kernels.core.texts import Texts
 from gridmill_kernels.minesweeper.kernel import count_each
 
 HIDDEN_CELLS = [
-    *".?*#_-+!@~%&$^\u00b7\u2022\u00d7BCEFHMNOPSUXbcefhmnopsux",
+    *".?*#_-+!@~%&$^/:\u00b7\u2022\u00d7",
+    *(letter for letter in string.ascii_letters if letter not in "AaIl"),  # A is a label; I and l pass for 1
     *map(str, [*range(-9, 0), *range(9, 14), 99]),
 ]
 ONE_LINE = re.compile(r"[^/\s]++(/[^/\s]++)+|\S+:[0-9]+")  # 1?/?? or 1..:1, even with a typo
@@ -86,6 +88,8 @@ class MinesweeperGrids(GridReader):
             yield Board(grid.rows[0].line, board.text, MOVES_FAULT)
         elif "5678" in board.text and not board.fault:
             yield board._replace(fault="starts a grid with a row that counts up, as labels do; remove it")
+        elif not board.fault and any(set(column) <= {"/", ":"} for column in zip(*cells, strict=True)):
+            yield board._replace(fault="starts a grid with / or : in every row, as a separator; remove it")
         elif fault:
             yield board._replace(fault=fault)
         else:
