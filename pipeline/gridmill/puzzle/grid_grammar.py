@@ -174,7 +174,7 @@ class GridGrammar:
                     may_be_labels = not self.knows_height and any(each.fits(width) for each in ways[1:])
                     yield grid.with_notice(MAY_BE_LABELS) if may_be_labels else grid
                 elif way.fits(width):
-                    yield grid.with_notice(f"starts a grid whose {way.dropped} was dropped as labels")
+                    yield grid.with_notice(f"starts a grid whose labels ({way.dropped}) were dropped")
 
     def _in_each_format(self, lines: list[Line], footer: Line | None) -> Iterator[Grid]:
         doubtful = {number for number, text in lines if edges.RULE.fullmatch(text)}
