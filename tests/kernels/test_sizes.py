@@ -4,9 +4,11 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+import gridmill_kernels
 from tests.support import ROOT, command, rows_in
 
 SWEEP = """
@@ -32,7 +34,9 @@ def site(tmp_path_factory):
 
 
 def environment(site):
-    return {"PYTHONPATH": os.pathsep.join([str(site), *sys.path])}
+    """Cython looks for .pxd files on Python's path, where an editable install does not put them."""
+    kernels = Path(gridmill_kernels.__file__).parents[1]
+    return {"PYTHONPATH": os.pathsep.join([str(site), str(kernels), *sys.path])}
 
 
 def error_of(site, problem="", buffer=""):
