@@ -22,6 +22,11 @@ os.environ.pop("AWS_ENDPOINT_URL_S3", None)  # nor any S3 but the one that a fix
 os.environ.update(AWS_ENDPOINT_URL="http://127.0.0.1:9", AWS_EC2_METADATA_DISABLED="true")
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Parallel workers must agree on each test's id, and the bytes of a gzip or a zip hold the time."""
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.fixture
 def tiny_units(monkeypatch):
     """Call it to shrink every size, so that a small job takes the paths of a huge one, in a random order."""
