@@ -182,6 +182,15 @@ def test_a_total_outside_the_list_gets_a_notice(caplog):
     assert "total is not read" in caplog.text
 
 
+@pytest.mark.parametrize("ending", ["jsonl", "parquet"])
+def test_a_total_inside_another_column_gets_a_notice(ending, tmp_path, caplog):
+    frame = pandas.DataFrame({"board": ["1./..", "2./.."], "meta": [{"n_mines": 1}, {"n_mines": 2}]})
+    frame.to_json(tmp_path / "boards.jsonl", orient="records", lines=True)
+    frame.to_parquet(tmp_path / "boards.parquet")
+    assert read("minesweeper", tmp_path / f"boards.{ending}") == ["1./..", "2./.."]
+    assert caplog.text.count("meta.n_mines is not read") == 1
+
+
 def test_two_totals_must_agree(tmp_path):
     with pytest.raises(UsageError, match="line 3 has a board that ends in :1, and 2 in another column"):
         read_text("minesweeper", "board,mines\n1./..:1,1\n1./..:1,2\n", tmp_path)

@@ -98,6 +98,7 @@ def _as_text(column: pa.Array) -> pa.Array:
 def read_parquet(path: Path, reading: Reading) -> Iterator[Batch]:
     file = pq.ParquetFile(path, buffer_size=1 << 20, pre_buffer=False)  # a row group can be gigabytes
     leaves = [file.schema.column(index).path for index in range(len(file.schema))]
+    reading.warn_of_nested(sorted(set(leaves) - set(file.schema_arrow.names)))
     coded = pq.ParquetFile(path, metadata=file.metadata, read_dictionary=leaves, buffer_size=1 << 20)
 
     def row_bytes(group: int, name: str) -> int:

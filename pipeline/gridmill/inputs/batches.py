@@ -130,6 +130,13 @@ class Reading(NamedTuple):
     def fault_in(self, text: str, known: str | None = None) -> str:
         return known or (self.reader.fault_in(text) if text else "is empty")
 
+    def warn_of_nested(self, paths: Iterable[str]) -> None:
+        """Names a field such as `meta.n_mines`, which would be read if it were a column of its own."""
+        for path in paths:
+            if self.reader.is_suffix_column(path.rpartition(".")[2]):
+                log.warning("%s: %s is not read, because it is inside another column", self.name, path)
+                return
+
     def require_no_columns(self) -> None:
         if self.options.column is not None or self.options.keep:
             flag = "--keep" if self.options.keep else "--column"

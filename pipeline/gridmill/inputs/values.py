@@ -60,6 +60,8 @@ def _read_records(head: Sequence[object], items: Iterable[Item], reading: Readin
     keys = list(dict.fromkeys(key for record in records for key in record))
     sample = records[:SAMPLE_ROWS]
     plan = Chooser(list(map(str, keys)), lambda i: [text_of(r.get(keys[i])) for r in sample], reading).plan()
+    inner = ((key, value) for record in sample for key, value in record.items() if isinstance(value, Mapping))
+    reading.warn_of_nested(f"{key}.{name}" for key, value in inner for name in value)
     sources, kept = ([keys[index] for index in part] for part in (plan.sources, plan.kept))
     for numbers, values, _ in _groups(items):
         rows = [value if type(value) is dict else fields_of(value, sources[0]) for value in values]
