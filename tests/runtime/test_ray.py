@@ -11,7 +11,7 @@ import pytest
 
 import gridmill
 from gridmill.runtime import engines
-from gridmill.runtime.ray_executor import embedded_ray
+from gridmill.runtime.ray_session import embedded_ray
 from tests.processes import living, running
 from tests.support import ROOT, command, known, rows_in, wait_until
 

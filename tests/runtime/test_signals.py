@@ -2,7 +2,7 @@ import signal
 
 import pytest
 
-from gridmill.runtime.ray_executor import interrupts_held
+from gridmill.runtime.interrupts import interrupts_held
 
 
 def test_an_interrupt_waits_for_the_end_of_the_block():

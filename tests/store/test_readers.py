@@ -13,7 +13,7 @@ import pyarrow as pa
 import pytest
 
 import gridmill
-from gridmill.runtime.ray_executor import embedded_ray
+from gridmill.runtime.ray_session import embedded_ray
 
 JOBS = {  # together they cover every column type, and nulls
     "split": ("generate", "tenner", {"n": 20, "rows": 2, "split": "train=0.5,validation=0.2,test=0.3"}),

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from gridmill.base.options import RunOptions
 from gridmill.runtime.executor import Executor, InlineExecutor
 from gridmill.runtime.progress import Progress
-from gridmill.runtime.ray_executor import RayExecutor, pinned_cpus
+from gridmill.runtime.ray_executor import RayExecutor
+from gridmill.runtime.ray_session import pinned_cpus
 from gridmill.runtime.worker import Done, Site, Task
 from gridmill.store.journal import Report
 

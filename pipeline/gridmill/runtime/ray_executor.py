@@ -1,81 +1,25 @@
-"""Runs tasks on Ray. This is the only module that imports Ray, and it does so only when a job needs it.
-
-By default a local Ray contacts outside hosts: it probes cloud metadata addresses, finds its own address by
-connecting to a public DNS server, and reports usage. `embedded_ray` switches each of these off. A cluster
-that the user named, or a Ray that the caller initialised, is used as it is.
-"""
+"""Runs tasks on Ray."""
 
 import contextlib
-import functools
-import importlib
-import logging
 import math
-import os
-import re
-import secrets
-import shutil
-import signal
-import socket
 import sys
-import tempfile
-import threading
 import time
-from collections.abc import Iterator
 from typing import Any
 
 from gridmill.base.errors import DamagedWorkError, GridmillError, JobError, log
 from gridmill.base.version import fingerprint
+from gridmill.runtime.interrupts import interrupts_held, preserving_sigterm
+from gridmill.runtime.ray_session import connected_ray, embedded_ray, is_initialised, pinned_cpus
 from gridmill.runtime.shipping import RemoteTask, Shipper, entry_point, write_marker
 from gridmill.runtime.worker import Done, Site, Task
 from gridmill.store.journal import Report
 
-INTERRUPTS = (signal.SIGINT, signal.SIGTERM)
-MAX_TEMP_DIR_BYTES = 43  # Ray puts sockets under it, and their paths are limited to 107 bytes
-OBJECT_STORE_BYTES_PER_WORKER = 128 << 20  # it only ever holds the input of the tasks in flight
 TASKS_PER_CPU = 2  # one running and one waiting, so that no worker idles while the driver commits
 RECOUNT_SECONDS = 2.0
 WAIT_SECONDS = 0.5
-CONNECT_SECONDS = 5.0
 DRAIN_SECONDS = 5.0
 RETRIES = 20  # when a task's worker dies: enough for lost machines, yet finite if the task itself crashes
 MAX_NODES_NAMED = 3
-
-
-@contextlib.contextmanager
-def interrupts_held() -> Iterator[None]:
-    """Delays Ctrl-C and SIGTERM until the block ends, so the block must be short.
-
-    Ray's compiled core runs signal handlers while it waits, and turns what they raise into a SystemError.
-    """
-    if threading.current_thread() is not threading.main_thread():  # handlers only run on the main thread
-        yield
-        return
-    received: list[int] = []
-    handlers = {number: handler for number in INTERRUPTS if callable(handler := signal.getsignal(number))}
-    try:
-        for number in handlers:
-            signal.signal(number, lambda number, _: received.append(number))
-        yield
-    finally:
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
-        if received:
-            signal.raise_signal(received[0])
-
-
-@contextlib.contextmanager
-def _preserving_sigterm() -> Iterator[None]:
-    """Restores our SIGTERM handler. `ray.init` installs its own, which exits without committing the run."""
-    handler = signal.getsignal(signal.SIGTERM)
-    try:
-        yield
-    except SystemExit:  # a SIGTERM arrived while Ray's handler was installed
-        if callable(handler):
-            handler(signal.SIGTERM, None)
-        raise
-    finally:
-        if handler is not None and threading.current_thread() is threading.main_thread():
-            signal.signal(signal.SIGTERM, handler)
 
 
 class RayExecutor:
@@ -89,17 +33,17 @@ class RayExecutor:
         self._cpus, self._counted_at = 1, -math.inf
         self._limit = workers
         self._excluded: set[str] = set()
-        self._owns_session = not _is_initialised()
+        self._owns_session = not is_initialised()
         is_embedded = self._owns_session and not address
         self._version = None if is_embedded else fingerprint(*site.plug_ins)
         self._marker = write_marker(site.folder) if site.shared and not is_embedded else None
         with contextlib.ExitStack() as stack:
-            with _preserving_sigterm():
+            with preserving_sigterm():
                 if is_embedded:
                     stack.enter_context(embedded_ray(workers or pinned_cpus()))
                     self._limit = None  # this Ray has just that many CPUs
                 elif self._owns_session and address:
-                    stack.enter_context(_connected_ray(address))
+                    stack.enter_context(connected_ray(address))
             import ray
 
             self._remote = self._on_any_node = ray.remote(num_cpus=1, max_retries=RETRIES)(entry_point())
@@ -204,89 +148,3 @@ def _wait_for_results(references: list[Any]) -> list[tuple[Any, Any]]:
             raise cause from None
         reason = str(cause or error).strip().partition("\n")[0]
         raise JobError(f"a Ray task failed: {reason}") from error
-
-
-def pinned_cpus() -> int | None:
-    """How many CPUs Slurm or taskset has confined this process to, if any. Ray would count them all."""
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else None
-    return allowed if allowed != os.cpu_count() else None
-
-
-def _is_initialised() -> bool:
-    return "ray" in sys.modules and bool(sys.modules["ray"].is_initialized())
-
-
-@contextlib.contextmanager
-def _connected_ray(address: str) -> Iterator[None]:
-    import ray
-
-    try:
-        if place := re.fullmatch(r"\[?([^/]+?)]?:(\d+)", address):  # Ray itself would try for many minutes
-            socket.create_connection((place[1], int(place[2])), CONNECT_SECONDS).close()
-        ray.init(address=address, log_to_driver=False, logging_level=logging.ERROR)
-    except (OSError, OverflowError, ValueError, RuntimeError, ray.exceptions.RayError) as error:
-        reason = getattr(error, "strerror", None) or str(error).strip().partition("\n")[0]
-        raise JobError(f"cannot join the Ray cluster at {address}: {reason}") from None
-    try:
-        yield
-    finally:
-        ray.shutdown()
-
-
-@functools.cache
-def _auth_token() -> str:
-    """One token for the whole process, because Ray caches the first one that it sees."""
-    return secrets.token_hex(32)
-
-
-@contextlib.contextmanager
-def embedded_ray(workers: int | None) -> Iterator[None]:
-    """A private Ray that listens on loopback, contacts no other host, and leaves nothing behind."""
-    from unittest import mock  # slow to import, and small jobs never get here
-
-    settings = {
-        "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # use 127.0.0.1, and don't look for another address
-        "RAY_USAGE_STATS_ENABLED": "0",
-        "RAY_USAGE_STATS_REPORT_URL": "http://127.0.0.1:9/",  # it would report that reporting is off
-        "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",  # under `uv run`, it would rebuild the environment
-        "RAY_AUTH_MODE": "token",  # other users of this machine can reach loopback too
-        "RAY_AUTH_TOKEN": _auth_token(),  # without one, Ray writes ~/.ray/auth_token
-    }
-    with contextlib.ExitStack() as stack:
-        stack.callback(_reread_settings)
-        stack.enter_context(mock.patch.dict(os.environ, settings))
-        import ray
-        from ray._private.node import Node
-
-        _reread_settings()
-        temp_dir = _short_temp_dir()
-        stack.callback(shutil.rmtree, temp_dir, ignore_errors=True)
-        stack.callback(ray.shutdown)
-        # The dashboard process starts even with include_dashboard=False, and it is what probes for clouds.
-        # The autoscaler and the log monitor are merely useless here, and double the time to start and stop.
-        unwanted = ("start_api_server", "start_monitor", "start_log_monitor")
-        with mock.patch.multiple(Node, **dict.fromkeys(unwanted, mock.Mock(return_value=None))):
-            ray.init(
-                address="local",
-                num_cpus=workers,
-                num_gpus=0,
-                resources={"TPU": 0},  # or it asks for TPU metadata
-                include_dashboard=False,
-                object_store_memory=OBJECT_STORE_BYTES_PER_WORKER * (1 + min(workers or 8, 8)),
-                log_to_driver=False,
-                logging_level=logging.ERROR,
-                _temp_dir=temp_dir,
-            )
-        yield
-
-
-def _reread_settings() -> None:
-    """Ray reads some variables only when it is imported, which the caller may have done already."""
-    if constants := sys.modules.get("ray._private.ray_constants"):
-        importlib.reload(constants)
-
-
-def _short_temp_dir() -> str:
-    prefix, random_part = "gridmill-", 8
-    fits = len(os.fsencode(f"{tempfile.gettempdir()}/{prefix}")) + random_part <= MAX_TEMP_DIR_BYTES
-    return tempfile.mkdtemp(prefix=prefix, dir=None if fits else "/tmp")
