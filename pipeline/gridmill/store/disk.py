@@ -4,12 +4,14 @@ import contextlib
 import fcntl
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from gridmill.store.folder import LOCK, MISSING, RUN, Folder, temporary_name
+from gridmill.store.folder import LOCK, MISSING, RUN, Folder, chunks_of, temporary_name
+
+COPY_BYTES = 1 << 20
 
 
 @dataclass
@@ -37,6 +39,12 @@ class DiskFolder(Folder):
         return (self.root / name).open("rb")
 
     def write(self, name: str, *chunks: bytes) -> None:
+        self._write(name, chunks)
+
+    def write_from(self, name: str, source: IO[bytes]) -> None:
+        self._write(name, chunks_of(source, COPY_BYTES))
+
+    def _write(self, name: str, chunks: Iterable[bytes]) -> None:
         temporary = temporary_name()
         try:
             with (self.root / temporary).open("wb") as file:

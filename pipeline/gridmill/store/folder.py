@@ -2,7 +2,7 @@
 
 import uuid
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import IO, TypeVar
@@ -24,7 +24,7 @@ R = TypeVar("R")
 
 
 class Folder(ABC):
-    """Access to files by their paths relative to `root`. It is pickled and sent to the workers."""
+    """Access to files by their paths relative to `root`. It is thread-safe, and is pickled for workers."""
 
     root: Path | str
 
@@ -48,6 +48,10 @@ class Folder(ABC):
         """Write a file atomically: it appears complete or not at all, even if the power fails."""
 
     @abstractmethod
+    def write_from(self, name: str, source: IO[bytes]) -> None:
+        """Like `write`, in flat memory, with all of a seekable file, wherever its position is."""
+
+    @abstractmethod
     def move(self, source: str, target: str) -> None: ...
 
     @abstractmethod
@@ -55,7 +59,10 @@ class Folder(ABC):
 
     @abstractmethod
     def delete(self, name: str) -> None:
-        """Remove a file, or a folder and its contents. A missing one is ignored."""
+        """Remove a file, or a folder and its contents. A missing one is ignored.
+
+        A name in a subfolder of RUN must be a file's, which lets a remote store remove it in one request.
+        """
 
     @abstractmethod
     def locked(self) -> AbstractContextManager[None]:
@@ -72,8 +79,11 @@ class Folder(ABC):
             file.seek(offset)
             return file.read(size)
 
-    def map(self, work: Callable[[T], R], items: Iterable[T]) -> list[R]:
-        """Apply `work` to each item. A remote store does so in parallel, to overlap the round trips."""
+    def map(self, work: Callable[[T], R], items: Iterable[T], item_bytes: int = 0) -> list[R]:
+        """Apply `work` to each item. A remote store does so in parallel, to overlap the round trips.
+
+        If `work` reads whole files, give the size of the largest as `item_bytes`, so that fewer run at once.
+        """
         return list(map(work, items))
 
     def fail_fast(self) -> None:  # noqa: B027
@@ -86,3 +96,9 @@ class Folder(ABC):
 def temporary_name() -> str:
     """A new name for a temporary file. The next run deletes any that are left behind."""
     return f"{RUN}/{uuid.uuid4().hex}.tmp"
+
+
+def chunks_of(source: IO[bytes], size: int) -> Iterator[bytes]:
+    """All of a seekable file, from its start."""
+    source.seek(0)
+    return iter(lambda: source.read(size), b"")

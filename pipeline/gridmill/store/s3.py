@@ -14,7 +14,7 @@ from typing import IO, Any, TypeVar
 from pyarrow import fs
 
 from gridmill.base.errors import StoreError, UsageError
-from gridmill.store.folder import RUN, Folder
+from gridmill.store.folder import RUN, Folder, chunks_of, temporary_name
 from gridmill.store.lease import Lease
 
 RETRY_SECONDS = 30.0  # how long a temporary error is retried
@@ -98,6 +98,18 @@ class S3Folder(Folder):
 
         self._call(upload)
 
+    def write_from(self, name: str, source: IO[bytes]) -> None:
+        staged = temporary_name()  # closing a failed stream completes it, so it must not have the final name
+
+        def upload(client: fs.S3FileSystem) -> None:
+            with client.open_output_stream(self._full_path(staged), compression=None) as file:
+                for chunk in chunks_of(source, 1 << 20):
+                    file.write(chunk)
+
+        self._require_lease()
+        self._call(upload)
+        self.move(staged, name)
+
     def move(self, source: str, target: str) -> None:
         """Only copies. Every source is in RUN, which is deleted as a whole afterwards."""
         self._require_lease()
@@ -128,7 +140,7 @@ class S3Folder(Folder):
     def free_bytes(self) -> int:
         return ASSUMED_FREE_BYTES
 
-    def map(self, work: Callable[[T], R], items: Iterable[T]) -> list[R]:
+    def map(self, work: Callable[[T], R], items: Iterable[T], item_bytes: int = 0) -> list[R]:
         pool = ThreadPoolExecutor(PARALLEL_REQUESTS)
         try:
             return list(pool.map(work, items))
