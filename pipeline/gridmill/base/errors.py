@@ -1,6 +1,7 @@
 """The errors that gridmill raises on purpose. Each message gives the cause and what to do."""
 
 import logging
+from collections.abc import Collection
 
 from gridmill.base.wording import inert, with_keywords
 
@@ -48,8 +49,16 @@ class StoreError(JobError):
     """A remote store refused, or kept failing."""
 
 
-class DamagedWorkError(JobError):
-    """A staged file did not match its hash in the journal. It is deleted, so that its units run again."""
+class LostWorkError(JobError):
+    """Staged rows that are needed have gone. The job restarts from its journal, and makes them again."""
+
+    def __init__(self, message: str, pieces: Collection[object] = ()) -> None:
+        super().__init__(message)
+        self.pieces = pieces
+
+
+class DamagedWorkError(LostWorkError):
+    """A staged file did not match its hash in the journal, and has been deleted."""
 
 
 class TimeLimitError(JobError):

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import groupby
+from itertools import chain, groupby
 from typing import TypeVar
 
 import pyarrow as pa
@@ -12,11 +12,13 @@ import pyarrow as pa
 from gridmill.base.errors import JobError
 from gridmill.runtime.scheduler import Scheduler, Unit
 from gridmill.runtime.worker import Output, Workspace
-from gridmill.store.pieces import Piece, encode, grouped, read_batches, read_bytes
+from gridmill.store.pieces import Piece, batches_in, encode, grouped, read_bytes
 from gridmill.store.splice import splice
 
 FILE_BYTES = 64 << 20
 SMALL_PIECE_BYTES = 256 << 10
+# A file and the pieces that it is made from exist together for a while, so not all are written at once.
+SHARE_AT_ONCE, FILES_AT_ONCE = 1 / 8, 16
 
 
 @dataclass(frozen=True)
@@ -36,27 +38,38 @@ class Bundle(FileUnit):
     kind = "bundle"
     pieces: tuple[Piece, ...]
 
+    @property
+    def inputs(self) -> Iterable[Piece]:
+        return self.pieces
+
 
 P = TypeVar("P", bound=FileUnit)
 RowCounts = Mapping[str, int]
 
 
 def pack_pieces(scheduler: Scheduler, schema: pa.Schema, pieces: Iterable[Piece]) -> list[Piece]:
-    """Joins the pieces into the dataset's files, without changing their rows."""
+    """Joins the pieces into the dataset's files, without changing their rows. All other rows are freed."""
     bundles = list(_bundles(pieces))
     to_join = [bundle for bundle in bundles if len(bundle.pieces) != 1]
-    joined = dict(zip(to_join, pack(scheduler, to_join, partial(_join, schema))[0], strict=True))
+    frees = scheduler.live_pieces - {bundle.pieces[0] for bundle in bundles if len(bundle.pieces) == 1}
+    joined = dict(zip(to_join, pack(scheduler, to_join, partial(_join, schema), frees)[0], strict=True))
     return [joined.get(bundle) or bundle.pieces[0] for bundle in bundles]
 
 
 def pack(
-    scheduler: Scheduler, units: Sequence[P], write: Callable[[P, Workspace], Output[RowCounts]]
+    scheduler: Scheduler,
+    units: Sequence[P],
+    write: Callable[[P, Workspace], Output[RowCounts]],
+    frees: Iterable[Piece] = (),
 ) -> tuple[list[Piece], Counter[str]]:
     """Writes a file for each unit. Returns the files, and the sums of the counts that the units report."""
     scheduler.progress.wind_up("writing the files")
+    room = scheduler.site.folder.free_bytes() // (2 * FILE_BYTES)
+    at_once = min(max(len(units) * SHARE_AT_ONCE, FILES_AT_ONCE), room)
+    records = scheduler.map(units, lambda unit: partial(write, unit), frees, at_once)
     files = []
     counts: Counter[str] = Counter()
-    for unit, record in zip(units, scheduler.map(units, lambda unit: partial(write, unit)), strict=True):
+    for unit, record in zip(units, records, strict=True):
         if record.rows is None or record.rows.rows != unit.rows:
             raise JobError(f"the file from row {unit.first_row} lacks its {unit.rows} rows: a gridmill bug")
         files.append(record.rows)
@@ -76,10 +89,8 @@ def _bundles(pieces: Iterable[Piece]) -> Iterator[Bundle]:
 
 def _join(schema: pa.Schema, bundle: Bundle, workspace: Workspace) -> Output[RowCounts]:
     """Copies large pieces as they are. Neighbouring small ones are merged, to avoid tiny row groups."""
-    files = []
-    for small, pieces in groupby(bundle.pieces, key=lambda piece: piece.size < SMALL_PIECE_BYTES):
-        if small:
-            files.append(encode(schema, read_batches(workspace.folder, pieces)).data)
-        else:
-            files += [read_bytes(workspace.folder, piece) for piece in pieces]
+    folder, files = workspace.folder, []
+    for small, same in groupby(bundle.pieces, key=lambda piece: piece.size < SMALL_PIECE_BYTES):
+        contents = folder.map(partial(read_bytes, folder), same)
+        files += [encode(schema, chain.from_iterable(map(batches_in, contents))).data] if small else contents
     return Output({}, splice(files) if files else encode(schema, []))

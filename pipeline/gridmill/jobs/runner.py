@@ -12,7 +12,7 @@ from typing import NamedTuple, cast
 
 import pyarrow as pa
 
-from gridmill.base.errors import DamagedWorkError, JobError, UnmetRequestError, UsageError, log
+from gridmill.base.errors import JobError, LostWorkError, UnmetRequestError, UsageError, log
 from gridmill.base.version import VERSION
 from gridmill.families import glossary_of, plug_in_modules
 from gridmill.inputs.spool import Spool, spooled
@@ -34,7 +34,7 @@ from gridmill.store.run import Identity, Run, claim
 from gridmill_kernels import cpu
 
 REPAIRS = 4  # how often a job restarts after finding damaged work
-UNITS_VERSION = 4  # raise it when units, their budgets or their reports change, so that no older run resumes
+UNITS_VERSION = 5  # raise it when units, their budgets or their reports change, so that no older run resumes
 
 
 class Outcome(NamedTuple):
@@ -130,16 +130,21 @@ class _Runner:
         )
         deadline = self._began + (request.run.time_limit or math.inf)
         with closing(progress), closing(executor_for(request.run, site, progress)) as executor:
-            for attempt in range(REPAIRS + 1 if site.shared else 1):
-                journal = Journal(run.folder)
+            redo: set[object] = set()
+            repairs = 0
+            while repairs <= (REPAIRS if site.shared else 0):
+                journal = Journal(run.folder, redo)
                 journal.drop_orphans()
                 scheduler = Scheduler(executor, site, journal, progress, deadline)
                 try:
-                    if attempt == 2:  # more than one file is damaged, so find them all at once
-                        scheduler.verify(journal.inherited_pieces())
+                    if repairs == 2:  # more than one file is damaged, so find them all at once
+                        scheduler.verify(journal.earlier_pieces())
                     return self._attempt(run, scheduler)
-                except DamagedWorkError as error:
-                    log.warning("%s; redoing its work", damage := error)
+                except LostWorkError as error:
+                    redo.update(error.pieces)
+                    if not journal.lost.issuperset(error.pieces):  # else the file had gone before
+                        log.warning("%s; redoing its work", damage := error)
+                        repairs += 1
                 except UnmetRequestError:
                     run.abandon()
                     raise
@@ -155,6 +160,7 @@ class _Runner:
         request = self._request
         family, options, own = request.family, request.options, request.family_options
         result = request.job.run(Context(family, options, own, self._spool, self._keyed, scheduler, show))
+        scheduler.require(result.files)
         scheduler.verify(result.files)
         units, description = scheduler.log.finish(), self._description(result, scheduler)
         return run.publish(result.files, units, description, result.splits, result.puzzles)

@@ -6,23 +6,25 @@ import heapq
 import itertools
 import math
 import time
+import uuid
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, ClassVar, Generic, Protocol, TypedDict, TypeVar, cast
+from typing import Any, ClassVar, Generic, Protocol, TypedDict, TypeVar
 
-from gridmill.base.errors import DamagedWorkError, StoreError, TimeLimitError
+from gridmill.base.errors import DamagedWorkError, LostWorkError, StoreError, TimeLimitError
 from gridmill.runtime.executor import Executor, InlineExecutor
 from gridmill.runtime.progress import Progress
-from gridmill.runtime.worker import Output, Site, Task, Workspace
+from gridmill.runtime.worker import NoReport, Output, Site, Task, Workspace
 from gridmill.store.journal import Journal, Record, Report
 from gridmill.store.pieces import Piece, read_bytes
 from gridmill.store.unit_log import UnitLog
 
 COMMIT_SECONDS = 1.0
 COMMIT_BYTES = 16 << 20
+DELETES_PER_TASK = 256
 FILL_SECONDS = 0.5  # the limit on submitting without collecting, which also bounds the input in flight
 
 
@@ -43,9 +45,14 @@ class Unit(ABC):
         return ""
 
     @property
+    def inputs(self) -> Iterable[Piece]:
+        """The rows of earlier units that its task reads."""
+        return ()
+
+    @property
     def journal_key(self) -> str:
         values = ", ".join(f"{name}={value!r}" for name, value in vars(self).items())
-        return _short_hash(f"{self.kind.capitalize()}({values})")
+        return hashlib.blake2b(f"{self.kind.title()}({values})".encode(), digest_size=16).hexdigest()
 
 
 U = TypeVar("U", bound=Unit)
@@ -76,6 +83,9 @@ class _MapStage(Generic[U, R]):
     units: Sequence[U]
     task: Callable[[U], Task[R]]
     records: dict[U, Record[R]]
+    readers: Counter[Piece]
+    """For each piece that is to be freed, the number of unfinished units that read it."""
+    journal: Journal
     reads_pieces = True
 
     def roots(self) -> Iterable[U]:
@@ -83,6 +93,10 @@ class _MapStage(Generic[U, R]):
 
     def finish(self, unit: U, record: Record[R]) -> Iterable[U]:
         self.records[unit] = record
+        for piece in filter(self.readers.__contains__, unit.inputs):
+            self.readers[piece] -= 1
+            if not self.readers[piece]:
+                self.journal.free(piece)
         return ()
 
 
@@ -132,35 +146,68 @@ class Scheduler:
         self._worker_seconds = 0.0
         self._verified: set[Piece] = set()
         self._mapped: dict[Any, Record[Any]] = {}
+        self._deletions: set[str] = set()  # the keys of the tasks in flight that delete freed files
 
-    def run(self, stage: Stage[U, R]) -> None:
+    def run(self, stage: Stage[U, R], at_once: float = math.inf) -> None:
         """Run a stage to its end and commit it. On an error or an interrupt, commit what has finished."""
         executor = self._executor_for(reads_pieces=stage.reads_pieces)
         backlog = self._backlog = Backlog(stage.roots())
         try:
-            while self._fill(stage, backlog, executor):
+            while self._fill(stage, backlog, executor, at_once - len(self._deletions)) or self._deletions:
                 for key, done in executor.collect():
+                    self._deletions.discard(key)
                     if (unit := backlog.in_flight.pop(key, None)) is None:
-                        continue  # submitted by an earlier attempt, which found a damaged file
+                        continue  # not a unit, or submitted by an earlier attempt that found a damaged file
                     if done is None:
                         backlog.add([unit])
                     else:
                         backlog.add(self._account_for(stage, unit, self._journal.add(key, *done)))
                         self._performed += 1
-                self._checkpoint()
+                self._checkpoint(executor)
         except BaseException as error:
             if isinstance(error, StoreError) or not isinstance(error, Exception):
                 self.site.folder.fail_fast()
             with contextlib.suppress(OSError, StoreError):  # the original error is the one to report
-                self.commit()
+                self._journal.commit(self.standing())
             raise
         self.commit()
 
-    def map(self, units: Sequence[U], task: Callable[[U], Task[R]]) -> list[Record[R]]:
-        """Run units that read earlier pieces and have no children. Returns their records, in order."""
+    def map(
+        self,
+        units: Sequence[U],
+        task: Callable[[U], Task[R]],
+        frees: Iterable[Piece] = (),
+        at_once: float = math.inf,
+    ) -> list[Record[R]]:
+        """Run units that read earlier pieces and have no children. Returns their records, in order.
+
+        Each piece of `frees` is freed as soon as all the units that have it among their `inputs` are done.
+        """
         # The journal keeps one record for each unit, so one that ran twice would run again on every resume.
-        self.run(_MapStage([unit for unit in units if unit not in self._mapped], task, self._mapped))
+        fresh = [unit for unit in dict.fromkeys(units) if unit not in self._mapped]
+        if self._journal.lost:
+            to_run = (unit for unit in fresh if not self._journal.peek(unit.journal_key))
+            self.require(piece for unit in to_run for piece in unit.inputs)
+        unneeded = set(frees)
+        readers = Counter(piece for unit in fresh for piece in unit.inputs if piece in unneeded)
+        self.free(unneeded - readers.keys())
+        self.run(_MapStage(fresh, task, self._mapped, readers, self._journal), at_once)
         return [self._mapped[unit] for unit in units]
+
+    @property
+    def live_pieces(self) -> set[Piece]:
+        """The rows of all finished units, but for those that are freed."""
+        return self._journal.live
+
+    def free(self, pieces: Iterable[Piece]) -> None:
+        """Give up pieces that no later unit reads. Their files are deleted after the next commit."""
+        for piece in pieces:
+            self._journal.free(piece)
+
+    def require(self, pieces: Iterable[Piece]) -> None:
+        """Restart the job if any of these has been recalled without its file."""
+        if lost := self._journal.lost.intersection(pieces):
+            raise LostWorkError(f"{self.site.folder}/{min(lost).file} has gone", lost)
 
     def verify(self, pieces: Iterable[Piece]) -> None:
         """Check the hashes of pieces left by an earlier run. Use it for pieces that no task reads in full."""
@@ -168,21 +215,27 @@ class Scheduler:
         waiting = [piece for piece in pieces if self._journal.inherits(piece) and piece not in self._verified]
         self._verified.update(waiting)
         in_flight: dict[str, Piece] = {}
-        damage: list[str] = []
+        damaged: list[Piece] = []
         while waiting or in_flight:
             while waiting and len(in_flight) < executor.slots():
-                key = _short_hash(repr(waiting[-1]))
+                key = uuid.uuid4().hex
                 in_flight[key] = waiting.pop()
                 executor.submit(key, partial(_check_piece, in_flight[key]))
             for key, done in executor.collect():
                 if piece := in_flight.pop(key, None):
                     waiting += [] if done else [piece]
-                    damage += cast(DamageReport, done.report)["damage"] if done else []
-        if damage:
-            raise DamagedWorkError(damage[0])
+                    damaged += [piece] if done and done.report["is_damaged"] else []
+        if damaged:
+            raise DamagedWorkError(f"{self.site.folder}/{damaged[0].file} was damaged", damaged)
 
-    def commit(self) -> None:
-        self._journal.commit(self.standing())
+    def commit(self, executor: Executor | None = None) -> None:
+        """Save the finished units, and delete the freed files. With an executor, workers help to delete."""
+        files = self._journal.commit(self.standing())
+        while executor and executor.slots() > 1 and len(files) > DELETES_PER_TASK:
+            self._deletions.add(key := uuid.uuid4().hex)
+            executor.submit(key, partial(_delete_files, files[-DELETES_PER_TASK:]))
+            del files[-DELETES_PER_TASK:]
+        self.site.folder.map(self.site.folder.delete, files)
         self._committed_at = self._clock()
 
     def standing(self) -> dict[str, object]:
@@ -205,9 +258,10 @@ class Scheduler:
     def _executor_for(self, *, reads_pieces: bool) -> Executor:
         return InlineExecutor(self.site) if reads_pieces and not self.site.shared else self.executor
 
-    def _fill(self, stage: Stage[U, R], backlog: Backlog[U], executor: Executor) -> bool:
+    def _fill(self, stage: Stage[U, R], backlog: Backlog[U], executor: Executor, at_once: float) -> bool:
         """Fill the executor's slots, replaying units that the journal holds. False when the stage is done."""
-        in_flight, slots, until = backlog.in_flight, executor.slots(), self._clock() + FILL_SECONDS
+        in_flight, until = backlog.in_flight, self._clock() + FILL_SECONDS
+        slots = max(min(executor.slots(), at_once), 1)
         while len(in_flight) < slots and (unit := backlog.take()) is not None:
             key = unit.journal_key
             if record := self._journal.recall(key):
@@ -228,26 +282,28 @@ class Scheduler:
         self.log.add(unit.kind, unit.interval, record)
         return stage.finish(unit, record)
 
-    def _checkpoint(self) -> None:
+    def _checkpoint(self, executor: Executor) -> None:
         self.progress.show()
         if self._clock() > self._deadline and self._performed:
             standing = self.standing()
             raise TimeLimitError(f"stopped at the time limit, {standing['share']:.0%} done", standing)
-        if self._clock() - self._committed_at > COMMIT_SECONDS or self._journal.pending_bytes > COMMIT_BYTES:
-            self.commit()
-
-
-def _short_hash(text: str) -> str:
-    return hashlib.blake2b(text.encode(), digest_size=16).hexdigest()
+        unsaved = self._journal.pending_bytes + self._journal.freed_bytes
+        if self._clock() - self._committed_at > COMMIT_SECONDS or unsaved > COMMIT_BYTES:
+            self.commit(executor if self.site.shared else None)
 
 
 class DamageReport(TypedDict):
-    damage: list[str]
+    is_damaged: bool
 
 
 def _check_piece(piece: Piece, workspace: Workspace) -> Output[DamageReport]:
     try:
         read_bytes(workspace.folder, piece)
-    except DamagedWorkError as error:
-        return Output({"damage": [str(error)]})
-    return Output({"damage": []})
+    except DamagedWorkError:
+        return Output({"is_damaged": True})
+    return Output({"is_damaged": False})
+
+
+def _delete_files(files: list[str], workspace: Workspace) -> Output[NoReport]:
+    workspace.folder.map(workspace.folder.delete, files)
+    return Output({})

@@ -8,13 +8,18 @@ that it has lost runs again. It is a series of immutable files, called segments:
 The index is a line of JSON with the run's progress, then a line for each unit: its key, the file that has its
 rows, and its record. Every so often a digest file repeats the lines of the latest segments, so that resuming
 a long run reads few files.
+
+A record outlasts its rows. Once other units have turned those into something else, the rows are *freed*:
+their file is deleted, and a resumed run still recalls the unit. If it needs the rows after all, it restarts
+with them in `redo`. Rows that were damaged or deleted by accident take the same path.
 """
 
 import hashlib
 import json
 import struct
 import uuid
-from collections.abc import Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from gridmill.store.folder import RUN, Folder
@@ -57,8 +62,8 @@ class Index(NamedTuple):
 
 
 class Journal:
-    def __init__(self, folder: Folder) -> None:
-        self._folder = folder
+    def __init__(self, folder: Folder, redo: Collection[object] = ()) -> None:
+        self._folder, self._redo = folder, redo
         segments = _sizes_in(folder, SEGMENTS)
         self._earlier_files = segments | _sizes_in(folder, PARTS)
         self._number = max(map(_number_of, segments), default=0)
@@ -69,28 +74,51 @@ class Journal:
         self._earlier_lines = {
             line.partition("\t")[0]: line for name in sorted(indexes) for line in indexes[name].lines
         }
+        self._pieces_in = Counter(line.split("\t", 2)[1] for line in self._earlier_lines.values())
+        self._emptied: list[str] = []
+        self.live: set[Piece] = set()
+        """The rows of the units that were added or recalled, unless they are freed or lost."""
+        self.lost: set[Piece] = set()
+        """The rows of recalled units whose file has gone."""
+        self.freed_bytes = 0
+        """How much has been freed since the last commit."""
         self._start_segment()
 
-    def recall(self, key: str) -> Record[Any] | None:
-        """What an earlier run recorded for this unit, if its rows are still there."""
-        line = self._earlier_lines.pop(key, None)
+    def peek(self, key: str) -> Record[Any] | None:
+        """What an earlier run recorded for this unit, unless that is to be redone."""
+        line = self._earlier_lines.get(key)
         record = Record.of(line) if line else None
-        return record if record and (record.rows is None or self.inherits(record.rows)) else None
+        return record if record and record.rows not in self._redo else None
+
+    def recall(self, key: str) -> Record[Any] | None:
+        """Like `peek`, but the record becomes part of this run, and is given only once."""
+        if record := self.peek(key):
+            del self._earlier_lines[key]
+            if record.rows:
+                (self.live if self.inherits(record.rows) else self.lost).add(record.rows)
+        return record
 
     def inherits(self, piece: Piece) -> bool:
         """True if the piece was written by an earlier run, and its file is still long enough."""
         return self._earlier_files.get(piece.file, -1) >= piece.offset + piece.size
 
-    def inherited_pieces(self) -> Iterator[Piece]:
-        """The pieces of an earlier run's units, except for units that `recall` has returned already."""
-        pieces = (Record.of(line).rows for line in self._earlier_lines.values())
-        return (piece for piece in pieces if piece and self.inherits(piece))
+    def earlier_pieces(self) -> Iterator[Piece]:
+        """The rows of an earlier run's units, except for units that `recall` has returned already."""
+        return filter(None, (Record.of(line).rows for line in self._earlier_lines.values()))
 
     def drop_orphans(self) -> None:
-        """Delete the parts of units that were never committed. Call it before any `recall`."""
-        named = {line.split("\t", 2)[1] for line in self._earlier_lines.values()}
-        orphans = [name for name in self._earlier_files.keys() - named if name.startswith(PARTS)]
+        """Delete the parts of units that were never committed."""
+        orphans = [name for name in self._earlier_files.keys() - self._pieces_in if name.startswith(PARTS)]
         self._folder.map(self._folder.delete, orphans)
+
+    def free(self, piece: Piece) -> None:
+        """Note that no unit needs these rows any more."""
+        if piece in self.live:
+            self.live.remove(piece)
+            self._pieces_in[piece.file] -= 1
+            self.freed_bytes += piece.size
+            if not self._pieces_in[piece.file]:
+                self._emptied.append(piece.file)
 
     def add(self, key: str, report: Report, rows: Piece | Encoded | None, usage: Usage) -> Record[Any]:
         """Record a finished unit. It is durable, and its rows can be read, only after the next `commit`."""
@@ -98,17 +126,25 @@ class Journal:
             encoded, rows = rows, Piece.of(rows, self._segment, self.pending_bytes)
             self._inline_rows.append(encoded.data)
             self.pending_bytes += rows.size
-        self._lines.append(f"{key}\t{rows.file if rows else ''}\t{json.dumps([report, rows, usage])}")
-        return Record.of(self._lines[-1])  # via JSON, so that a first run and a resumed one see equal values
+        if rows:
+            self.live.add(rows)
+            self._pieces_in[rows.file] += 1
+        outcome = json.dumps([report, rows, usage])
+        self._lines.append(f"{key}\t{rows.file if rows else ''}\t{outcome}")
+        return Record(json.loads(outcome)[0], rows, usage)  # so that a resumed run sees an equal report
 
-    def commit(self, progress: Mapping[str, object]) -> None:
+    def commit(self, progress: Mapping[str, object]) -> list[str]:
+        """Returns the files whose rows are all freed. They may go, now that what replaces them is safe."""
+        emptied = [file for file in dict.fromkeys(self._emptied) if not self._pieces_in[file]]
         if self._lines:
             index = Index(dict(progress), self._lines)
             _write(self._folder, self._segment, self._inline_rows, index)
             self._undigested[self._segment] = index
-            if len(self._undigested) >= SEGMENTS_PER_DIGEST:
-                self._write_digest(progress)
-            self._start_segment()
+        if len(self._undigested) >= SEGMENTS_PER_DIGEST or not self._undigested.keys().isdisjoint(emptied):
+            self._write_digest(progress)
+        self._start_segment()
+        self._emptied, self.freed_bytes = [], 0
+        return emptied
 
     def _write_digest(self, progress: Mapping[str, object]) -> None:
         covered = sorted(self._undigested)

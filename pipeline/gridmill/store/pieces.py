@@ -20,8 +20,7 @@ PARTS = f"{RUN}/parts"
 ROW_GROUP_BYTES = 16 << 20  # before compression
 BATCH_ROWS = 1 << 16
 SAMPLE_ROWS, MAX_CATEGORIES, MAX_CATEGORY_BYTES = 64, 16, 32
-# These hold ascending integers, which take a few bits each when stored as differences.
-DELTA_COLUMNS = frozenset({"id", "puzzle_id"})
+ASCENDING_COLUMNS = frozenset({"id", "puzzle_id"})
 
 T = TypeVar("T")
 
@@ -40,6 +39,10 @@ class Piece(NamedTuple):
     rows: int
     sha256: str
 
+    def __repr__(self) -> str:
+        """Only the content, so that a unit keeps its journal key when one of its inputs is made again."""
+        return f"Piece({self.sha256})"
+
     @classmethod
     def of(cls, encoded: Encoded, file: str, offset: int = 0) -> "Piece":
         return cls(file, offset, len(encoded.data), encoded.rows, hashlib.sha256(encoded.data).hexdigest())
@@ -51,9 +54,17 @@ class Piece(NamedTuple):
 
 
 def encode(
-    schema: pa.Schema, batches: Iterable[pa.RecordBatch], group_bytes: int = ROW_GROUP_BYTES
+    schema: pa.Schema,
+    batches: Iterable[pa.RecordBatch],
+    group_bytes: int = ROW_GROUP_BYTES,
+    *,
+    staged: bool = False,
 ) -> Encoded:
-    """The batches as Parquet, joined into row groups of at least `group_bytes`."""
+    """The batches as Parquet, joined into row groups of at least `group_bytes`.
+
+    Ids take a few bits each when stored as differences, but fastparquet misreads that encoding. So it is
+    only used for `staged` rows, which never become part of a dataset as they are.
+    """
     sink = pa.BufferOutputStream()
     groups = grouped(filter(len, batches), lambda batch: batch.nbytes, group_bytes)
     first, rows = list(itertools.islice(groups, 1)), 0
@@ -66,7 +77,9 @@ def encode(
         write_page_checksum=True,
         write_page_index=False,  # `splice` does not adjust the offsets in a page index
         use_dictionary=categorical,
-        column_encoding={name: "DELTA_BINARY_PACKED" for name in schema.names if name in DELTA_COLUMNS},
+        column_encoding={
+            name: "DELTA_BINARY_PACKED" for name in ASCENDING_COLUMNS & {*schema.names} if staged
+        },
         write_statistics=[f.name for f in schema if f.type != pa.string() or f.name in categorical],
     ) as writer:
         for group in itertools.chain(first, groups):
@@ -109,8 +122,8 @@ def read_bytes(folder: Folder, piece: Piece) -> bytes:
     except FileNotFoundError:
         data = b""
     if hashlib.sha256(data).hexdigest() != piece.sha256:
-        folder.delete(piece.file)  # the journal ignores units whose file is gone, so they run again
-        raise DamagedWorkError(f"{folder}/{piece.file} was damaged")
+        folder.delete(piece.file)
+        raise DamagedWorkError(f"{folder}/{piece.file} was damaged", [piece])
     return data
 
 
@@ -136,4 +149,9 @@ def read_batches(
     folder: Folder, pieces: Iterable[Piece], columns: list[str] | None = None
 ) -> Iterator[pa.RecordBatch]:
     for piece in pieces:
-        yield from open_piece(folder, piece).iter_batches(BATCH_ROWS, columns=columns, use_threads=False)
+        yield from batches_in(read_bytes(folder, piece), columns)
+
+
+def batches_in(data: bytes, columns: list[str] | None = None) -> Iterator[pa.RecordBatch]:
+    file = pq.ParquetFile(pa.BufferReader(data))
+    yield from file.iter_batches(BATCH_ROWS, columns=columns, use_threads=False)

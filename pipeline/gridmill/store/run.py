@@ -21,7 +21,7 @@ from typing import Any, NamedTuple
 from gridmill.base.errors import DamagedWorkError, UsageError
 from gridmill.store.card import card_for
 from gridmill.store.folder import CARD, DATA, LOCK, MANIFEST, MISSING, OWN_NAMES, PUZZLES, RUN, UNITS, Folder
-from gridmill.store.journal import SEGMENTS
+from gridmill.store.journal import SEGMENTS, Journal
 from gridmill.store.manifest import HEADER, Manifest, Recipe, differences, find_damage, read_manifest, to_json
 from gridmill.store.pieces import PARTS, Encoded, Piece, read_bytes, stage
 
@@ -81,19 +81,19 @@ class Run:
         plan = _read_json(self.folder, PLAN) or {}
         try:
             if plan.pop("sha256", None) != _checksum(plan):
-                raise DamagedWorkError
+                raise DamagedWorkError(f"{PLAN} is damaged")
             places = {path: Piece(*fields) for path, fields in plan["places"].items()}
             self.folder.map(lambda path: self._check_piece(places[path], path), places)
             self._carry_out(plan["manifest"], places)
         except DamagedWorkError:
-            self._unpublish()
+            self._take_back()
 
     def _carry_out(self, manifest: Manifest, places: Mapping[str, Piece]) -> Manifest:
         self.folder.make(DATA)
         try:
             self.folder.map(lambda path: self._place(places[path], path), places)
         except DamagedWorkError:
-            self._unpublish()
+            self._take_back()
             raise
         self.folder.write(CARD, card_for(manifest).encode())
         self.folder.write(MANIFEST, to_json(manifest))
@@ -112,6 +112,14 @@ class Run:
             self.folder.move(piece.file, name)
         else:
             self.folder.write(name, read_bytes(self.folder, piece))
+
+    def _take_back(self) -> None:
+        """Undo a plan. Sound files return to the parts, since the rows that they were made of are freed."""
+        parts = {piece.sha256: piece.file for piece in Journal(self.folder).earlier_pieces() if piece.is_part}
+        for name in (f"{DATA}/{name}" for name in self.folder.names(DATA)):
+            if part := parts.get(hashlib.sha256(self.folder.read(name)).hexdigest()):
+                self.folder.move(name, part)
+        self._unpublish()
 
     def _unpublish(self) -> None:
         for name in (CARD, UNITS, PUZZLES, DATA, PLAN, MANIFEST):
