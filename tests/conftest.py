@@ -6,7 +6,7 @@ from hypothesis import settings
 
 from gridmill.jobs import budgets, packing, runner
 from gridmill.jobs.generate import rounds
-from gridmill.jobs.keys import dedupe
+from gridmill.jobs.keys import runs, sorting
 from gridmill.runtime import scheduler, worker
 from gridmill.store.disk import DiskFolder
 from gridmill.store.folder import LOCK
@@ -39,8 +39,9 @@ def tiny_units(monkeypatch):
         monkeypatch.setattr(
             rounds.Rounds, "unit_size", lambda self: 1 + 3 * unit_size(self)
         )  # past its budget
-        monkeypatch.setattr(dedupe, "KEYS_PER_TASK", 100)
-        monkeypatch.setattr(dedupe, "KEYS_PER_ROW_GROUP", 16)
+        monkeypatch.setattr(runs, "KEYS_PER_TASK", 100)
+        monkeypatch.setattr(runs, "KEYS_PER_ROW_GROUP", 16)
+        monkeypatch.setattr(sorting, "MOST_RUNS", 4)
         monkeypatch.setattr(packing, "FILE_BYTES", 12_000)
         monkeypatch.setattr(packing, "SMALL_PIECE_BYTES", 1_100)
         monkeypatch.setattr(worker, "INLINE_BYTES", 1_200)

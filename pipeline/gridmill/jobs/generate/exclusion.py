@@ -1,7 +1,6 @@
-"""`--exclude`: finds the candidates that are equivalent to a puzzle from elsewhere."""
+"""`--exclude`: reads the puzzles from elsewhere that no candidate may be equivalent to."""
 
 import contextlib
-from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -10,8 +9,8 @@ from gridmill.inputs.keyed import KeyedInput, read_keyed
 from gridmill.inputs.options import ReadingOptions
 from gridmill.jobs.generate.options import GenerateOptions
 from gridmill.jobs.job import Context
-from gridmill.jobs.keys.dedupe import KeySource, matches, sorted_runs
 from gridmill.jobs.keys.keying import keys_of_inputs
+from gridmill.jobs.keys.sorting import KeySource
 from gridmill.puzzle.family import Family
 from gridmill.puzzle.parts import Generator
 from gridmill.store.pieces import Piece
@@ -29,42 +28,12 @@ def read_excluded(
         raise UsageError(f"--exclude: {error.message.splitlines()[0]}") from None
 
 
-class ExclusionFilter:
-    """Is given the candidates of each round. `rejected` has the ids of those that are excluded."""
-
-    def __init__(self, context: Context[GenerateOptions, Generator]) -> None:
-        self._scheduler, inputs = context.scheduler, context.keyed_inputs
-        self.rejected: list[Piece] = []
-        self._excluded = sum(keyed.spool.rows for keyed in inputs)
-        pieces: dict[bool, list[Piece]] = {}
-        all_keys = keys_of_inputs(self._scheduler, context.family, inputs, -self._excluded)
-        for keyed, keys in zip(inputs, all_keys, strict=True):
-            pieces.setdefault(keyed.compared == context.family_options.identity_column(), []).extend(keys)
-        by_key, by_puzzle = KeySource("key"), KeySource("puzzle", context.family)
-        self._runs = [
-            (by_key if is_alike else by_puzzle, sorted_runs(self._scheduler, keys, by_key))
-            for is_alike, keys in pieces.items()
-        ]
-        self._scheduler.progress.update(0, 0)
-        self._scheduler.progress.forget_rate()
-
-    @property
-    def compares_keys(self) -> bool:
-        """True if duplicates are always excluded together, because only their keys are compared."""
-        return all(source.column == "key" for source, _ in self._runs)
-
-    @property
-    def may_run_out(self) -> bool:
-        """True while there are no more rejections than excluded puzzles.
-
-        Until then, the excluded puzzles may just be an earlier run of the same seed, which has an end.
-        """
-        return sum(piece.rows for piece in self.rejected) <= self._excluded
-
-    def add(self, pieces: Sequence[Piece]) -> list[Piece]:
-        """Returns the ids that these pieces add to `rejected`."""
-        found: list[Piece] = []
-        for source, runs in self._runs:
-            found += matches(self._scheduler, runs + sorted_runs(self._scheduler, pieces, source, found))
-        self.rejected += found
-        return found
+def excluded_keys(context: Context[GenerateOptions, Generator]) -> list[tuple[KeySource, list[Piece]]]:
+    """Each way in which candidates are compared, with the keys that exclude them. That by `key` is last."""
+    scheduler, inputs = context.scheduler, context.keyed_inputs
+    pieces: dict[bool, list[Piece]] = {}
+    all_keys = keys_of_inputs(scheduler, context.family, inputs, -sum(keyed.spool.rows for keyed in inputs))
+    for keyed, keys in zip(inputs, all_keys, strict=True):
+        pieces.setdefault(keyed.compared == context.family_options.identity_column(), []).extend(keys)
+    by_puzzle = KeySource("puzzle", context.family)
+    return [(KeySource() if is_alike else by_puzzle, pieces[is_alike]) for is_alike in sorted(pieces)]

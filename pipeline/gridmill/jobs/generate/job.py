@@ -6,29 +6,28 @@ from collections.abc import Sequence
 from gridmill.base import seeds
 from gridmill.base.errors import UnmetRequestError
 from gridmill.jobs.generate.checks import GenerateChecks
-from gridmill.jobs.generate.exclusion import ExclusionFilter, read_excluded
+from gridmill.jobs.generate.exclusion import read_excluded
+from gridmill.jobs.generate.losers import LoserFinder, winners_in
 from gridmill.jobs.generate.options import GRADE, GenerateOptions, pick_options
 from gridmill.jobs.generate.output_files import FileWriter, plan_files
 from gridmill.jobs.generate.rounds import Rounds
 from gridmill.jobs.generate.shares import WHOLE, crossed
-from gridmill.jobs.generate.streams import CandidateMaker, Numbering, Round, Stream, winners_in
+from gridmill.jobs.generate.streams import CandidateMaker, Numbering, Round, Stream
 from gridmill.jobs.job import Context, Job, KeyedInputs, Result
-from gridmill.jobs.keys.dedupe import KeySource, duplicates, losing_ids, sorted_runs
+from gridmill.jobs.keys.runs import pieces_of
 from gridmill.jobs.packing import pack
 from gridmill.puzzle.parts import Generator
 from gridmill.runtime.worker import pooled_arena
-from gridmill.store.pieces import Piece, open_piece
+from gridmill.store.pieces import open_piece
 
 
 def generate(context: Context[GenerateOptions, Generator]) -> Result:
     options, generator, scheduler = context.options, context.family_options, context.scheduler
-    folder = scheduler.site.folder
+    numbering = Numbering(len(options.difficulty or WHOLE), len(options.split or WHOLE))
     compared = options.compared(generator)
-    exclusion = ExclusionFilter(context)
-    streams = _streams(context, compared if exclusion.compares_keys else None)
+    finder = LoserFinder(context, numbering, compared)
+    streams = _streams(context, numbering, compared if finder.excludes_by_key else None)
 
-    runs: list[Piece] = []
-    repeats: list[Piece] = []
     may_count = len(streams) == 1 and compared is not None
     while any(stream.unfilled() for stream in streams):
         if may_count and streams[0].whole.mostly_repeats:
@@ -37,20 +36,21 @@ def generate(context: Context[GenerateOptions, Generator]) -> Result:
         _stop_if_hopeless(streams, options)
         stage = Round(streams, scheduler.progress)
         scheduler.run(stage)
-        fresh = stage.fresh_pieces()
-        rejected = exclusion.add(fresh) if fresh else []
-        if fresh and compared:
-            runs += sorted_runs(scheduler, fresh, KeySource(compared), rejected)
-            repeats = duplicates(scheduler, runs)
-        losers = exclusion.rejected + repeats
-        winners = winners_in(streams, losing_ids(folder, losers))
-        stage.record(winners, is_discounted=bool(rejected) and exclusion.may_run_out)
+        rejected, repeats = finder.add(stage.chunks())
+        stage.record(rejected + repeats, is_discounted=bool(rejected.any()) and finder.may_run_out)
 
-    sample = next(piece for stream in streams for piece in stream.pieces.values())
-    schema = open_piece(folder, sample).schema_arrow
-    writer = FileWriter(schema, streams[0].source.numbering, options.split, losers)
-    planned = list(plan_files(streams, winners, options.difficulty or WHOLE))
-    files, statuses = pack(scheduler, planned, writer.pack)
+    losers = finder.finish()
+    winners = winners_in(scheduler, streams, losers)
+    planned = list(plan_files(streams, winners, losers, options.difficulty or WHOLE))
+    sample = min((chunk.piece for stream in streams for chunk in stream.chunks), key=lambda piece: piece.size)
+    scheduler.require([sample])
+    writer = FileWriter(open_piece(scheduler.site.folder, sample).schema_arrow, numbering, options.split)
+    # What the driver itself reads must stay, because a resumed run reads it again.
+    frees = scheduler.live_pieces - {sample, *pieces_of(losers)}
+    in_turn = sorted(planned, key=lambda file: file.place)  # so that all readers of a piece are neighbours
+    written, statuses = pack(scheduler, in_turn, writer.pack, frees)
+    by_first_row = {file.first_row: piece for file, piece in zip(in_turn, written, strict=True)}
+    files = [by_first_row[file.first_row] for file in planned]
     totals = {"status": dict(sorted(statuses.items()))} | {
         name: shares.sizes_by_name(options.n)
         for name, shares in (("splits", options.split), (GRADE, options.difficulty))
@@ -60,11 +60,12 @@ def generate(context: Context[GenerateOptions, Generator]) -> Result:
     return Result(writer.schema, files, totals, splits)
 
 
-def _streams(context: Context[GenerateOptions, Generator], compared: str | None) -> list[Stream]:
+def _streams(
+    context: Context[GenerateOptions, Generator], numbering: Numbering, compared: str | None
+) -> list[Stream]:
     """One stream for each grade. It has the same candidates as a job that asks for that grade alone."""
     options = context.options
     grades, splits = options.difficulty or WHOLE, options.split or WHOLE
-    numbering = Numbering(len(grades), len(splits))
     streams, sizes = [], crossed(grades.sizes(options.n), splits.sizes(options.n))
     for grade, wanted in zip(grades.names, sizes, strict=True):
         generator = context.family_options.model_copy(update={GRADE: grade} if grade else {})

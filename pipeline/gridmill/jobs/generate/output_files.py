@@ -7,7 +7,7 @@ Within a split the grades are interleaved evenly: the row of rank r in its grade
 import bisect
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
@@ -20,7 +20,8 @@ from gridmill.base.columns import Integers
 from gridmill.jobs import packing
 from gridmill.jobs.generate.shares import Shares
 from gridmill.jobs.generate.streams import Numbering, Stream
-from gridmill.jobs.keys.dedupe import losers_between
+from gridmill.jobs.keys.runs import IdFilter, Run, Slices
+from gridmill.jobs.keys.sorting import slices_among
 from gridmill.jobs.packing import FileUnit, RowCounts
 from gridmill.runtime.worker import Output, Workspace
 from gridmill.store.folder import Folder
@@ -36,6 +37,7 @@ class Selection(NamedTuple):
     pieces: tuple[Piece, ...]
     skipped: int
     """How many winners of the first piece come before the selection."""
+    losers: tuple[Slices, ...]
 
 
 @dataclass(frozen=True)
@@ -43,48 +45,61 @@ class OutputFile(FileUnit):
     kind = "hand"
     split: int
     selections: tuple[Selection, ...]
+    place: float
+    """The share of its split that comes before it. Every split draws evenly on all the candidates."""
+
+    @property
+    def inputs(self) -> Iterable[Piece]:
+        for selection in self.selections:
+            yield from selection.pieces
+            yield from (part.piece for slices in selection.losers for part in slices)
 
 
 def plan_files(
-    streams: Sequence[Stream], winners: Sequence[Integers], grades: Shares
+    streams: Sequence[Stream], winners: Sequence[Integers], losers: Sequence[Run], grades: Shares
 ) -> Iterator[OutputFile]:
     """Decides which rows go in each file, in the order of the files' names. An empty split gets no file."""
     first_row = 0
     for split in streams[0].source.splits.by_name():
         groups = [
-            Winners(stream, table[:, split], stream.splits[split].wanted, float(share))
+            Winners(stream, table[:, split], stream.splits[split].wanted, float(share), losers)
             for stream, table, share in zip(streams, winners, grades.fractions, strict=True)
             if stream.splits[split].wanted
         ]
         files = math.ceil(sum(group.bytes for group in groups) / packing.FILE_BYTES)
         length = sum(group.wanted for group in groups)
         for start, stop in pairwise([*(length * number / files for number in range(files)), math.inf]):
-            selections = tuple(selection for group in groups if (selection := group.select(start, stop)).rows)
+            selections = tuple(selection for group in groups if (selection := group.select(start, stop)))
             if rows := sum(selection.rows for selection in selections):
-                yield OutputFile(first_row, rows, split, selections)
+                yield OutputFile(first_row, rows, split, selections, start / length)
                 first_row += rows
 
 
 class Winners:
     """The winners of one stream and split. The dataset gets the first `wanted` of them."""
 
-    def __init__(self, stream: Stream, winners: Integers, wanted: int, share: float) -> None:
-        pieces = [piece for _, piece in sorted(stream.pieces.items())]
-        self._pieces = [piece for piece, count in zip(pieces, winners, strict=True) if count]
+    def __init__(
+        self, stream: Stream, winners: Integers, wanted: int, share: float, losers: Sequence[Run]
+    ) -> None:
+        pieces = [chunk.piece for chunk in stream.chunks]
+        self._chunks = [chunk for chunk, count in zip(stream.chunks, winners, strict=True) if count]
         self._starts: list[int] = [0, *np.cumsum(winners[winners > 0]).tolist()]
-        self._share = share
+        self._share, self._losers = share, losers
         self.wanted = wanted
         self.bytes = wanted * sum(piece.size for piece in pieces) / sum(piece.rows for piece in pieces)
 
-    def select(self, start: float, stop: float) -> Selection:
-        """The winners whose turn is from `start` up to `stop`."""
+    def select(self, start: float, stop: float) -> Selection | None:
+        """The winners whose turn is from `start` up to `stop`, if there are any."""
         first, end = (
             bisect.bisect_left(range(self.wanted), turn, key=lambda rank: (rank + 0.5) / self._share)
             for turn in (start, stop)
         )
+        if first == end:
+            return None
         low, high = bisect.bisect_right(self._starts, first) - 1, bisect.bisect_left(self._starts, end)
-        pieces = tuple(self._pieces[low:high])
-        return Selection(self._share, first, end - first, pieces, first - self._starts[low])
+        chunks = self._chunks[low:high]
+        pieces, losers = tuple(chunk.piece for chunk in chunks), slices_among(self._losers, chunks)
+        return Selection(self._share, first, end - first, pieces, first - self._starts[low], losers)
 
 
 @dataclass(frozen=True)
@@ -92,7 +107,6 @@ class FileWriter:
     candidates: pa.Schema
     numbering: Numbering
     splits: Shares | None
-    losers: Sequence[Piece]
 
     @property
     def schema(self) -> pa.Schema:
@@ -135,12 +149,10 @@ class FileWriter:
             yield pa.concat_batches(parts).take(columns.from_numpy(places))
 
     def _winners(self, folder: Folder, selection: Selection, split: int) -> Iterator[pa.RecordBatch]:
-        ends = list(read_batches(folder, selection.pieces[:1] + selection.pieces[-1:], ["id"]))
-        lost = losers_between(folder, self.losers, ends[0]["id"][0].as_py(), ends[-1]["id"][-1].as_py())
-        rank = -selection.skipped
+        losers, rank = IdFilter(folder, selection.losers), -selection.skipped
         for batch in read_batches(folder, selection.pieces):
             ids = columns.to_int64(batch["id"])
-            wins = (ids % self.numbering.splits == split) & ~np.isin(ids, lost)
+            wins = (ids % self.numbering.splits == split) & ~losers.has(ids)
             if not wins.all():
                 batch = batch.filter(columns.from_numpy(wins))
             yield batch[max(-rank, 0) : max(selection.rows - rank, 0)]

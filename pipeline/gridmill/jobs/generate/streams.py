@@ -12,13 +12,13 @@ from gridmill.base import columns
 from gridmill.base.columns import Integers
 from gridmill.jobs.generate.rounds import Rounds
 from gridmill.jobs.generate.shares import Shares
-from gridmill.jobs.keys.dedupe import KeySource
+from gridmill.jobs.keys.sorting import Chunk, KeySource
 from gridmill.puzzle.parts import Generator
 from gridmill.runtime.progress import Progress
 from gridmill.runtime.scheduler import Unit
 from gridmill.runtime.worker import Output, Task, Workspace
 from gridmill.store.journal import Record
-from gridmill.store.pieces import Piece, encode
+from gridmill.store.pieces import encode
 
 
 class Numbering(NamedTuple):
@@ -27,12 +27,13 @@ class Numbering(NamedTuple):
     streams: int
     splits: int
 
+    @property
+    def modulus(self) -> int:
+        """An id's remainder by this tells its stream and split."""
+        return self.streams * self.splits
+
     def ids(self, numbers: Integers, stream: int, splits: Integers) -> Integers:
         return (numbers * self.streams + stream) * self.splits + splits
-
-    def parts(self, ids: Integers) -> tuple[Integers, Integers, Integers]:
-        rest, splits = np.divmod(ids, self.splits)
-        return (*np.divmod(rest, self.streams), splits)
 
 
 @dataclass(frozen=True)
@@ -92,7 +93,7 @@ class CandidateMaker:
             "ticks": attempts.ticks,
             "nearest": attempts.nearest,
         }
-        return Output(report, encode(rows.schema, [rows]) if len(rows) else None)
+        return Output(report, encode(rows.schema, [rows], staged=True) if len(rows) else None)
 
 
 class Stream:
@@ -106,10 +107,12 @@ class Stream:
             Rounds(size, whole=self.whole, share=float(share))
             for size, share in zip(wanted, source.splits.fractions, strict=True)
         ]
-        self.pieces: dict[int, Piece] = {}
-        """The piece of each unit, by the number of the unit's first candidate."""
-        self.written: dict[int, list[int]] = {}
+        self.chunks: list[Chunk] = []
+        """The piece of each unit, in order."""
+        self.written: list[list[int]] = []
         """The number of rows that each piece has of each split."""
+        self.kept = np.zeros(len(wanted), np.int64)
+        """The number of winners in each split."""
         self.nearest: list[int] = []
 
     def unfilled(self) -> list[Rounds]:
@@ -127,6 +130,7 @@ class StreamRound:
         self.pace = max(stream.unfilled(), key=Rounds.next_size)
         self.tried = self.ticks = 0
         self.accepted = np.zeros(len(stream.splits), np.int64)
+        self.written: dict[Chunk, list[int]] = {}
 
     def expected(self) -> int:
         """An estimate, for the progress bar, of the rows that this round has added so far."""
@@ -148,7 +152,6 @@ class Round:
         }
         self._streams = streams
         self._progress = progress
-        self._fresh: dict[tuple[int, int], Piece] = {}
 
     def roots(self) -> Iterator[Span]:
         """The streams take turns, so that the cheapest grade does not make the progress bar optimistic."""
@@ -171,23 +174,30 @@ class Round:
         part.ticks += report["ticks"]
         if report["nearest"] is not None:
             part.stream.nearest.append(report["nearest"])
-        if record.rows:
-            self._fresh[unit.order] = part.stream.pieces[unit.first] = record.rows
-            part.stream.written[unit.first] = report["written"]
-        self._show(sum(part.expected() for part in self._parts.values()))
         first = unit.first + report["tried"]
+        if record.rows:
+            modulus = part.stream.source.numbering.modulus
+            part.written[Chunk(record.rows, unit.first * modulus, first * modulus - 1)] = report["written"]
+        self._show(sum(part.expected() for part in self._parts.values()))
         middle = (first + unit.end) // 2
         halves = (Span(unit.stream, first, middle), Span(unit.stream, middle, unit.end))
         return [span for span in halves if span.first < span.end]
 
-    def fresh_pieces(self) -> list[Piece]:
-        return [piece for _, piece in sorted(self._fresh.items())]
+    def chunks(self) -> list[Chunk]:
+        """The round's pieces, in the order of their ids."""
+        return _by_id(chunk for part in self._parts.values() for chunk in part.written)
 
-    def record(self, winners: Sequence[Integers], *, is_discounted: bool) -> None:
-        """Adds the round to each stream's history, given the stream's winners by piece and split."""
+    def record(self, lost: Integers, *, is_discounted: bool) -> None:
+        """Adds the round to each stream's history, given the number of new losers by stream and split."""
         for index, stream in enumerate(self._streams):
-            kept = winners[index].sum(axis=0).tolist()
             if part := self._parts.get(index):
+                for chunk in _by_id(part.written):
+                    stream.chunks.append(chunk)
+                    stream.written.append(part.written[chunk])
+                    stream.kept += part.written[chunk]
+            stream.kept -= lost[index]
+            kept = stream.kept.tolist()
+            if part:
                 stream.whole.record(part.tried, int(part.accepted.sum()), part.ticks, sum(kept))
                 for rounds, accepted, count in zip(stream.splits, part.accepted.tolist(), kept, strict=True):
                     rounds.record(part.tried, accepted, part.ticks, count)
@@ -205,19 +215,5 @@ class Round:
         self._progress.update(made / sum(stream.whole.wanted for stream in self._streams), made)
 
 
-def winners_in(streams: Sequence[Stream], losers: Iterable[Integers]) -> list[Integers]:
-    """For each stream, the number of rows that are kept: a table of pieces, in order, by splits."""
-    numbering = streams[0].source.numbering
-    firsts = [np.array(sorted(stream.pieces), np.int64) for stream in streams]
-    tables = [
-        np.array([row for _, row in sorted(stream.written.items())], np.int64).reshape(-1, numbering.splits)
-        for stream in streams
-    ]
-    for ids in losers:
-        numbers, owners, splits = numbering.parts(ids)
-        for index, table in enumerate(tables):
-            own = owners == index
-            pieces = np.searchsorted(firsts[index], numbers[own], side="right") - 1
-            lost = np.bincount(pieces * numbering.splits + splits[own], minlength=table.size)
-            table -= lost.reshape(table.shape)
-    return tables
+def _by_id(chunks: Iterable[Chunk]) -> list[Chunk]:
+    return sorted(chunks, key=lambda chunk: chunk.lowest)

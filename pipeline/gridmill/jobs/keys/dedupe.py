@@ -1,170 +1,126 @@
-"""Finds the rows whose key an earlier row has, without gathering the keys in one place.
+"""Finds the rows whose key another row has, without gathering the keys in one place.
 
-    pieces --sort--> runs of (key, id), ordered by key --compare--> the losers
+    new rows --sort, merge--> runs of (key, id) --sift against the index--> runs of losers
 
-Among rows with equal keys, the one with the lowest id is the *winner*, and the others are *losers*. Each
-comparing task takes a range of keys, and reads only the row groups of each run that overlap that range.
+Among rows with equal keys, the one with the lowest id is the *winner*, and the others are *losers*. The
+index is the runs of all earlier rows. Many new keys are compared with it range by range. A few are looked
+up instead, in one row group of each run, so that their cost does not grow with the index.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import partial
-from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
 
-from gridmill.base import columns
 from gridmill.base.columns import Integers
-from gridmill.base.options import LARGEST
-from gridmill.puzzle.family import Family
-from gridmill.runtime.scheduler import Scheduler, Unit
-from gridmill.runtime.worker import NoReport, Output, Workspace
-from gridmill.store.folder import Folder
-from gridmill.store.journal import Record
-from gridmill.store.pieces import Encoded, Piece, dipping_into, encode, grouped, read_batches
-
-KEYS_PER_TASK = 2_000_000
-KEYS_PER_ROW_GROUP = 16_384
-RUN_SCHEMA = pa.schema({"key": pa.int64(), "candidate": pa.int64()})
-LOSER_SCHEMA = pa.schema({"id": pa.int64(), "winner": pa.int64(), "key": pa.int64()})
+from gridmill.jobs.keys import runs
+from gridmill.jobs.keys.runs import HIGHEST, Range, Run, RunReport, Slices, rows_in, slices_of
+from gridmill.jobs.keys.sorting import RunUnit, SortedKeys, Sorter
+from gridmill.runtime.worker import Output, Workspace
+from gridmill.store.pieces import Piece
 
 
-class KeySource(NamedTuple):
-    """Where the keys of rows come from: a column of keys, or a column of text that is hashed.
+class Losers(NamedTuple):
+    runs: list[Run]
+    """Of the loser's id and its winner's, one run for each task. Matches also have the key."""
+    classes: Integers
+    """How many of the losing ids leave each remainder, when divided by the index's `modulus`."""
 
-    If a family is given, its keys take the place of the hashes.
+
+@dataclass(frozen=True)
+class Sift(RunUnit):
+    """Finds the losers that the new rows of a range make.
+
+    A much repeated key spans many ranges. So the slices also hold each run's first row with any such key.
     """
 
-    column: str
-    family: Family[Any] | None = None
-
-    def of(self, rows: pa.RecordBatch) -> Integers:
-        column = rows[self.column]
-        if column.type != pa.string():
-            return columns.to_int64(column)
-        texts = columns.to_texts(column)
-        return self.family.keys(texts, LARGEST) if self.family else texts.hashes()
-
-
-@dataclass(frozen=True)
-class Sort(Unit):
-    kind = "sort"
-    number: int
-    column: str
-    pieces: tuple[Piece, ...]
-    without: tuple[Piece, ...]
-    """Losers to leave out."""
-
-    @property
-    def order(self) -> tuple[int]:
-        return (self.number,)
-
-    def run(self, source: KeySource, workspace: Workspace) -> Output[NoReport]:
-        batches = read_batches(workspace.folder, self.pieces, [self.column, "id"])
-        keys, ids = np.hstack([(source.of(rows), columns.to_int64(rows["id"])) for rows in batches])
-        if self.without:
-            kept = ~np.isin(ids, losers_between(workspace.folder, self.without, ids.min(), ids.max()))
-            keys, ids = keys[kept], ids[kept]
-        return Output({}, _as_run(RUN_SCHEMA, keys, ids))
-
-
-@dataclass(frozen=True)
-class FindRepeats(Unit):
     kind = "sift"
-    lowest: int
-    highest: int
-    runs: tuple[Piece, ...]
+    span: Range
+    new: Slices
+    old: Slices
     across: bool
-    """True to compare two sets of rows: only a negative id can win, and only another id can lose."""
+    """True if a new row loses to any old row, and only to those."""
+    modulus: int
 
     @property
-    def order(self) -> tuple[int]:
-        return (self.lowest,)
+    def inputs(self) -> Iterable[Piece]:
+        return [part.piece for part in self.new + self.old]
 
-    def run(self, workspace: Workspace) -> Output[NoReport]:
-        keys, ids = read_range(workspace.folder, self.runs, RUN_SCHEMA, self.lowest, self.highest)
-        starts = np.flatnonzero(np.concatenate([[True], keys[1:] != keys[:-1]]))
-        if len(starts) >= len(ids):
-            return Output({})
-        winners = np.repeat(np.minimum.reduceat(ids, starts), np.diff(starts, append=len(ids)))
-        lost = (ids >= 0) & (winners < 0) if self.across else ids != winners
-        return Output({}, _as_run(LOSER_SCHEMA, ids[lost], winners[lost], keys[lost]))
-
-
-def _as_run(schema: pa.Schema, *values: Integers) -> Encoded | None:
-    """Encodes the columns, sorted by the first one, in small row groups."""
-    order = np.argsort(values[0])
-    run = pa.record_batch([columns.from_numpy(column[order]) for column in values], schema)
-    groups = (run.slice(start, KEYS_PER_ROW_GROUP) for start in range(0, len(run), KEYS_PER_ROW_GROUP))
-    return encode(schema, groups, group_bytes=0) if len(run) else None
-
-
-def read_range(
-    folder: Folder, runs: Iterable[Piece], schema: pa.Schema, lowest: int, highest: int
-) -> Integers:
-    """The rows of the runs whose first column is within a range, sorted by it, as one array per column."""
-    parts = [np.empty((len(schema), 0), np.int64)]
-    for run in runs:
-        with dipping_into(folder, run) as file:
-            for group in range(file.num_row_groups):
-                bounds = file.metadata.row_group(group).column(0).statistics
-                if bounds.max_raw >= lowest and bounds.min_raw <= highest:
-                    table = file.read_row_group(group, schema.names, use_threads=False)
-                    rows = np.stack([columns.to_int64(column.combine_chunks()) for column in table.columns])
-                    parts.append(rows[:, (rows[0] >= lowest) & (rows[0] <= highest)])
-    rows = np.concatenate(parts, axis=1)
-    return rows[:, np.argsort(rows[0], kind="stable")]  # a stable sort merges sorted runs quickly
+    def run(self, workspace: Workspace) -> Output[RunReport]:
+        new, old = (list(runs.read_groups(workspace.folder, slices)) for slices in (self.new, self.old))
+        rows, new_rows = np.hstack(new + old), sum(group.shape[1] for group in new)
+        del new, old
+        order = np.argsort(rows[0], kind="stable")  # a stable sort merges sorted runs quickly
+        order = order[runs.repeated(rows[0, order])]
+        keys, ids = rows = rows[:, order]
+        is_new = order < new_rows
+        _, starts, sizes = np.unique(keys, return_index=True, return_counts=True)
+        first_new, first_old = (
+            np.repeat(np.minimum.reduceat(np.where(side, ids, HIGHEST), starts), sizes)
+            for side in (is_new, ~is_new)
+        )
+        is_own, has_old = is_new & self.span.holds(rows), first_old < HIGHEST
+        if self.across:
+            losers = np.stack([ids, first_old, keys])[:, is_own & has_old]
+        else:
+            # A new row that comes before all others with its key takes the place of the old winner.
+            winners = np.minimum(first_new, first_old)
+            lost = np.where(ids == winners, first_old, ids)
+            losers = np.stack([lost, winners])[:, is_own & (lost < HIGHEST)]
+        output = runs.write(losers)
+        output.report["classes"] = np.bincount(losers[0] % self.modulus, minlength=self.modulus).tolist()
+        return output
 
 
-def sorted_runs(
-    scheduler: Scheduler, pieces: Iterable[Piece], source: KeySource, without: Sequence[Piece] = ()
-) -> list[Piece]:
-    """Sorts the pieces' keys into runs. It reads only `id` and the source's column."""
-    groups = enumerate(grouped(pieces, lambda piece: piece.rows, KEYS_PER_TASK))
-    units = [Sort(number, source.column, tuple(group), tuple(without)) for number, group in groups]
-    return _checked(scheduler, scheduler.map(units, lambda unit: partial(unit.run, source)))
+class KeyIndex:
+    """The sorted keys of the rows so far."""
 
+    def __init__(self, sorter: Sorter, keys: SortedKeys | None = None, modulus: int = 1) -> None:
+        self._sorter, self._modulus = sorter, modulus
+        self._runs = keys.runs if keys else []
 
-def duplicates(scheduler: Scheduler, runs: Sequence[Piece]) -> list[Piece]:
-    """The rows that have the same key as a row with a lower id."""
-    return _find_repeats(scheduler, runs, across=False)
+    def would_look_up(self, rows: int) -> bool:
+        """True if so few new rows are cheaper to look up. Their keys must then be listed."""
+        lookups = rows * len(self._runs) * runs.KEYS_PER_ROW_GROUP
+        return rows <= runs.KEYS_PER_TASK and lookups < rows_in(self._runs)
 
+    def matches(self, new: SortedKeys) -> Losers:
+        """The new rows whose key is in the index. The index stays as it is."""
+        return self._sift(new, across=True)
 
-def matches(scheduler: Scheduler, runs: Sequence[Piece]) -> list[Piece]:
-    """The rows with ids from 0 up that have the same key as a row with a negative id."""
-    return _find_repeats(scheduler, runs, across=True)
+    def add(self, new: SortedKeys) -> Losers:
+        """Takes over the new runs. Returns the rows that lose now: new ones, and old ones they displace."""
+        # Merging only runs that lookups would read in full anyway keeps the cost in step with the new rows.
+        small = rows_in(new.runs) * runs.KEYS_PER_ROW_GROUP
+        large = [run for run in self._runs if run.rows > small]
+        self._runs = large + self._sorter.merged(run for run in self._runs if run.rows <= small)
+        losers = self._sift(new, across=False)
+        self._runs += new.runs
+        return losers
 
+    def free(self) -> None:
+        self._sorter.free(self._runs)
+        self._runs = []
 
-def _find_repeats(scheduler: Scheduler, runs: Sequence[Piece], *, across: bool) -> list[Piece]:
-    ranges = sum(run.rows for run in runs) // KEYS_PER_TASK + 1
-    bounds = [(index << 64) // ranges - (1 << 63) for index in range(ranges + 1)]
-    units = [FindRepeats(low, high - 1, tuple(runs), across) for low, high in pairwise(bounds)]
-    return _checked(scheduler, scheduler.map(units, lambda unit: unit.run))
+    def _sift(self, new: SortedKeys, *, across: bool) -> Losers:
+        stage = next(self._sorter.stages)
+        units = [
+            Sift(stage, number, span, slices_of(new.runs, span, span.after[:1]), old, across, self._modulus)
+            for number, (span, old) in enumerate(self._ranges(new) if new.runs else ())
+        ]
+        units = [unit for unit in units if unit.new and (unit.old or not across)]
+        records = self._sorter.perform(units, lambda unit: unit.run)
+        classes = np.array([record.report["classes"] for record in records], np.int64)
+        return Losers([Run([record]) for record in records], classes.reshape(-1, self._modulus).sum(axis=0))
 
-
-def _checked(scheduler: Scheduler, records: Iterable[Record[NoReport]]) -> list[Piece]:
-    """The records' runs, with their hashes checked. No reader checks them, as none reads a whole run."""
-    runs = [record.rows for record in records if record.rows]
-    scheduler.verify(runs)
-    return runs
-
-
-def losing_ids(folder: Folder, losers: Iterable[Piece]) -> Iterator[Integers]:
-    for batch in read_batches(folder, losers, ["id"]):
-        yield columns.to_int64(batch["id"])
-
-
-def losers_between(folder: Folder, losers: Iterable[Piece], lowest: int, highest: int) -> Integers:
-    ids: Integers = read_range(folder, losers, pa.schema([LOSER_SCHEMA.field("id")]), lowest, highest)[0]
-    return ids
-
-
-def first_losers(folder: Folder, losers: Iterable[Piece], count: int) -> list[tuple[int, int]]:
-    """The lowest losing ids, each with the one that it lost to."""
-    firsts: list[tuple[int, int]] = []
-    for piece in losers:
-        rows = next(read_batches(folder, [piece]))[:count]
-        firsts += zip(rows["id"].to_pylist(), rows["winner"].to_pylist(), strict=True)
-    return sorted(firsts)[:count]
+    def _ranges(self, new: SortedKeys) -> Iterator[tuple[Range, Slices]]:
+        """Each task's range of the new rows, and what it must read of the index."""
+        if new.listed is None or not self.would_look_up(rows_in(new.runs)):
+            for span in runs.cut(new.runs + self._runs):
+                yield span, slices_of(self._runs, span, span.after[:1])
+            return
+        step = max(runs.KEYS_PER_TASK // (runs.KEYS_PER_ROW_GROUP * len(self._runs)), 1)
+        for first in range(0, len(new.listed), step):
+            keys = new.listed[first : first + step]
+            yield Range.of_values(keys[0], keys[-1]), slices_of(self._runs, firsts=keys)

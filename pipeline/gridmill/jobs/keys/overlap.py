@@ -1,7 +1,7 @@
 """`overlap`: the puzzles of B that are equivalent to one in A."""
 
 import contextlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -17,8 +17,11 @@ from gridmill.inputs.keyed import KeyedInput, read_keyed
 from gridmill.inputs.options import ReadingOptions
 from gridmill.jobs.checks import Checks, spread
 from gridmill.jobs.job import Context, Job, KeyedInputs, Result
-from gridmill.jobs.keys import dedupe
+from gridmill.jobs.keys import runs
+from gridmill.jobs.keys.dedupe import KeyIndex
 from gridmill.jobs.keys.keying import keys_of_inputs
+from gridmill.jobs.keys.runs import Range, Slices
+from gridmill.jobs.keys.sorting import Sorter
 from gridmill.jobs.packing import pack_pieces
 from gridmill.puzzle.checking import numbers_in
 from gridmill.puzzle.family import Family
@@ -61,29 +64,34 @@ class Pairs(Unit):
     """A unit that writes the matches of a range of B's rows, in order."""
 
     kind = "pairs"
-    first: int
-    last: int
-    matches: tuple[Piece, ...]
+    span: Range
+    matches: Slices
 
     @property
-    def order(self) -> tuple[int]:
-        return (self.first,)
+    def order(self) -> tuple[int, int]:
+        return self.span.last
+
+    @property
+    def inputs(self) -> Iterable[Piece]:
+        return [part.piece for part in self.matches]
 
     def run(self, a_rows: int, workspace: Workspace) -> Output[NoReport]:
-        found = dedupe.read_range(workspace.folder, self.matches, dedupe.LOSER_SCHEMA, self.first, self.last)
-        b_ids, winners, keys = found
+        b_ids, winners, keys = runs.in_order(runs.read(workspace.folder, self.matches, self.span))
         pairs = pa.record_batch(list(map(columns.from_numpy, (winners + a_rows, b_ids, keys))), SCHEMA)
-        return Output({}, encode(SCHEMA, [pairs]) if len(pairs) else None)
+        return Output({}, encode(SCHEMA, [pairs]))
 
 
 def overlap(context: Context[OverlapOptions, TextForm]) -> Result:
-    scheduler, (a, b) = context.scheduler, context.keyed_inputs
+    scheduler, sorter, (a, b) = context.scheduler, Sorter(context.scheduler), context.keyed_inputs
     a_keys, b_keys = keys_of_inputs(scheduler, context.family, context.keyed_inputs, -a.spool.rows)
     scheduler.progress.wind_up("comparing the keys")
-    runs = dedupe.sorted_runs(scheduler, a_keys + b_keys, dedupe.KeySource("key"))
-    matches, step = tuple(dedupe.matches(scheduler, runs)), dedupe.KEYS_PER_TASK
-    units = [Pairs(first, first + step - 1, matches) for first in range(0, b.spool.rows, step)]
-    records = scheduler.map(units, lambda unit: partial(unit.run, a.spool.rows))
+    index, sought = KeyIndex(sorter, sorter.sort_keys(a_keys)), sorter.sort_keys(b_keys)
+    found = index.matches(sought)
+    index.free()
+    sorter.free(sought.runs)
+    matches = sorter.merged(found.runs)
+    units = [Pairs(span, runs.slices_of(matches, span)) for span in runs.cut(matches)]
+    records = scheduler.map(units, lambda unit: partial(unit.run, a.spool.rows), runs.pieces_of(matches))
     files = pack_pieces(scheduler, SCHEMA, [record.rows for record in records if record.rows])
     totals = {
         "status": {},

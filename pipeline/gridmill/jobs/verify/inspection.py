@@ -73,8 +73,8 @@ class Inspection:
         self.done = 0
         self.row_faults = RowFaults([], 0, 0)
         self.tallies: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        self.keys: list[Piece] = []
-        """Pieces with the columns `key`, which is equal for duplicates, and `id`, the row's position."""
+        self.keys: dict[int, Piece] = {}
+        """By first row, pieces with `key`, which is equal for duplicates, and `id`, the row's position."""
         self.listed = np.zeros(puzzles, np.int64)
         """In an enumeration, the number of rows of each puzzle."""
 
@@ -89,7 +89,7 @@ class Inspection:
         if "listed" in report:
             np.add.at(self.listed, np.array(report["listed"][0], np.int64), report["listed"][1])
         if record.rows:
-            self.keys.append(record.rows)
+            self.keys[unit.order[0]] = record.rows
         if report["done"] is None:
             return ()
         self.done += report["done"]
@@ -143,7 +143,7 @@ class Inspector:
         if (keys := self.checks.fingerprints(rows.table)) is None:
             return Output(report)
         keyed = pa.record_batch(list(map(columns.from_numpy, (keys, rows.positions))), ["key", "id"])
-        return Output(report, encode(keyed.schema, [keyed]))
+        return Output(report, encode(keyed.schema, [keyed], staged=True))
 
     def check_counts(
         self, unit: RowRange, added: dict[str, Any], workspace: Workspace

@@ -19,7 +19,9 @@ from gridmill.base.options import Options, RunOptions, Several, option, standard
 from gridmill.families import family_named, plug_in_modules
 from gridmill.jobs.budgets import SECOND
 from gridmill.jobs.checks import Checks
-from gridmill.jobs.keys import dedupe
+from gridmill.jobs.keys.dedupe import KeyIndex
+from gridmill.jobs.keys.runs import first_rows, rows_in
+from gridmill.jobs.keys.sorting import Sorter
 from gridmill.jobs.proofs import Prover
 from gridmill.jobs.registry import JOBS
 from gridmill.jobs.request import Request
@@ -150,7 +152,7 @@ class _RowChecker:
         self.scheduler.run(rows)
         self.faults.take(rows.row_faults, layout.locate)
         progress.wind_up("looking for duplicates")
-        self._check_distinct(rows.keys)
+        self._check_distinct([piece for _, piece in sorted(rows.keys.items())])
         for reason in checks.manifest_faults(self.manifest):
             self.faults.add(MANIFEST, None, reason)
         if rows.done == self.manifest["totals"]["rows"]:
@@ -173,10 +175,12 @@ class _RowChecker:
         return ranges
 
     def _check_distinct(self, keys: list[Piece]) -> None:
-        scheduler, layout = self.scheduler, self.layout
-        losers = dedupe.duplicates(scheduler, dedupe.sorted_runs(scheduler, keys, dedupe.KeySource("key")))
-        count = sum(piece.rows for piece in losers)
-        pairs = dedupe.first_losers(scheduler.site.folder, losers, MOST_NAMED)
+        sorter, layout = Sorter(self.scheduler), self.layout
+        index = KeyIndex(sorter)
+        found = index.add(sorter.sort_keys(keys))
+        index.free()
+        losers = sorter.merged(found.runs)
+        count, pairs = rows_in(losers), first_rows(self.scheduler.site.folder, losers, MOST_NAMED)
         if self.checks.lists_solutions and count <= MOST_COLLISIONS:
             pairs = [pair for pair in pairs if read_row(layout, pair[0]) == read_row(layout, pair[1])]
             count = len(pairs)
