@@ -173,6 +173,7 @@ def export(
 
 def verify(
     dataset: StrPath | Dataset, *, sample: int | None = None, patience: float | None = None,
-    words: Paths = (), ban: Paths = (), engine: Literal["auto", "inline", "ray"] = "auto",
-    workers: int | None = None, address: str | None = None, progress: bool = True,
+    words: Paths = (), ban: Paths = (), scratch: StrPath | None = None,
+    engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None, address: str | None = None,
+    progress: bool = True,
 ) -> Verification: ...

@@ -42,7 +42,7 @@ def generate(context: Context[GenerateOptions, Generator]) -> Result:
     losers = finder.finish()
     winners = winners_in(scheduler, streams, losers)
     planned = list(plan_files(streams, winners, losers, options.difficulty or WHOLE))
-    sample = min((chunk.piece for stream in streams for chunk in stream.chunks), key=lambda piece: piece.size)
+    sample = next(chunk.piece for stream in streams for chunk in stream.chunks)
     scheduler.require([sample])
     writer = FileWriter(open_piece(scheduler.site.folder, sample).schema_arrow, numbering, options.split)
     # What the driver itself reads must stay, because a resumed run reads it again.

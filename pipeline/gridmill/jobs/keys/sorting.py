@@ -181,7 +181,9 @@ class Sorter:
         return records
 
     def free(self, unneeded: Iterable[Run]) -> None:
+        """Deletes the runs at once, to make room for what the next stage writes."""
         self.scheduler.free(pieces_of(unneeded))
+        self.scheduler.commit()
 
 
 def _to_merge(ascending: Sequence[Run], most_rows: int) -> Iterator[Sequence[Run]]:

@@ -1,21 +1,21 @@
 """Runs the checks of one dataset, on any engine."""
 
-import contextlib
 import os
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
+from pydantic import BeforeValidator
 
 from gridmill.base.columns import Integers
 from gridmill.base.errors import UsageError
-from gridmill.base.options import Options, RunOptions, Several, option, standard_names
+from gridmill.base.options import LARGEST, Options, RunOptions, Several, as_path, option, standard_names
 from gridmill.families import family_named, plug_in_modules
 from gridmill.jobs.budgets import SECOND
 from gridmill.jobs.checks import Checks
@@ -29,19 +29,16 @@ from gridmill.jobs.search.question import NAMED_FAILURES
 from gridmill.jobs.verify.faults import MOST_NAMED, Faults, Verification
 from gridmill.jobs.verify.files import Layout, check_files, manifest_in
 from gridmill.jobs.verify.inspection import Inspection, InspectionReport, Inspector, RowRange, read_row
+from gridmill.jobs.verify.scratch import scheduler_for
 from gridmill.puzzle.family import Family
 from gridmill.puzzle.text import TextForm
-from gridmill.runtime.engines import executor_for
-from gridmill.runtime.progress import Progress
 from gridmill.runtime.scheduler import Scheduler
 from gridmill.runtime.worker import Site, Task
 from gridmill.store.dataset import Dataset
-from gridmill.store.disk import DiskFolder
-from gridmill.store.folder import MANIFEST, PUZZLES, RUN, Folder
-from gridmill.store.journal import SEGMENTS, Journal
+from gridmill.store.folder import MANIFEST, PUZZLES, Folder
 from gridmill.store.location import folder_at
 from gridmill.store.manifest import Manifest
-from gridmill.store.pieces import PARTS, Piece
+from gridmill.store.pieces import Piece
 
 LEAST_PATIENCE = 10  # seconds
 MOST_COLLISIONS = 10  # 64-bit hashes collide less often than this by chance, even among ten billion rows
@@ -58,6 +55,9 @@ class VerifyOptions(Options):
     )
     words: Several = option((), "The job's word list, if it has moved.", "FILE")
     ban: Several = option((), "The job's --ban list, if it has moved.", "WORD|FILE")
+    scratch: Annotated[str | None, BeforeValidator(as_path)] = option(
+        None, "A folder or s3:// location where the workers sort keys.", "DIR", min_length=1
+    )
 
 
 VERIFY_OPTIONS = (*VerifyOptions.model_fields, "engine", "workers", "address", "progress")
@@ -68,12 +68,15 @@ def verify_dataset(dataset: str | os.PathLike[str] | Dataset, options: Mapping[s
     values = standard_names(options, VERIFY_OPTIONS, "verify")
     own, run, faults = VerifyOptions.pick(values), RunOptions.pick(values), Faults()
     with tempfile.TemporaryDirectory(prefix="gridmill-") as temporary:
-        scratch = DiskFolder(Path(temporary), durable=False)
         folder = _folder_of(dataset, Path(temporary))
         manifest = manifest_in(folder, faults)
         checked = 0
         if manifest and (checks := _checks_of(manifest, own, faults)):
-            with _scheduler(scratch, run, checks) as scheduler:
+            keys = min(manifest["totals"]["rows"], own.sample or LARGEST) if _has_keys(checks) else 0
+            site_at = partial(
+                Site, memory=checks.options.memory, plug_ins=plug_in_modules(checks.prover.family)
+            )
+            with scheduler_for(run, site_at, own.scratch, folder, Path(temporary), keys) as scheduler:
                 layout = check_files(scheduler, folder, manifest, checks, faults)
                 checked = _RowChecker(scheduler, layout, checks, manifest, faults).run(own.sample)
     rows = manifest["totals"]["rows"] if manifest else 0
@@ -86,15 +89,9 @@ def _folder_of(dataset: str | os.PathLike[str] | Dataset, temporary: Path) -> Fo
     return folder_at(dataset.path) if dataset.path else dataset._spill(temporary / "dataset")
 
 
-@contextlib.contextmanager
-def _scheduler(scratch: Folder, run: RunOptions, checks: Checks[Any, Any]) -> Iterator[Scheduler]:
-    """A scheduler whose journal is in a scratch folder, so that the dataset is only read."""
-    for name in (RUN, SEGMENTS, PARTS):
-        scratch.make(name)
-    site = Site(scratch, checks.options.memory, shared=False, plug_ins=plug_in_modules(checks.prover.family))
-    progress = Progress("verify", "rows", visible=run.progress)
-    with contextlib.closing(progress), contextlib.closing(executor_for(run, site, progress)) as executor:
-        yield Scheduler(executor, site, Journal(scratch), progress)
+def _has_keys(checks: Checks[Any, Any]) -> bool:
+    """False for a job whose rows are never checked for duplicates."""
+    return type(checks).fingerprints is not Checks.fingerprints
 
 
 def _checks_of(manifest: Manifest, own: VerifyOptions, faults: Faults) -> Checks[Any, Any] | None:
