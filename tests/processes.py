@@ -11,12 +11,12 @@ from tests.support import COMMAND, wait_until
 
 
 @contextlib.contextmanager
-def running(job, out, *flags, env=()):
+def running(job, out, *flags, env=(), command=COMMAND):
     """Starts a job and waits until it has committed rows. Yields its process and that one's children."""
     temp = tempfile.TemporaryDirectory(dir="/tmp", ignore_cleanup_errors=True)  # a killed Ray leaves files
     environment = os.environ | {"TMPDIR": temp.name} | dict(env)
     driver = subprocess.Popen(
-        [*COMMAND, *job, "-o", out, *flags], stderr=subprocess.PIPE, text=True, env=environment
+        [*command, *job, "-o", out, *flags], stderr=subprocess.PIPE, text=True, env=environment
     )
     children = []
     try:
@@ -43,6 +43,18 @@ def living(processes):
             return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
 
     return list(filter(is_alive, processes))
+
+
+def signal_tree(pids, number):
+    """Sends a signal to some processes and to all their descendants."""
+    for root in map(psutil.Process, pids):
+        below = root.children(recursive=True)
+        root.send_signal(number)
+        with contextlib.suppress(psutil.NoSuchProcess):
+            below += root.children(recursive=True)  # it may just have started another
+        for process in below:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.send_signal(number)
 
 
 @contextlib.contextmanager

@@ -75,11 +75,9 @@ def main() -> None:
     except (Interrupted, Exception) as error:
         status = _report(error)
     # Exit without cleaning up: a thread may be waiting for a server, and interpreter shutdown is slow.
-    if _interrupts or "ray" not in sys.modules:
-        with contextlib.suppress(OSError):
-            sys.stdout.flush()
-        os._exit(status)
-    sys.exit(status)
+    with contextlib.suppress(OSError):
+        sys.stdout.flush()
+    os._exit(status)
 
 
 if __name__ == "__main__":

@@ -1,58 +1,25 @@
 """Jobs on a real Ray cluster, with a head and worker nodes on loopback."""
 
 import json
-import os
 import re
 import signal
 import socket
-import subprocess
-import sys
-import tempfile
 from pathlib import Path
 
 import pytest
 
 import gridmill
 from tests.processes import running
+from tests.runtime.cluster import started_cluster
 from tests.support import command, known, rows_in, wait_until
 
 BOARD = known("sudoku/counts.tsv")[3]["puzzle"]
 
 
-class Cluster:
-    def __init__(self, process, settings):
-        self.process = process
-        self.address = process.stdout.readline().strip()
-        self.env = settings | {"RAY_ADDRESS": self.address}
-
-    def order(self, order, name, **variables):
-        print(json.dumps([order, name, variables]), file=self.process.stdin, flush=True)
-        assert self.process.stdout.readline() == "\n"
-
-
 @pytest.fixture(scope="module")
 def cluster():
-    """A head with no CPUs and two nodes, in the environment that keeps them from calling outside hosts."""
-    # In /tmp, because the paths of Ray's sockets must be short.
-    with tempfile.TemporaryDirectory(prefix="ray", dir="/tmp", ignore_cleanup_errors=True) as home:
-        Path(home, "ray_bootstrap_config.yaml").write_text("{}")  # or the dashboard probes for clouds
-        settings = {
-            "HOME": home,
-            "RAY_TMPDIR": home,
-            "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
-            "RAY_USAGE_STATS_ENABLED": "0",
-            "RAY_USAGE_STATS_REPORT_URL": "http://127.0.0.1:9/",
-            "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",
-            "RAY_AUTH_MODE": "token",
-            "RAY_AUTH_TOKEN": os.urandom(32).hex(),
-        }
-        arguments = [sys.executable, Path(__file__).with_name("cluster.py")]
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-        with subprocess.Popen(arguments, env=os.environ | settings, cwd=home, **pipes) as process:
-            cluster = Cluster(process, settings)
-            for name in ("first", "second"):
-                cluster.order("add", name)
-            yield cluster
+    with started_cluster(missed_checks=3) as cluster:  # notices a dead node in a few seconds
+        yield cluster
 
 
 @pytest.fixture

@@ -22,7 +22,7 @@ def run_on_node(monkeypatch, tmp_path):
     def run(kernels):
         monkeypatch.setattr(version, "SOURCE_DIGEST", kernels)
         version.fingerprint.cache_clear()
-        return entry_point()(wanted, *packed)
+        return entry_point(wanted, ())(*packed, None, 0)
 
     yield run
     version.fingerprint.cache_clear()
@@ -61,5 +61,5 @@ def test_a_plug_in_must_have_the_same_sources(
         wanted = version.fingerprint(module)
         (tmp_path / changed).write_text("SIDE = 9")
         version.fingerprint.cache_clear()
-        answer = entry_point()(wanted, *packed, module)
+        answer = entry_point(wanted, (module,))(*packed, None, 0)
     assert (f" with {module}+" in answer[1]) if is_refused else (answer is None)

@@ -19,7 +19,8 @@ class Executor(Protocol):
     def collect(self) -> list[tuple[str, Done | None]]:
         """The key and result of each finished task. The result is None if a node refused the task.
 
-        It waits for a task to finish, but may time out and return an empty list.
+        It waits for a task to finish, but may time out and return an empty list. A task may run more than
+        once, but its key is returned at most once for each `submit`.
         """
 
     def close(self) -> None:

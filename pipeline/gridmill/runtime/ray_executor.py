@@ -1,25 +1,42 @@
-"""Runs tasks on Ray."""
+"""Runs tasks on Ray.
+
+Any call into Ray can block for a minute when the head is silent, and Ctrl-C does not reach it. So background
+threads make the calls, and post what happens to a queue. All decisions are made by the thread that reads it.
+
+    submit ──> Dispatcher ──> sender thread ──> Ray ──> results ──┐
+                   ^          survey thread ──> Ray ──> nodes ────┤
+    collect <──────┴───────────────── events <────────────────────┘
+"""
 
 import contextlib
-import math
+import queue
 import sys
 import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial
 from typing import Any
 
-from gridmill.base.errors import DamagedWorkError, GridmillError, JobError, log
+from gridmill.base.errors import DamagedWorkError, GridmillError, JobError
 from gridmill.base.version import fingerprint
+from gridmill.runtime.dispatch import Dispatcher, Node
 from gridmill.runtime.interrupts import interrupts_held, preserving_sigterm
+from gridmill.runtime.ray_sender import Sender
 from gridmill.runtime.ray_session import connected_ray, embedded_ray, is_initialised, pinned_cpus
-from gridmill.runtime.shipping import RemoteTask, Shipper, entry_point, write_marker
+from gridmill.runtime.ray_survey import Surveyor
+from gridmill.runtime.shipping import PackedTask, RemoteTask, Shipper, entry_point, write_marker
 from gridmill.runtime.worker import Done, Site, Task
 from gridmill.store.journal import Report
 
 TASKS_PER_CPU = 2  # one running and one waiting, so that no worker idles while the driver commits
-RECOUNT_SECONDS = 2.0
 WAIT_SECONDS = 0.5
-DRAIN_SECONDS = 5.0
-RETRIES = 20  # when a task's worker dies: enough for lost machines, yet finite if the task itself crashes
+CHECK_SECONDS = 20.0
+HEAD_SECONDS = 30.0  # by default, Ray ends the whole process once it has had no head for 60 s
+MAX_STEP_SECONDS = 5.0  # a longer gap between two looks at the clock means that the driver was paused
+DRAIN_SECONDS = 3.0
+JOIN_SECONDS = 0.5
 MAX_NODES_NAMED = 3
+MAX_ERROR_LINES = 12
 
 
 class RayExecutor:
@@ -29,122 +46,151 @@ class RayExecutor:
 
     def __init__(self, site: Site, address: str | None, workers: int | None) -> None:
         self._site = site
-        self._in_flight: dict[Any, str] = {}
-        self._cpus, self._counted_at = 1, -math.inf
-        self._limit = workers
-        self._excluded: set[str] = set()
         self._owns_session = not is_initialised()
         is_embedded = self._owns_session and not address
+        self._limit = None if is_embedded else workers  # the embedded Ray has just that many CPUs
         self._version = None if is_embedded else fingerprint(*site.plug_ins)
         self._marker = write_marker(site.folder) if site.shared and not is_embedded else None
+        self._events: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
+        self._finished: list[tuple[str, Done | None]] = []
+        self._now = self._surveyed_at = self._looked_at = time.monotonic()
+        self._dispatcher = Dispatcher(self._send_attempt, self._limit)
+        self._surveyor = Surveyor(
+            partial(self._post, self._take_survey),
+            partial(self._post, lambda node, begun: self._dispatcher.hear(node, begun, self._now)),
+            lambda: self._dispatcher.first_wanted,
+        )
         with contextlib.ExitStack() as stack:
             with preserving_sigterm():
                 if is_embedded:
                     stack.enter_context(embedded_ray(workers or pinned_cpus()))
-                    self._limit = None  # this Ray has just that many CPUs
                 elif self._owns_session and address:
                     stack.enter_context(connected_ray(address))
-            import ray
-
-            self._remote = self._on_any_node = ray.remote(num_cpus=1, max_retries=RETRIES)(entry_point())
-            self._shipper = Shipper(ray.put)
-            if not is_embedded:
-                self._check_nodes()
+            self._sender = Sender(entry_point(self._version, site.plug_ins))
+            self._shipper = Shipper(self._sender.store)
+            stack.callback(self._stop_threads)
+            self._check_nodes()
             self._session = stack.pop_all()
 
-    @interrupts_held()
     def slots(self) -> int:
-        if time.monotonic() - self._counted_at >= RECOUNT_SECONDS:  # nodes come and go
-            cpus = int(sum(node["Resources"]["CPU"] for node in self._usable_nodes().values()))
-            if self._cpus and not cpus:
-                log.warning("the cluster has no CPUs to work on; waiting for a node to join")
-            self._cpus, self._counted_at = cpus, time.monotonic()
-        return max(1, min(self._cpus * TASKS_PER_CPU, self._limit or sys.maxsize))
+        return max(1, min(self._dispatcher.nodes.cpus * TASKS_PER_CPU, self._limit or sys.maxsize))
 
     def submit(self, key: str, task: Task[Report]) -> None:
-        self._in_flight[self._send(self._remote, task)] = key
+        self._dispatcher.submit(key, self._pack(task))
 
     def collect(self) -> list[tuple[str, Done | None]]:
-        finished: list[tuple[str, Done | None]] = []
         try:
-            outcomes = _wait_for_results(list(self._in_flight))
+            self._handle_events()
         except DamagedWorkError:  # the job restarts, and must not receive errors from this attempt's tasks
-            self._in_flight.clear()
+            self._dispatcher.drop_all()
+            self._finished.clear()
             raise
-        for reference, outcome in outcomes:
-            if not isinstance(outcome, Done):
-                self._exclude_node(*outcome)
-            finished.append((self._in_flight.pop(reference), outcome if isinstance(outcome, Done) else None))
+        finished, self._finished = self._finished, []
         return finished
 
-    @interrupts_held()
     def close(self) -> None:
-        """Tasks are short, so they are left to end. `ray.cancel` has races that abort the whole process."""
-        import ray
+        """Running tasks are left to end. `ray.cancel` has races that abort the whole process."""
+        try:
+            self._dispatcher.drop_all()
+            until = time.monotonic() + DRAIN_SECONDS
+            with contextlib.suppress(JobError):
+                # Ending a session of our own also ends its tasks.
+                while not self._owns_session and self._dispatcher.is_busy and time.monotonic() < until:
+                    self._handle_events()
+        finally:
+            with interrupts_held():
+                self._session.close()
 
-        with self._session:  # ending a session of our own also ends its tasks
-            if not self._owns_session:
-                ray.wait(list(self._in_flight), num_returns=len(self._in_flight), timeout=DRAIN_SECONDS)
+    def _stop_threads(self) -> None:
+        for caller in (self._surveyor, self._sender):
+            caller.stop()
+        for thread in (self._surveyor.thread, self._sender.thread):
+            if thread.is_alive():
+                thread.join(JOIN_SECONDS)
 
-    @interrupts_held()
-    def _send(self, remote: Any, task: Task[Report] | None) -> Any:
-        packed = self._shipper.pack(RemoteTask(self._site, self._marker, task))
-        return remote.remote(self._version, *packed, *self._site.plug_ins)
+    def _pack(self, task: Task[Report] | None) -> PackedTask:
+        return self._shipper.pack(RemoteTask(self._site, self._marker, task))
 
-    @interrupts_held()
-    def _usable_nodes(self) -> dict[str, dict[str, Any]]:
-        """The nodes that may be given work, by id."""
-        import ray
+    def _post(self, handler: Callable[..., object], *arguments: object) -> None:
+        self._events.put(partial(handler, *arguments))
 
-        nodes = ray.nodes()  # type: ignore[no-untyped-call]
-        usable = (node for node in nodes if node["Alive"] and node["Resources"].get("CPU"))
-        return {node["NodeID"]: node for node in usable if node["NodeID"] not in self._excluded}
+    def _handle_events(self) -> None:
+        """Handles all that has happened. Waits briefly if nothing has."""
+        events = []
+        if not self._owns_session and self._events.empty():
+            self._sender.lend_cpu()
+        with contextlib.suppress(queue.Empty):
+            events.append(self._events.get(timeout=WAIT_SECONDS))
+        events += [self._events.get() for _ in range(self._events.qsize())]
+        looked_at, self._looked_at = self._looked_at, time.monotonic()
+        self._now += min(self._looked_at - looked_at, MAX_STEP_SECONDS)
+        for event in events:
+            event()
+        if self._now - self._surveyed_at > HEAD_SECONDS:
+            raise self._cluster_error(f"the Ray cluster's head has not answered for {HEAD_SECONDS:.0f} s")
+
+    def _take_survey(self, alive: dict[str, Node], unanswered: set[str]) -> None:
+        self._surveyed_at = self._now
+        self._dispatcher.survey(alive, unanswered, self._now)
+
+    def _send_attempt(self, number: int, packed: PackedTask, avoided: frozenset[str]) -> None:
+        on_end = partial(self._post, self._end_attempt, number)
+        self._sender.send(packed, on_end, avoided=avoided, watchers=self._surveyor.watchers, number=number)
+
+    def _end_attempt(self, number: int, ended: Future[Any]) -> None:
+        if error := ended.exception():
+            if self._dispatcher.failed(number):
+                self._raise_for(error)
+        elif isinstance(outcome := ended.result(), Done):
+            if (key := self._dispatcher.succeeded(number, self._now)) is not None:
+                self._finished.append((key, outcome))
+        else:
+            if (key := self._dispatcher.refused(number)) is not None:
+                self._finished.append((key, None))
+            if outcome:
+                self._dispatcher.nodes.exclude(*outcome)
 
     def _check_nodes(self) -> None:
-        from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy as Pinned
-
-        nodes = self._usable_nodes()
-        # num_cpus=0 avoids waiting for other jobs, and soft=True tolerates a node that dies meanwhile.
-        on_each = (self._remote.options(num_cpus=0, scheduling_strategy=Pinned(n, soft=True)) for n in nodes)
-        waiting = [self._send(remote, None) for remote in on_each]
-        problems: dict[str, str] = {}
-        while waiting:
-            for reference, outcome in _wait_for_results(waiting):
-                waiting.remove(reference)
-                problems.update([outcome] if outcome else [])
-        if unfit := [node for node in nodes if node in problems]:
-            others = ", ".join(_name_of(nodes[node]) for node in unfit[1 : 1 + MAX_NODES_NAMED])
+        """Waits for the first survey and, on a cluster, for each node to show that it can run our tasks."""
+        nodes = self._dispatcher.nodes
+        self._sender.thread.start()
+        self._surveyor.thread.start()
+        while not nodes.is_known:
+            self._handle_events()
+        checked = nodes.alive if self._version else {}
+        ended: dict[str, Future[Any]] = {}
+        for node in checked:
+            self._sender.send(self._pack(None), partial(self._post, ended.__setitem__, node), node=node)
+        until = self._now + CHECK_SECONDS  # every task repeats the check, so a slow node can be left out
+        while (nodes.usable & checked.keys()) - ended.keys() and self._now < until:
+            self._handle_events()
+        for check in ended.values():
+            if error := check.exception():
+                self._raise_for(error)
+        problems = dict(filter(None, (check.result() for check in ended.values())))
+        if unfit := [node for node in checked if node in problems]:
+            others = ", ".join(checked[node].name for node in unfit[1 : 1 + MAX_NODES_NAMED])
             rest = f"\n{len(unfit)} nodes are unfit; the next: {others}" if others else ""
-            raise JobError(f"node {_name_of(nodes[unfit[0]])} {problems[unfit[0]]}{rest}")
+            raise JobError(f"node {checked[unfit[0]].name} {problems[unfit[0]]}{rest}")
 
-    def _exclude_node(self, node_id: str, problem: str) -> None:
-        if node := self._usable_nodes().get(node_id):
-            self._excluded.add(node_id)
-            if not self._usable_nodes():
-                raise JobError(f"node {_name_of(node)} {problem}")
-            log.warning("node %s gets no work, as it %s", _name_of(node), problem)
-            selector = {"ray.io/node-id": f"!in({','.join(self._excluded)})"}
-            self._remote, self._counted_at = self._on_any_node.options(label_selector=selector), -math.inf
+    def _raise_for(self, error: BaseException) -> None:
+        import ray
 
-
-def _name_of(node: dict[str, Any]) -> str:
-    names = dict.fromkeys([node["NodeName"], node["NodeManagerAddress"], f"id {node['NodeID']}"])
-    return f"{node['NodeManagerHostname']} ({', '.join(names)})"
-
-
-@interrupts_held()
-def _wait_for_results(references: list[Any]) -> list[tuple[Any, Any]]:
-    """The references and results of the tasks that have finished. Waits briefly if none has."""
-    import ray
-
-    try:
-        ready, _ = ray.wait(references, num_returns=len(references), timeout=0)
-        if not ready:
-            ready, _ = ray.wait(references, timeout=WAIT_SECONDS)
-        return list(zip(ready, ray.get(ready), strict=True))
-    except ray.exceptions.RayError as error:
-        cause = getattr(error, "cause", None)
+        cause = error.cause if isinstance(error, ray.exceptions.RayTaskError) else None
         if isinstance(cause, GridmillError | OSError):
             raise cause from None
-        reason = str(cause or error).strip().partition("\n")[0]
-        raise JobError(f"a Ray task failed: {reason}") from error
+        if cause is not None:
+            raise JobError(f"a Ray task failed: {_gist(f'{type(cause).__name__}: {cause}')}") from error
+        raise self._cluster_error(f"Ray could not run a task: {_gist(str(error) or repr(error))}") from error
+
+    def _cluster_error(self, problem: str) -> JobError:
+        resume = (
+            "the same command, without --overwrite, resumes" if self._site.shared else "run the job again"
+        )
+        return JobError(f"{problem}\nonce Ray works again, {resume}")
+
+
+def _gist(text: str) -> str:
+    """A long error's first and last lines. Ray begins with the cause, and a traceback ends with it."""
+    lines, half = [line for line in text.splitlines() if line.strip()], MAX_ERROR_LINES // 2
+    return "\n".join(lines if len(lines) <= MAX_ERROR_LINES else [*lines[:half], "...", *lines[-half:]])

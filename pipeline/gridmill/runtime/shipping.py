@@ -4,10 +4,10 @@ A node needs the same gridmill as the driver, and must be able to see and write 
 such as word lists, are sent apart from the tasks, so that each worker fetches them only once.
 """
 
-import functools
 import io
 import pickle
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 from gridmill.base.errors import StoreError
@@ -57,11 +57,13 @@ def _folder_problem(folder: Folder, marker: str) -> str | None:
     return None
 
 
-@functools.cache
-def entry_point() -> Callable[..., object]:
-    """The function that workers run. Being nested, it is pickled as code, and so runs without gridmill."""
+def entry_point(wanted: str | None, plug_ins: tuple[str, ...]) -> Callable[..., object]:
+    """The function that workers run. Being nested, it is pickled as code, and so runs without gridmill.
 
-    def perform(wanted: str | None, pickled: bytes, references: dict[str, object], *plug_ins: str) -> object:
+    It returns a task's result, or its node's id and what is wrong with the node, or else None.
+    """
+
+    def perform(pickled: bytes, references: dict[str, object], watchers: str | None, number: int) -> object:
         import importlib
         import sys
 
@@ -73,6 +75,8 @@ def entry_point() -> Callable[..., object]:
             problem = f"has no working gridmill {wanted}: {error}"
         if problem:
             outcome = f"{problem}; install the same one on every node"
+        elif watchers and not importlib.import_module("gridmill.runtime.ray_survey").begin(watchers, number):
+            return None
         else:
             shipping = importlib.import_module("gridmill.runtime.shipping")
             outcome = shipping.PackedTask(pickled, references).unpack(ray.get).run()
@@ -87,19 +91,45 @@ class PackedTask(NamedTuple):
     """The reference with which to fetch each of the task's supplies, by the supply's hash."""
 
     def unpack(self, fetch: Callable[[Any], Supply]) -> RemoteTask:
-        references = self.references
-
-        class Unpickler(pickle.Unpickler):
-            def persistent_load(self, sha256: str) -> Supply:
-                # Reinserting on every use keeps the least recently used supply first.
-                supply = _cached.pop(sha256) if sha256 in _cached else fetch(references[sha256])
-                _cached[sha256] = supply
-                if len(_cached) > MAX_CACHED_SUPPLIES:
-                    del _cached[next(iter(_cached))]
-                return supply
-
-        remote_task: RemoteTask = Unpickler(io.BytesIO(self.pickled)).load()
+        remote_task: RemoteTask = _Unpickler(self, fetch).load()
         return remote_task
+
+
+class _Unpickler(pickle.Unpickler):
+    def __init__(self, packed: PackedTask, fetch: Callable[[Any], Supply]) -> None:
+        super().__init__(io.BytesIO(packed.pickled))
+        self._references, self._fetch = packed.references, fetch
+
+    def find_class(self, module: str, name: str) -> Any:
+        is_supply = (module, name) == (__name__, _supply_with_hash.__name__)
+        return (
+            partial(_supply_with_hash, self._fetch, self._references)
+            if is_supply
+            else super().find_class(module, name)
+        )
+
+
+def _supply_with_hash(fetch: Callable[[Any], Supply], references: Mapping[str, Any], sha256: str) -> Supply:
+    # Reinserting on every use keeps the least recently used supply first.
+    supply = _cached.pop(sha256) if sha256 in _cached else fetch(references[sha256])
+    _cached[sha256] = supply
+    if len(_cached) > MAX_CACHED_SUPPLIES:
+        del _cached[next(iter(_cached))]
+    return supply
+
+
+class _Pickler(pickle.Pickler):
+    """Leaves out supplies. `persistent_id` would be plainer, but it is called for each number and string."""
+
+    def __init__(self, file: io.BytesIO) -> None:
+        super().__init__(file, pickle.HIGHEST_PROTOCOL)
+        self.supplies: dict[str, Supply] = {}
+
+    def reducer_override(self, part: object) -> Any:
+        if not isinstance(part, Supply):
+            return NotImplemented
+        self.supplies[part.sha256] = part
+        return _supply_with_hash, (part.sha256,)
 
 
 class Shipper:
@@ -110,17 +140,9 @@ class Shipper:
         self._references: dict[str, Any] = {}
 
     def pack(self, remote_task: RemoteTask) -> PackedTask:
-        supplies: dict[str, Supply] = {}
-
-        class Pickler(pickle.Pickler):
-            def persistent_id(self, part: object) -> str | None:
-                if not isinstance(part, Supply):
-                    return None
-                supplies[part.sha256] = part
-                return part.sha256
-
-        pickled = io.BytesIO()
-        Pickler(pickled, pickle.HIGHEST_PROTOCOL).dump(remote_task)
+        pickler = _Pickler(pickled := io.BytesIO())
+        pickler.dump(remote_task)
+        supplies = pickler.supplies
         for sha256 in supplies.keys() - self._references.keys():
             self._references[sha256] = self._store(supplies[sha256])
         return PackedTask(pickled.getvalue(), {sha256: self._references[sha256] for sha256 in supplies})

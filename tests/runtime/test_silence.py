@@ -1,0 +1,105 @@
+"""Jobs on a real cluster whose nodes or head stop answering. Ray itself is set never to give up a node."""
+
+import contextlib
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+
+import gridmill
+from tests.processes import running
+from tests.runtime.cluster import quiet_settings, started_cluster
+from tests.runtime.hosts import Host, can_make_hosts
+from tests.support import rows_in, wait_until
+
+NEVER = 10**6
+IMPATIENT = "from gridmill.runtime import ray_executor, ray_survey; ray_survey.SURVEY_SECONDS = 0.3"
+COMMAND = [sys.executable, "-c", f"{IMPATIENT}; from gridmill.__main__ import main; main()"]
+JOB = ["generate", "sudoku", "-n", "150000", "--no-progress"]  # it has several stages
+ENDLESS = ["generate", "sudoku", "-n", "10000000", "--no-progress"]
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    with started_cluster(missed_checks=NEVER) as cluster:
+        yield cluster
+
+
+@pytest.fixture(scope="module")
+def rows():
+    return gridmill.generate("sudoku", n=150_000, engine="inline").to_arrow()
+
+
+def read_until(pattern, driver):
+    assert any(re.search(pattern, line) for line in driver.stderr)
+
+
+def test_a_job_ends_without_a_node_that_is_paused(cluster, rows, tmp_path):
+    with (
+        running(JOB, tmp_path, "--workers", "2", env=cluster.env, command=COMMAND) as (driver, _),
+        cluster.paused("first"),
+    ):
+        assert driver.wait(120) == 0
+        assert re.search(r"\(first, .* does not answer", driver.stderr.read())
+    assert rows_in(tmp_path) == rows
+
+
+def test_a_node_that_misses_the_first_check_works_when_it_returns(cluster, tmp_path):
+    with contextlib.ExitStack() as stack:
+        with cluster.paused("first"):
+            driver, _ = stack.enter_context(running(ENDLESS, tmp_path, env=cluster.env, command=COMMAND))
+        read_until(r"\(first, .* answers again", driver)
+        with cluster.paused("second"):
+            done = gridmill.info(tmp_path)["done"]
+            wait_until(lambda: gridmill.info(tmp_path)["done"] > done + 5)
+
+
+def test_a_caller_is_told_how_to_resume_when_the_head_has_died(cluster, tmp_path):
+    """It must be the last test to use the cluster."""
+    script = f"""{IMPATIENT}; ray_executor.HEAD_SECONDS = 4
+import gridmill, sys
+try:
+    gridmill.generate("sudoku", n=10_000_000, out=sys.argv[-1])
+except gridmill.JobError as error:
+    sys.exit(f"caught: {{error}}")
+"""
+    with running([], tmp_path, env=cluster.env, command=[sys.executable, "-c", script]) as (driver, _):
+        cluster.order("kill", "head")
+        assert driver.wait(50) == 1
+        assert re.search(r"caught: .*Ray.*\nonce Ray works again, .* resumes\n$", driver.stderr.read(), re.S)
+    assert gridmill.info(tmp_path)["done"] > 0
+
+
+@pytest.mark.skipif(not can_make_hosts(), reason="needs the right to make network namespaces")
+def test_a_job_ends_without_a_node_whose_link_is_down(rows, tmp_path):
+    with contextlib.ExitStack() as stack:
+        settings = stack.enter_context(quiet_settings()) | {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "1"}
+        head = stack.enter_context(contextlib.closing(Host(1)))
+        other = stack.enter_context(contextlib.closing(Host(2, head)))
+        address, patient = f"{head.address}:6379", f'{{"health_check_failure_threshold": {NEVER}}}'
+        start_node(head, settings, "--head", "--include-dashboard=false", "--system-config", patient)
+        start_node(other, settings, "--address", address)
+        on_head = {"env": settings, "command": [*head.prefix, *COMMAND]}
+        with running(JOB, tmp_path, "--address", address, **on_head) as (driver, _):
+            other.set_link("down")
+            assert driver.wait(120) == 0
+            assert re.search(rf"\({other.address}, .* does not answer", driver.stderr.read())
+    assert rows_in(tmp_path) == rows
+
+
+def start_node(host, settings, *flags):
+    ray = [
+        sys.executable,
+        "-u",
+        "-m",
+        "ray.scripts.scripts",
+        "start",
+        "--block",
+        "--node-ip-address",
+        host.address,
+    ]
+    sizes = ["--num-cpus=1", "--num-gpus=0", '--resources={"TPU": 0}', f"--object-store-memory={100 << 20}"]
+    node = host.start(*ray, *sizes, *flags, env=os.environ | settings, stdout=subprocess.PIPE, text=True)
+    assert any("--block" in line for line in node.stdout)
