@@ -55,6 +55,20 @@ cdef class Counter:
 
     cdef int count(self, Board* board) except -1 nogil:
         """Settles the cells that quick deductions decide, and counts the layouts. Returns an Outcome."""
+        return self.weigh(board, True)
+
+    cdef int settle_forced(self, Board* board) except -1 nogil:
+        """Settles every cell that is the same in all layouts, unless the board is too hard to count.
+
+        That depends only on which layouts exist. So it skips the binomials of the floating cells, which are
+        nearly all the work of a count on a large board with few clues.
+        """
+        if self.weigh(board, False) == COUNTED:
+            self.find_odds()
+            self.settle_certain()
+        return 0
+
+    cdef int weigh(self, Board* board, bint with_binomials) except -1 nogil:
         self.board = board
         self.nodes = self.builder.ticks = 0
         self.layouts = WideFloat(0, 0)
@@ -66,7 +80,7 @@ cdef class Counter:
         self.ticks += self.builder.ticks
         if outcome != COUNTED:
             return outcome
-        if not self.count_layouts():
+        if not self.count_layouts(with_binomials):
             return TOO_HARD
         return COUNTED if self.layouts.fraction else IMPOSSIBLE
 
@@ -80,7 +94,7 @@ cdef class Counter:
             progress = combine_groups(self.board, self.arena, False, &self.ticks)
         return progress == STUCK
 
-    cdef bint count_layouts(self) noexcept nogil:
+    cdef bint count_layouts(self, bint with_binomials) noexcept nogil:
         cdef const Frontier* frontier = &self.diagram.frontier
         cdef size_t count = self.diagram.weight_count, tallies = 2 * frontier.box_count + 2
         cdef int uncounted = 0 if self.board.has_total else frontier.floating_count
@@ -93,6 +107,8 @@ cdef class Counter:
         memset(block, 0, (2 * count + tallies) * size)
         self.inside, self.outside, self.tallies = block, block + count * size, block + 2 * count * size
         self.ticks += TICKS_PER_WEIGHT * count
+        if not with_binomials:
+            binomials = NULL
         if self.is_wide:
             self.layouts = layouts_of(self, <WideFloat*>binomials)
         else:

@@ -3,7 +3,6 @@
 
 from gridmill_kernels.minesweeper.board cimport Board
 from gridmill_kernels.minesweeper.deduction cimport ADVANCED, apply_pair, apply_singles
-from gridmill_kernels.minesweeper.diagram cimport COUNTED
 
 
 cdef enum Level:
@@ -26,9 +25,7 @@ cdef inline int advance(Counter counter, Board* board, int ceiling) except -1 no
         return MEDIUM
     for level in range(HARD, ceiling + 1):
         board.has_total = has_total and level == EXPERT
-        if counter.count(board) == COUNTED:
-            counter.find_odds()
-            counter.settle_certain()
+        counter.settle_forced(board)
         board.has_total = has_total
         counter.arena.release(mark)
         if board.unknown_count < unknown_count:

@@ -51,21 +51,26 @@ cdef inline void count_inside(const Diagram* diagram, weight* inside) noexcept n
 cdef inline weight count_with_floating(
     const Diagram* diagram, const Board* board, const weight* inside, weight* outside, weight* binomials
 ) noexcept nogil:
-    """Sets the root's `outside`, which must start as zeros. Returns the whole board's layout count."""
+    """Sets the root's `outside`, which must start as zeros. Returns the whole board's layout count.
+
+    If `binomials` is NULL, all ways to place the same number of floating mines count as one.
+    """
     cdef const Node* root = diagram.root
     cdef int mines, index, cells = diagram.frontier.floating_count
-    cdef weight total
+    cdef weight total, one
     if not board.has_total:
         assign(&outside[root.index], 1)
         return inside[root.index]
     assign(&total, 0)
-    assign(binomials, 1)
-    for mines in range(min(board.mines_left - root.low, cells >> 1)):
-        binomials[mines + 1] = scaled(binomials[mines], cells - mines, mines + 1)
+    assign(&one, 1)
+    if binomials != NULL:
+        binomials[0] = one
+        for mines in range(min(board.mines_left - root.low, cells >> 1)):
+            binomials[mines + 1] = scaled(binomials[mines], cells - mines, mines + 1)
     for index in range(span_of(root)):
         mines = board.mines_left - root.low - index
         if 0 <= mines <= cells:
-            outside[root.index + index] = binomials[min(mines, cells - mines)]
+            outside[root.index + index] = one if binomials == NULL else binomials[min(mines, cells - mines)]
             total = plus(total, times(inside[root.index + index], outside[root.index + index]))
     return total
 
