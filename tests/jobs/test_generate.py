@@ -74,6 +74,18 @@ def test_a_supply_that_dries_up_is_used_to_the_end_but_not_waited_for(wanted, is
     assert plan.ticks < (20 if wanted == 10**6 else 45) * budgets.SECOND
 
 
+@pytest.mark.parametrize("ticks_each", [5_000, 19_000, 5 * 10**6])
+def test_a_split_that_gets_nothing_does_not_wait_for_a_split_that_thrives(ticks_each):
+    whole = Rounds(10**12)
+    thriving, empty = (Rounds(10**12 // 2, whole=whole, share=0.5) for _ in range(2))
+    while not empty.is_hopeless:
+        size = max(thriving.next_size(), empty.next_size())
+        for plan in (whole, thriving):
+            plan.record(size, size, size * ticks_each, plan.kept + size)
+        empty.record(size, 0, size * ticks_each, 0)
+    assert whole.ticks <= rounds.PATIENCE_TICKS + ticks_each
+
+
 def test_an_easy_request_makes_no_candidate_too_many():
     plan, count = Rounds(10**7), 0
     while plan.kept < plan.wanted:

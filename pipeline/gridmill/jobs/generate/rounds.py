@@ -5,7 +5,7 @@ the same rounds, and whether a request can be met does not depend on the machine
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from gridmill.jobs.budgets import SECOND
 
@@ -41,6 +41,12 @@ class Rounds:
     tried_since_gain: int = 0
     ticks_since_gain: int = 0
     """The work since the last round that found a new puzzle."""
+    splits: "list[Rounds]" = field(default_factory=list, init=False, repr=False, compare=False)
+    """For a whole stream: the history of each split."""
+
+    def __post_init__(self) -> None:
+        if self.whole:
+            self.whole.splits.append(self)
 
     def record(self, tried: int, accepted: int, ticks: int, kept_in_all: int) -> None:
         gained = max(kept_in_all - self.kept, 0)
@@ -84,13 +90,20 @@ class Rounds:
         if self.tried == 0:
             return 1
         missing = self.wanted - self.kept
-        ticks = max(FIRST_ROUNDS_TICKS, int((LATE_GROWTH if self.mostly_repeats else GROWTH) * self.ticks))
         if self.recent_yield == 0:
-            size, ticks = max(self.tried, 4 * self.tried_since_gain), min(ticks, self.patience_left)
+            size = max(self.tried, 4 * self.tried_since_gain)
         else:
             # Ask for two standard deviations more than needed, because each round costs a de-duplication.
             size = math.ceil((missing + 2 * math.sqrt(missing * (1 - self.recent_yield))) / self.recent_yield)
-        return max(1, min(size, COUNT_GROWTH * self.tried, self._candidates_for(ticks)))
+        return max(1, min(size, COUNT_GROWTH * self.tried, self._candidates_for(self._most_ticks())))
+
+    def _most_ticks(self) -> int:
+        """The limit on the next round. It serves all splits, and must end when any of them would give up."""
+        ticks = max(FIRST_ROUNDS_TICKS, int((LATE_GROWTH if self.mostly_repeats else GROWTH) * self.ticks))
+        for split in self.whole.splits if self.whole else [self]:
+            if split.kept < split.wanted and split.recent_yield == 0:
+                ticks = min(ticks, split.patience_left)
+        return ticks
 
     def unit_ticks(self) -> int:
         round_ticks = self.next_size() * self.ticks // max(self.tried, 1)
