@@ -110,7 +110,7 @@ def test_rows_do_not_depend_on_how_the_work_is_split(tiny_units, monkeypatch):
 
     whole = run()
     tiny_units()
-    monkeypatch.setattr("gridmill.families.sudoku.generator.RATED_AT_ONCE", 3)
+    monkeypatch.setattr("gridmill.families.sudoku.generator.RATED_AT_ONCE", {9: 3})
     assert run() == whole
 
 

@@ -36,7 +36,7 @@ cdef class Candidates:
     """Up to `count` candidates of the stream `key`, starting at number `first`. `make` generates them.
 
     Candidates cycle through the patterns by their number. A candidate's ending is ENOUGH if it has a fill,
-    EXHAUSTED if its pattern has none, and OPEN if `max_nodes` ran out. Without a fill, the rest of its row is
+    EXHAUSTED if its pattern has none, and OPEN if its search ran out. Without a fill, the rest of its row is
     meaningless. `across` and `down` hold the entries of all rows, and `entry_counts` says how many of each
     belong to a row.
     """
@@ -79,8 +79,11 @@ cdef class Candidates:
         self.least_score_at = <int32_t*>address_of(self.least_scores)
         self.entry_counts_at = <int32_t*>address_of(self.entry_counts)
 
-    def make(self, Arena arena not None, *, int64_t budget, int64_t max_nodes):
-        """Make candidates until `budget` ticks are spent, or one ends in EXHAUSTED."""
+    def make(self, Arena arena not None, *, int64_t budget, int64_t max_nodes, int64_t max_ticks=INT64_MAX):
+        """Make candidates until `budget` ticks are spent, or one ends in EXHAUSTED.
+
+        `max_nodes` and `max_ticks` limit the search for each candidate.
+        """
         cdef size_t mark = arena.used
         cdef Py_ssize_t pattern
         try:
@@ -88,11 +91,13 @@ cdef class Candidates:
                 if self.patterns.count <= MAX_CACHED_PLANS:
                     for pattern in range(self.patterns.count):
                         self.plans[pattern] = self.plan_for(pattern, arena)
-                self.make_each(arena, budget, max_nodes)
+                self.make_each(arena, budget, max_nodes, max_ticks)
         finally:
             arena.release(mark)
 
-    cdef int make_each(self, Arena arena, int64_t budget, int64_t max_nodes) except -1 nogil:
+    cdef int make_each(
+        self, Arena arena, int64_t budget, int64_t max_nodes, int64_t max_ticks
+    ) except -1 nogil:
         cdef bint caches_plans = self.patterns.count <= MAX_CACHED_PLANS
         cdef size_t mark = arena.used
         cdef uint64_t number, pattern
@@ -105,7 +110,7 @@ cdef class Candidates:
             plan = self.plans[pattern] if caches_plans else self.plan_for(pattern, arena)
             if caches_plans:
                 plan.network.ticks = 0  # or a candidate's ticks would depend on its batch
-            ending = draw_fill(plan, stream_of(self.key, number), arena, max_nodes, &fill)
+            ending = draw_fill(plan, stream_of(self.key, number), arena, max_nodes, max_ticks, &fill)
             arena.require_fit(ending != GAVE_UP)
             self.record(&plan.network, ending, &fill)
             self.ticks += plan.network.ticks + TICKS_PER_CELL * plan.network.grid.length
@@ -156,7 +161,9 @@ cdef class Candidates:
         self.total_score_at[row], self.least_score_at[row] = total, least
 
 
-cdef int draw_fill(Plan* plan, Random random, Arena arena, int64_t max_nodes, Fill* fill) except -1 nogil:
+cdef int draw_fill(
+    Plan* plan, Random random, Arena arena, int64_t max_nodes, int64_t max_ticks, Fill* fill
+) except -1 nogil:
     """Draws a random fill, and returns an Ending.
 
     It tries trie walks of doubling width. A large grid, or a mini whose fills are too rare for the walks to
@@ -173,7 +180,7 @@ cdef int draw_fill(Plan* plan, Random random, Arena arena, int64_t max_nodes, Fi
         width *= 2
     if not init_filler(&filler, &plan.network, plan.root, arena):
         return GAVE_UP
-    ending = find_fills(&filler, random, WEIGHTED_RANDOM, 1, max_nodes, INT64_MAX)
+    ending = find_fills(&filler, random, WEIGHTED_RANDOM, 1, max_nodes, max_ticks)
     if ending == ENOUGH:
         fill[0] = filler.fills[0]
     return ending

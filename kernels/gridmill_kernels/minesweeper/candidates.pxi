@@ -1,6 +1,6 @@
 # The base class of the puzzle generators: it holds a minefield, a board and the output columns.
 
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport INT64_MAX, int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
 
 from gridmill_kernels.core.arena cimport Arena
@@ -45,7 +45,7 @@ CANDIDATE = np.dtype(
 cdef class Maker:
     """Generates boards of `size` with `mines` mines, and owns the arena.
 
-    Each count of layouts may use `max_nodes` nodes.
+    Each count of layouts may use `max_nodes` nodes. The repairs of a game stop after `max_ticks` ticks.
     """
 
     cdef Counter counter
@@ -54,12 +54,13 @@ cdef class Maker:
     cdef Random random
     cdef int ceiling  # the hardest Level that a puzzle may need
     cdef int click  # the first click, or ANY_CELL
-    cdef int64_t unchecked_ticks
+    cdef int64_t max_ticks, unchecked_ticks
     cdef readonly TextBuffer puzzles, solutions
     cdef readonly object candidates
 
     def __init__(
-        self, Arena arena not None, *, size, int mines, first_click, int ceiling, int64_t max_nodes
+        self, Arena arena not None, *, size, int mines, first_click, int ceiling, int64_t max_nodes,
+        int64_t max_ticks=INT64_MAX,
     ):
         if not (0 < min(size) <= max(size) <= MAX_SIDE and 0 <= mines < size[0] * size[1]):
             raise ValueError(f"there is no {size} board with {mines} mines")
@@ -69,7 +70,7 @@ cdef class Maker:
         arena.require_fit(take_minefield(arena, &self.field, shape, mines))
         arena.require_fit(take_board(arena, &self.board, shape))
         self.counter = Counter(arena, max_nodes)
-        self.ceiling = ceiling
+        self.ceiling, self.max_ticks = ceiling, max_ticks
         self.click = ANY_CELL if first_click is None else require_cell(&shape, first_click[0], first_click[1])
 
     @property

@@ -1,6 +1,6 @@
 # Generators that work by playing: games that need no guess, and positions from the middle of a game.
 
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 from gridmill_kernels.core.bits cimport add_member, pop_lowest, remove_member
 from gridmill_kernels.core.random cimport below
@@ -21,6 +21,7 @@ cdef class GameMaker(Maker):
     """Makes games that need no guess: it plays each board, and moves a mine wherever deduction is stuck."""
 
     cdef int max_repairs, repairs_left
+    cdef int64_t ticks_before  # this candidate
 
     def __init__(self, arena, **options):
         super().__init__(arena, **options)
@@ -30,7 +31,7 @@ cdef class GameMaker(Maker):
     cdef int make(self, Candidate* candidate) except -1 nogil:
         cdef int click = self.lay_mines_for_a_click(candidate), repairs_before = -1
         cdef uint8_t* symbols = self.board.symbols
-        self.repairs_left = self.max_repairs
+        self.repairs_left, self.ticks_before = self.max_repairs, self.counter.ticks
         # A repair can invalidate an earlier deduction, so replay until a whole game needs no repair.
         while self.repairs_left != repairs_before:
             repairs_before = self.repairs_left
@@ -43,14 +44,14 @@ cdef class GameMaker(Maker):
         return 0
 
     cdef int play(self, int click) except -1 nogil:
-        """Returns the hardest Level used, or GUESSWORK if deduction got stuck with no repairs left."""
+        """Returns the hardest Level used, or GUESSWORK if it got stuck with no repairs or ticks left."""
         cdef int level, deepest = EASY
         self.open_game(click)
         while safe_left(&self.field):
             level = advance(self.counter, &self.board, self.ceiling)
             if level != GUESSWORK:
                 deepest = max(deepest, level)
-            elif self.repairs_left:
+            elif self.repairs_left and self.counter.ticks - self.ticks_before < self.max_ticks:
                 self.repair(click)
             else:
                 return GUESSWORK

@@ -9,6 +9,7 @@ from gridmill_kernels.core.search import Problem
 from gridmill_kernels.core.texts import Texts
 
 LONGEST_SIDE: int
+MOST_CELLS_FOR_EXPERT_PENCIL: int
 
 def normalise(lines: Texts, symbols: bytes, total: int | None) -> tuple[Texts, NDArray[np.bool_]]: ...
 def keys_of(boards: Texts) -> NDArray[np.int64]: ...
@@ -49,6 +50,7 @@ class Maker:
         first_click: tuple[int, int] | None,
         ceiling: int,
         max_nodes: int,
+        max_ticks: int = ...,
     ) -> None: ...
     def run(self, key: int, first: int, count: int, budget: int) -> None: ...
 

@@ -1,6 +1,6 @@
 # Generates pencil puzzles: reveal every number, then remove each one that is not needed for a unique layout.
 
-from libc.stdint cimport uint8_t, uint16_t
+from libc.stdint cimport int64_t, uint8_t, uint16_t
 
 from gridmill_kernels.core.arena cimport Arena
 from gridmill_kernels.core.digging cimport Remover, remove_clues
@@ -19,6 +19,9 @@ cdef enum:
     MAX_CELLS_FOR_FULL_CHECK = 1024  # a full check for every number takes time quadratic in the cells
     RADIUS = 6  # of the square around the number, which larger boards check instead
     CHECK_TICKS_PER_CELL = 20
+    MIN_TICKS_PER_CELL = 40  # to lay the mines and write the board, however few numbers there are to check
+
+MOST_CELLS_FOR_EXPERT_PENCIL = MAX_CELLS_FOR_FULL_CHECK  # a square does not know the total
 
 
 cdef class PencilMaker(Maker):
@@ -36,6 +39,7 @@ cdef class PencilMaker(Maker):
     cdef int make(self, Candidate* candidate) except -1 nogil:
         cdef const Shape* shape = &self.board.shape
         cdef int cells = shape.height * shape.width
+        cdef int64_t ticks_before = self.counter.ticks
         self.show_every_number()
         self.is_minimal = self.ceiling == EXPERT and not self.is_large
         permutation(&self.random, self.order, cells)
@@ -44,6 +48,7 @@ cdef class PencilMaker(Maker):
         candidate.unsettled = self.board.unknown_count if candidate.grade == GUESSWORK else 0
         candidate.minimal = self.is_minimal
         candidate.key = key_of(shape, self.board.symbols, self.field.mine_count)
+        self.counter.ticks = max(self.counter.ticks, ticks_before + MIN_TICKS_PER_CELL * cells)
         return 0
 
     cdef int try_removing(self, int index) except -1 nogil:

@@ -10,8 +10,9 @@ from typing_extensions import override
 
 from gridmill.base import columns
 from gridmill.base.errors import UnmetRequestError, UsageError
-from gridmill.base.options import Files, count_option, option
+from gridmill.base.options import LARGEST, Files, count_option, option
 from gridmill.families.crossword.boards import ACROSS, DOWN, fault_in, slots_of
+from gridmill.families.crossword.odds import log_expected_fills
 from gridmill.families.crossword.reader import WEEK, Pattern, patterns_named
 from gridmill.families.crossword.rules import CrosswordRules
 from gridmill.puzzle.checking import Violations
@@ -23,6 +24,10 @@ from gridmill_kernels.core.texts import TextBuffer, Texts
 from gridmill_kernels.crossword.kernel import Candidates, keys_of, normalise
 
 FILL_NODES = 500_000  # a few seconds on a 15x15 grid
+# On an open grid, those nodes take a minute. So a try gets only this many ticks if every pattern is expected
+# to have less than a millionth of a fill, unless --max-nodes is given.
+HOPELESS_LOG_FILLS = -6
+HOPELESS_TICKS = 10_000_000_000
 POPULATION_TICKS = 3_000_000_000
 POPULATION_BYTES = 64 << 20
 
@@ -38,6 +43,7 @@ class CrosswordGenerator(CrosswordRules, Generator):
         None, f"Nodes for one try at a large grid. By default {FILL_NODES:,}.", ge=0
     )
     _patterns: list[Pattern] = PrivateAttr()
+    _is_hopeless: bool = PrivateAttr()
 
     @model_validator(mode="after")
     def _read_patterns(self) -> Self:
@@ -49,7 +55,13 @@ class CrosswordGenerator(CrosswordRules, Generator):
                 raise UsageError(f"{name} {fault_in(board, self.supply().lengths)}")
         # The recipe records the grids themselves, so that it does not depend on names or files.
         self.__dict__["pattern"] = tuple(pattern.board for pattern in self._patterns)
+        self._is_hopeless = self.max_nodes is None and self._expects_fewer_fills(HOPELESS_LOG_FILLS)
         return self
+
+    def _expects_fewer_fills(self, log_fills: int) -> bool:
+        # With repeats, a fill may be its own transpose, and then only half of its crossings have to agree.
+        bound = 2 * log_fills if self.allow_repeats else log_fills
+        return all(log_expected_fills(board, self.supply()) < bound for board in self.pattern)
 
     def _node_budget(self) -> int:
         return FILL_NODES if self.max_nodes is None else self.max_nodes
@@ -63,7 +75,8 @@ class CrosswordGenerator(CrosswordRules, Generator):
         made = Candidates(
             lexicon, boards, allow_repeats=self.allow_repeats, key=key, first=first, count=count
         )
-        made.make(arena, budget=budget, max_nodes=self._node_budget())
+        max_ticks = HOPELESS_TICKS if self._is_hopeless else LARGEST
+        made.make(arena, budget=budget, max_nodes=self._node_budget(), max_ticks=max_ticks)
         count = len(made.solutions)
         turns = np.arange(first, first + count) % len(boards)
         name, ending = self._patterns[turns[-1]].name, made.endings[count - 1]
@@ -82,7 +95,13 @@ class CrosswordGenerator(CrosswordRules, Generator):
         return Attempts.of(rows, made.endings[:count] == Ending.ENOUGH, made.ticks)
 
     def advice(self, nearest: int) -> str:
-        return f"tries ran out of nodes; raise --max-nodes above {self._node_budget()}, or add words"
+        search_longer = f"raise --max-nodes above {self._node_budget()}"
+        if self._expects_fewer_fills(0):
+            return (
+                "the word list is probably too small for so many crossings; add black squares to --pattern, "
+                f"or give more --words; to search on regardless, {search_longer}"
+            )
+        return f"tries ran out of nodes; {search_longer}, or add words"
 
     @override
     def population(self, arena: Arena, *, by_key: bool) -> int | None:

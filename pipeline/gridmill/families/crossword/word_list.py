@@ -97,12 +97,14 @@ class WordList(Supply, Mapping[str, int]):
             raise UsageError(f"{pattern} has a black square; give the cells of one entry, such as COL_")
         if unknown := re.search(f"[^A-Z{WILDCARDS}]", cells):
             raise UsageError(f"{pattern} has {unknown[0]!r}; a pattern has letters, and _ . or ? for any")
-        if len(cells) not in self._groups:
-            return []
+        return self.fitting(cells).words() if len(cells) in self._groups else []
+
+    def fitting(self, cells: str) -> WordGroup:
+        """The words that fit upper-case letters and wildcards. The list must have words of that length."""
         letters, scores = self._groups[len(cells)]
         known = [position for position, cell in enumerate(cells) if cell not in WILDCARDS]
         fits = (letters[:, known] == [ord(cells[position]) for position in known]).all(axis=1)
-        return WordGroup(letters[fits], scores[fits]).words()
+        return WordGroup(letters[fits], scores[fits])
 
     def __len__(self) -> int:
         return sum(len(group.scores) for group in self._groups.values())

@@ -8,6 +8,7 @@ from pydantic import model_validator
 from typing_extensions import override
 
 from gridmill.base import columns
+from gridmill.base.errors import UnmetRequestError
 from gridmill.base.options import LARGEST, count_option, option
 from gridmill.base.wording import flag_of
 from gridmill.families.minesweeper.checks import GUESSWORK, TOO_HARD, Replay, wrong_openings
@@ -23,6 +24,12 @@ from gridmill_kernels.minesweeper import kernel
 MAKERS = {"game": kernel.GameMaker, "static": kernel.PencilMaker, "position": kernel.PositionMaker}
 UNUSED_OPTIONS = {"game": (), "static": ("first_click", "uniform"), "position": ("difficulty", "uniform")}
 POSITION_PLAY = "medium"  # positions come from play at this level, so many still have cells to deduce
+# Above this share of mines, the repairs of a large board undo each other. They would go on for minutes, so
+# they get a limit. It is out of reach on small boards, where luck does clear such a density.
+HOPELESS_DENSITY = 1 / 3
+HOPELESS_TICKS = 10_000_000_000
+WORKABLE_DENSITY = 1 / 4  # repairs reach it on any board whose sides are at least WORKABLE_SIDE
+WORKABLE_SIDE = 9
 
 
 class MinesweeperGenerator(Minefield, Generator):
@@ -54,7 +61,20 @@ class MinesweeperGenerator(Minefield, Generator):
     def reading_options(self) -> dict[str, object]:
         return {"mines": self.mines}
 
+    def _cells(self) -> int:
+        return self.size.height * self.size.width
+
+    def _require_reachable_grade(self) -> None:
+        """Not a validator, because a stream of `--difficulty` shares gets its grade after validation."""
+        most = kernel.MOST_CELLS_FOR_EXPERT_PENCIL
+        if self.kind == "static" and self.difficulty == "expert" and self._cells() > most:
+            raise UnmetRequestError(
+                f"a static puzzle of more than {most:,} cells is never expert; "
+                "ask for an easier --difficulty, or a smaller --size"
+            )
+
     def attempt(self, key: int, first: int, count: int, arena: Arena, budget: int) -> Attempts:
+        self._require_reachable_grade()
         ceiling = DIFFICULTIES.index(
             POSITION_PLAY if self.kind == "position" else self.difficulty or "expert"
         )
@@ -65,6 +85,7 @@ class MinesweeperGenerator(Minefield, Generator):
             first_click=self.first_click,
             ceiling=ceiling,
             max_nodes=self.max_nodes,
+            max_ticks=HOPELESS_TICKS if self.mines > HOPELESS_DENSITY * self._cells() else LARGEST,
         )
         maker.run(key, first, self.at_once(count), budget)
         made, ticks = maker.candidates, maker.ticks
@@ -94,7 +115,13 @@ class MinesweeperGenerator(Minefield, Generator):
             return "the positions were too hard to count; raise --max-nodes or --memory"
         if nearest == 0:
             return f"hardly a {board} is {self.difficulty}; ask for another --difficulty, or change --mines"
-        remedies = ["lower --mines", *["drop --uniform"] * self.uniform]
+        remedies, workable = ["lower --mines"], int(WORKABLE_DENSITY * self._cells())
+        if min(self.size) < WORKABLE_SIDE:
+            remedies.append("widen --size")
+        elif self.mines > workable and not self.uniform:
+            remedies = [f"lower --mines to {workable}"]
+        if self.uniform:
+            remedies.append("drop --uniform")
         if self.difficulty:
             remedies.append("drop --difficulty")
         return f"a {board} is too dense to be cleared without a guess; {', or '.join(remedies)}"

@@ -29,7 +29,9 @@ FEWEST_CLUES = {4: 4, 6: 8, 9: 17}
 BUDGETED_SIDE = 16  # from here up, proving that each clue is needed takes too long
 DIG_NODES = 20  # on 16x16, five times as many nodes halve the speed and save only 1% of the clues
 STATUS_NODES = 5_000  # --no-unique needs only one proof for each puzzle, and `status` depends on it
-RATED_AT_ONCE = 256  # candidates between budget checks, up to 9x9; larger ones are rated one by one
+# Candidates between budget checks, by side; larger ones are rated one by one. A batch takes some
+# milliseconds, since ticks do not count the Python around it.
+RATED_AT_ONCE = {4: 4096, 6: 1024, 8: 256, 9: 256}
 WRONG_GRADE = 0  # the `nearest` of a candidate with the wrong difficulty; otherwise that is a clue count
 Symmetry = Literal["none", "rotate180", "rotate90", "mirror", "diagonal"]
 
@@ -111,7 +113,7 @@ class SudokuGenerator(Generator):
             return self._dig(key, first, count, arena, budget)
         rater = Rater(arena, self._node_budget())
         adjuster = self._adjuster(rater) if self.difficulty else None
-        step, parts = RATED_AT_ONCE if self.box.side <= 9 else 1, []
+        step, parts = RATED_AT_ONCE.get(self.box.side, 1), []
         for start in range(first, first + count, step):
             dug = self._dig(key, start, min(step, first + count - start), arena, LARGEST)
             parts.append(self._rate(dug, key, start, rater, adjuster))
