@@ -5,24 +5,46 @@ connecting to a public DNS server, and reports usage. `embedded_ray` switches ea
 that the user named, or a Ray that the caller initialised, is used as it is.
 """
 
+import atexit
 import contextlib
-import functools
-import importlib
+import ipaddress
 import logging
 import os
-import re
 import secrets
 import shutil
-import socket
 import sys
 import tempfile
-from collections.abc import Iterator
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
 
-from gridmill.base.errors import JobError
+from gridmill.base.errors import JobError, log
+from gridmill.runtime import ray_internals
+from gridmill.runtime.ray_joining import check_address, explain
 
-MAX_TEMP_DIR_BYTES = 43  # Ray puts sockets under it, and their paths are limited to 107 bytes
+MAX_TEMP_DIR_BYTES = 39  # Ray puts sockets under it, and their paths are limited to 107 bytes
 OBJECT_STORE_BYTES_PER_WORKER = 128 << 20  # it only ever holds the input of the tasks in flight
-CONNECT_SECONDS = 5.0
+CLIENT_ATTEMPTS = 3  # the head forks for each `ray://` client, and gRPC sometimes crashes in the child
+GOODBYE_SECONDS = 1.0
+SHUTDOWN_SECONDS = 4.0
+
+EMBEDDED_SETTINGS = {
+    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # use 127.0.0.1, and don't look for another address
+    "RAY_USAGE_STATS_ENABLED": "0",
+    "RAY_USAGE_STATS_REPORT_URL": "http://127.0.0.1:9/",  # it would report that reporting is off
+    "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",  # under `uv run`, it would rebuild the environment
+    "RAY_AUTH_MODE": "token",  # other users of this machine can reach loopback too
+    "RAY_REDIS_ADDRESS": None,  # where a cluster keeps its state
+}
+DRIVER_SETTINGS = {
+    # After a minute without the head, Ray would end this whole process. The executor gives up by itself.
+    "RAY_gcs_rpc_server_reconnect_timeout_s": str(7 * 86_400),
+    "RAY_task_events_shutdown_flush_timeout_ms": "1000",
+    "RAY_ACCEL_ENV_VAR_OVERRIDE_ON_ZERO": "0",  # or Ray 2.50 to 2.55 print a tip about GPUs
+}
+
+_shutdown: threading.Thread | None = None
+"""Our latest call of `ray.shutdown`, which a silent head can hold up."""
 
 
 def pinned_cpus() -> int | None:
@@ -32,77 +54,164 @@ def pinned_cpus() -> int | None:
 
 
 def is_initialised() -> bool:
-    return "ray" in sys.modules and bool(sys.modules["ray"].is_initialized())
+    return "ray" in sys.modules and _has_left(0) and bool(sys.modules["ray"].is_initialized())
 
 
 @contextlib.contextmanager
 def connected_ray(address: str) -> Iterator[None]:
-    import ray
-
-    try:
-        if place := re.fullmatch(r"\[?([^/]+?)]?:(\d+)", address):  # Ray itself would try for many minutes
-            socket.create_connection((place[1], int(place[2])), CONNECT_SECONDS).close()
-        ray.init(address=address, log_to_driver=False, logging_level=logging.ERROR)
-    except (OSError, OverflowError, ValueError, RuntimeError, ray.exceptions.RayError) as error:
-        reason = getattr(error, "strerror", None) or str(error).strip().partition("\n")[0]
-        raise JobError(f"cannot join the Ray cluster at {address}: {reason}") from None
-    try:
+    with contextlib.ExitStack() as stack:
+        with _failing_as(lambda error: f"cannot join the Ray cluster at {address}: {explain(error)}"):
+            ray = stack.enter_context(_session(DRIVER_SETTINGS))
+            check_address(address)
+            for attempts_left in reversed(range(CLIENT_ATTEMPTS)):
+                try:
+                    ray.init(address=address, log_to_driver=False, logging_level=logging.ERROR)
+                    break
+                except ConnectionAbortedError:
+                    if not attempts_left:
+                        raise
+                    log.warning("the cluster failed to start a server for this client; trying again")
         yield
-    finally:
-        ray.shutdown()
-
-
-@functools.cache
-def _auth_token() -> str:
-    """One token for the whole process, because Ray caches the first one that it sees."""
-    return secrets.token_hex(32)
 
 
 @contextlib.contextmanager
 def embedded_ray(workers: int | None) -> Iterator[None]:
     """A private Ray that listens on loopback, contacts no other host, and leaves nothing behind."""
-    from unittest import mock  # slow to import, and small jobs never get here
-
-    settings = {
-        "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # use 127.0.0.1, and don't look for another address
-        "RAY_USAGE_STATS_ENABLED": "0",
-        "RAY_USAGE_STATS_REPORT_URL": "http://127.0.0.1:9/",  # it would report that reporting is off
-        "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",  # under `uv run`, it would rebuild the environment
-        "RAY_AUTH_MODE": "token",  # other users of this machine can reach loopback too
-        "RAY_AUTH_TOKEN": _auth_token(),  # without one, Ray writes ~/.ray/auth_token
-    }
     with contextlib.ExitStack() as stack:
-        stack.callback(_reread_settings)
-        stack.enter_context(mock.patch.dict(os.environ, settings))
-        import ray
-        from ray._private.node import Node
-
-        _reread_settings()
-        temp_dir = _short_temp_dir()
-        stack.callback(shutil.rmtree, temp_dir, ignore_errors=True)
-        stack.callback(ray.shutdown)
-        # The dashboard process starts even with include_dashboard=False, and it is what probes for clouds.
-        # The autoscaler and the log monitor are merely useless here, and double the time to start and stop.
-        unwanted = ("start_api_server", "start_monitor", "start_log_monitor")
-        with mock.patch.multiple(Node, **dict.fromkeys(unwanted, mock.Mock(return_value=None))):
-            ray.init(
-                address="local",
-                num_cpus=workers,
-                num_gpus=0,
-                resources={"TPU": 0},  # or it asks for TPU metadata
-                include_dashboard=False,
-                object_store_memory=OBJECT_STORE_BYTES_PER_WORKER * (1 + min(workers or 8, 8)),
-                log_to_driver=False,
-                logging_level=logging.ERROR,
-                _temp_dir=temp_dir,
+        with _failing_as(lambda error: f"Ray failed to start: {' '.join(str(error).split()) or repr(error)}"):
+            temp_dir = _short_temp_dir()
+            stack.callback(shutil.rmtree, temp_dir, ignore_errors=True)
+            stack.callback(_kill_processes, temp_dir)  # `ray.shutdown` knows nothing of a start that failed
+            # Without a token of ours, Ray writes ~/.ray/auth_token.
+            private = {"RAY_TMPDIR": temp_dir, "RAY_AUTH_TOKEN": secrets.token_hex(32)}
+            ray = stack.enter_context(_session(EMBEDDED_SETTINGS | DRIVER_SETTINGS | private))
+            with ray_internals.confined():
+                ray.init(
+                    address="local",
+                    num_cpus=workers,
+                    num_gpus=0,
+                    resources={"TPU": 0},  # or it asks for TPU metadata
+                    include_dashboard=False,
+                    object_store_memory=OBJECT_STORE_BYTES_PER_WORKER * (1 + min(workers or 8, 8)),
+                    log_to_driver=False,
+                    logging_level=logging.ERROR,
+                )
+            _check_listeners(temp_dir)
+        if not ray_internals.has_tokens():
+            log.warning(
+                "Ray %s has no authentication, so other users of this machine can run code in it until the "
+                "job ends; Ray 2.52 and --engine inline are safe from that",
+                ray.__version__,
             )
         yield
 
 
-def _reread_settings() -> None:
-    """Ray reads some variables only when it is imported, which the caller may have done already."""
-    if constants := sys.modules.get("ray._private.ray_constants"):
-        importlib.reload(constants)
+@contextlib.contextmanager
+def _failing_as(message: Callable[[Exception], str]) -> Iterator[None]:
+    """Ray fails with every kind of exception, a bare one included."""
+    try:
+        yield
+    except ray_internals.UnconfinedRayError:
+        raise
+    except Exception as error:
+        cause: BaseException | None = error
+        while isinstance(cause, Exception):
+            cause = cause.__cause__
+        if cause:  # Ctrl-C, which Ray's compiled core wraps in a SystemError
+            raise cause from None
+        raise JobError(message(error)) from error
+
+
+@contextlib.contextmanager
+def _session(settings: Mapping[str, str | None]) -> Iterator[Any]:
+    """Gives Ray these settings. Afterwards it is shut down, and has no memory of them."""
+    import ray  # first, so that what it reads only once is the caller's, for the caller's own Ray
+
+    if not _has_left(SHUTDOWN_SECONDS):
+        raise JobError("this process is still waiting for its last Ray to answer; restart Python")
+    before = {name: os.environ.get(name) for name in settings}
+    try:
+        _set_environment(settings)
+        ray_internals.reread_environment()
+        yield ray
+    finally:
+        _set_environment(before)
+        _leave(ray)
+
+
+def _set_environment(settings: Mapping[str, str | None]) -> None:
+    for name, value in settings.items():
+        if value is None:
+            os.environ.pop(name, None)
+        else:
+            os.environ[name] = value
+
+
+def _leave(ray: Any) -> None:
+    """Shuts Ray down within seconds, whether or not its head answers."""
+    global _shutdown
+
+    def shut_down() -> None:
+        ray.shutdown()
+        ray_internals.reread_environment()
+
+    for goodbye in ray_internals.goodbyes():
+        _in_background(goodbye).join(GOODBYE_SECONDS / 2)
+    _shutdown = _in_background(shut_down)
+    if not _has_left(GOODBYE_SECONDS):
+        _in_background(ray_internals.hang_up)
+    if not _has_left(SHUTDOWN_SECONDS):
+        atexit.unregister(ray.shutdown)  # or Python would wait for it on exit
+
+
+def _has_left(seconds: float) -> bool:
+    if _shutdown:
+        _shutdown.join(seconds)
+    return not (_shutdown and _shutdown.is_alive())
+
+
+def _in_background(call: Callable[[], None]) -> threading.Thread:
+    def quietly() -> None:
+        with contextlib.suppress(Exception):  # the job's outcome matters, and this does not change it
+            call()
+
+    (thread := threading.Thread(target=quietly, name="gridmill-leave", daemon=True)).start()
+    return thread
+
+
+def _processes(temp_dir: str) -> set[Any]:
+    """The embedded Ray's processes: those with a flag that names its folder, and their descendants."""
+    import psutil
+
+    found = set()
+    for process in psutil.process_iter(["cmdline"]):
+        if any(f"={temp_dir}/" in argument for argument in process.info["cmdline"] or ()):
+            with contextlib.suppress(psutil.Error):
+                found |= {process, *process.children(recursive=True)}
+    return found
+
+
+def _check_listeners(temp_dir: str) -> None:
+    """Catches a future Ray that ignores our settings."""
+    import psutil
+
+    for process in _processes(temp_dir):
+        with contextlib.suppress(psutil.Error):
+            for port in process.net_connections("tcp"):
+                host = ipaddress.ip_address(port.laddr.ip.removeprefix("::ffff:"))
+                if port.status == psutil.CONN_LISTEN and not host.is_loopback:
+                    raise ray_internals.unconfined(f"its {process.name()} listens on {host}")
+
+
+def _kill_processes(temp_dir: str) -> None:
+    import psutil
+
+    processes = _processes(temp_dir)
+    for process in processes:
+        with contextlib.suppress(psutil.Error):
+            process.kill()
+    psutil.wait_procs(processes, GOODBYE_SECONDS)
+    _has_left(SHUTDOWN_SECONDS)  # a slow shutdown has nothing more to wait for
 
 
 def _short_temp_dir() -> str:
