@@ -73,6 +73,14 @@ def test_the_advised_number_of_mines_works(size, monkeypatch):
     assert len(gridmill.generate("minesweeper", n=3, size=size, mines=advised)) == 3
 
 
+def test_no_number_of_mines_is_promised_for_a_grade():
+    assert (
+        boards(size="255x255", mines=30_000, difficulty="easy")
+        .advice(1)
+        .endswith("lower --mines, or drop --difficulty")
+    )
+
+
 def test_a_narrow_board_is_advised_to_widen():
     with pytest.raises(gridmill.JobError, match="lower `mines`, or widen `size`"):
         gridmill.generate("minesweeper", n=1, size="2x255", mines=127)

@@ -28,7 +28,7 @@ POSITION_PLAY = "medium"  # positions come from play at this level, so many stil
 # they get a limit. It is out of reach on small boards, where luck does clear such a density.
 HOPELESS_DENSITY = 1 / 3
 HOPELESS_TICKS = 10_000_000_000
-WORKABLE_DENSITY = 1 / 4  # repairs reach it on any board whose sides are at least WORKABLE_SIDE
+WORKABLE_DENSITY = 1 / 4  # repairs reach it if any grade will do, and no side is below WORKABLE_SIDE
 WORKABLE_SIDE = 9
 
 
@@ -118,7 +118,7 @@ class MinesweeperGenerator(Minefield, Generator):
         remedies, workable = ["lower --mines"], int(WORKABLE_DENSITY * self._cells())
         if min(self.size) < WORKABLE_SIDE:
             remedies.append("widen --size")
-        elif self.mines > workable and not self.uniform:
+        elif self.mines > workable and not (self.uniform or self.difficulty):
             remedies = [f"lower --mines to {workable}"]
         if self.uniform:
             remedies.append("drop --uniform")
