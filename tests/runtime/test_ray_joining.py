@@ -233,12 +233,13 @@ def test_a_port_that_stays_silent_is_given_up(quiet):
 def test_a_silent_head_can_be_left(way, head, quiet):
     """While the head is stopped, leaving can only end by not waiting for it."""
     script = """
-import psutil
+import psutil, ray
 from gridmill.runtime import ray_session
-ray_session.SHUTDOWN_SECONDS = 60
+ray_session.SHUTDOWN_SECONDS = 30
 with ray_session.connected_ray(sys.argv[1]):
-    # The raylet stands for the driver's own node.
-    stopped = [p for p in psutil.Process(int(sys.argv[2])).children(recursive=True) if p.name() != "raylet"]
+    assert ray.get(ray.remote(lambda: 7).remote()) == 7
+    children = [p for p in psutil.Process(int(sys.argv[2])).children(True) if p.status() != "zombie"]
+    stopped = [p for p in children if p.name() == "gcs_server" or "--mode=" in " ".join(p.cmdline())]
     for process in stopped:
         process.suspend()
 try:
