@@ -1,83 +1,28 @@
-"""Datasets on S3, with the real client and moto's mock server on loopback."""
+"""Datasets and files on S3."""
 
+import io
 import itertools
 import json
-import logging
+import os
+import pickle
 import threading
 import time
-import uuid
+import tracemalloc
 
 import pyarrow.parquet as pq
 import pytest
-from moto.server import DomainDispatcherApplication, create_backend_app
-from werkzeug.serving import make_server
+from werkzeug.wrappers import Response
 
 import gridmill
-from gridmill.store import lease, s3
+from gridmill.store import bucket, s3
 from gridmill.store.location import folder_at
 from tests.processes import started
+from tests.store.s3_servers import KEY, SECRET, is_change, refusal
 from tests.support import Crash, command, wait_until
 
-KEY, SECRET = "AKIATESTONLYKEY", "a-secret-for-tests"
 JOB = {"family": "sudoku", "n": 120, "box": "2x2", "dedupe": "exact"}
 ENDLESS = ["generate", "sudoku", "-n", "100000000", "--engine", "inline"]
-
-
-class Server:
-    """A mock S3 that keeps its buckets when stopped. `refuses` can return an error to answer with."""
-
-    def __init__(self):
-        self.moto, self.port, self.refuses = DomainDispatcherApplication(create_backend_app), 0, lambda: None
-        self.start()
-
-    def __call__(self, environ, start_response):
-        if not (error := self.refuses()):
-            return self.moto(environ, start_response)
-        environ["wsgi.input"].read(int(environ.get("CONTENT_LENGTH") or 0))
-        start_response(error[0], [("Content-Type", "application/xml")])
-        return [f"<Error><Code>{error[1]}</Code><Message>{KEY} {SECRET}</Message></Error>".encode()]
-
-    def start(self):
-        self.server = make_server("127.0.0.1", self.port, self, threaded=True)
-        self.port = self.server.server_port
-        threading.Thread(target=self.server.serve_forever, args=[0.01], daemon=True).start()
-
-    def stop(self):
-        self.server.shutdown()
-        self.server.server_close()
-
-
-@pytest.fixture
-def server(monkeypatch):
-    logging.getLogger("werkzeug").setLevel(logging.ERROR)
-    server = Server()
-    variables = {
-        "AWS_EC2_METADATA_DISABLED": "true",
-        "AWS_ACCESS_KEY_ID": KEY,
-        "AWS_SECRET_ACCESS_KEY": SECRET,
-        "AWS_REGION": "us-east-1",
-        "AWS_ENDPOINT_URL": f"http://127.0.0.1:{server.port}",
-    }
-    for name, value in variables.items():
-        monkeypatch.setenv(name, value)
-    for name in ("AWS_ENDPOINT_URL_S3", "AWS_SESSION_TOKEN", "AWS_PROFILE"):
-        monkeypatch.delenv(name, raising=False)
-    monkeypatch.setattr(s3, "FIRST_PAUSE_SECONDS", 0.001)
-    yield server
-    server.stop()
-
-
-@pytest.fixture
-def boto(server):
-    import boto3
-
-    return boto3.session.Session().client("s3")
-
-
-@pytest.fixture
-def out(boto):
-    boto.create_bucket(Bucket=(bucket := uuid.uuid4().hex))
-    return f"s3://{bucket}/some sets/one"
+SMALLEST_PART = 5 << 20
 
 
 @pytest.fixture(scope="module")
@@ -85,66 +30,67 @@ def expected():
     return gridmill.generate(**JOB).to_arrow()
 
 
-def objects(boto, out):
-    """The bucket's objects, read with boto3 instead of gridmill."""
-    bucket = out.split("/")[2]
-    keys = [entry["Key"] for entry in boto.list_objects_v2(Bucket=bucket).get("Contents", [])]
-    return {key: boto.get_object(Bucket=bucket, Key=key)["Body"].read() for key in keys if key[-1] != "/"}
+@pytest.fixture
+def large(monkeypatch):
+    """Bytes that take three parts."""
+    monkeypatch.setattr(s3, "PART_BYTES", SMALLEST_PART)
+    return bytes(range(251)) * (2 * SMALLEST_PART // 250)
 
 
-def test_a_dataset_is_filtered_and_exported_straight_from_s3(out, expected, tmp_path):
-    part = gridmill.generate(**JOB, out=out).filter(clues=4)
+def test_a_dataset_is_filtered_and_exported_straight_from_s3(place, expected, tmp_path):
+    part = gridmill.generate(**JOB, out=place.uri).filter(clues=4)
     wanted = [row["puzzle"] for row in expected.to_pylist() if row["clues"] == 4]
-    assert gridmill.export(part, tmp_path / "d.txt") == gridmill.info(out)["histograms"]["clues"]["4"] > 0
+    assert (
+        gridmill.export(part, tmp_path / "d.txt") == gridmill.info(place.uri)["histograms"]["clues"]["4"] > 0
+    )
     assert (tmp_path / "d.txt").read_text().split() == wanted
 
 
-def test_a_dataset_is_written_read_and_left_alone(out, boto, expected, tiny_units):
+def test_a_dataset_is_written_read_and_left_alone(any_place, expected, tiny_units):
     tiny_units()
+    out = any_place.uri
     made = gridmill.generate(**JOB, out=out + "/")
     assert made.to_arrow() == gridmill.open(out).to_arrow() == expected
     assert (made.path, made[77]) == (out, expected.to_pylist()[77])
     assert pq.read_table(out.replace(" ", "%20") + "/data") == expected
-    stored = objects(boto, out)
-    names = [file["path"] for file in made.manifest["files"]] + [
-        "README.md",
-        "manifest.json",
-        "units.parquet",
-    ]
-    assert sorted(stored) == sorted(f"some sets/one/{name}" for name in names)
+    stored = any_place.objects()
+    names = [file["path"] for file in made.manifest["files"]]
+    assert list(stored) == ["README.md", *names, "manifest.json", "units.parquet"]
     assert not any(secret.encode() in data for data in stored.values() for secret in (KEY, SECRET))
     assert gridmill.solve("sudoku", out).to_arrow()["solution"] == expected["solution"]
     gridmill.generate(**JOB, out=out)
-    assert objects(boto, out) == stored
+    assert any_place.objects() == stored
     assert len(gridmill.generate("sudoku", n=3, out=out, overwrite=True)) == 3
 
 
-def test_a_split_dataset_is_verified_and_compared_on_s3(out, boto):
+def test_a_split_dataset_is_verified_and_compared_on_s3(any_place):
+    out = any_place.uri
     made = gridmill.generate("crossword", n=6, pattern=".../.../...", split="train=0.5,test=0.5", out=out)
     assert gridmill.verify(out).checked == len(gridmill.overlap("crossword", out, made)) == 6
-    boto.put_object(Bucket=out.split("/")[2], Key="some sets/one/data/test-00000.parquet", Body=b"PAR1")
+    any_place.put("data/test-00000.parquet", b"PAR1")
     assert {fault.file for fault in gridmill.verify(out).faults} == {"data/test-00000.parquet"}
 
 
-def test_a_prefix_that_is_not_ours_is_refused(out, boto):
-    boto.put_object(Bucket=out.split("/")[2], Key="some sets/one/notes.txt", Body=b"mine")
+def test_a_prefix_that_is_not_ours_is_refused(place):
+    place.put("notes.txt", b"mine")
     with pytest.raises(gridmill.UsageError, match=r"such as notes\.txt"):
-        gridmill.generate(**JOB, out=out, overwrite=True)
-    assert objects(boto, out) == {"some sets/one/notes.txt": b"mine"}
+        gridmill.generate(**JOB, out=place.uri, overwrite=True)
+    assert place.objects() == {"notes.txt": b"mine"}
 
 
-def test_a_crash_at_any_step_is_resumed(out, crash_at, monkeypatch):
+def test_a_crash_at_any_step_is_resumed(place, memory, crash_at, monkeypatch):
     monkeypatch.setattr("gridmill.runtime.worker.INLINE_BYTES", 0)
     expected = gridmill.enumerate("sudoku", "." * 16).to_arrow()
     for step in itertools.count():
         crash_at(step)
+        out = f"{place.uri}{step}"
         try:
-            gridmill.enumerate("sudoku", "." * 16, out=f"{out}{step}")
+            gridmill.enumerate("sudoku", "." * 16, out=out)
             break
         except Crash:
             crash_at(None)
-        assert gridmill.enumerate("sudoku", "." * 16, out=f"{out}{step}").to_arrow() == expected
-        assert folder_at(f"{out}{step}").names() == [
+        assert gridmill.enumerate("sudoku", "." * 16, out=out).to_arrow() == expected
+        assert folder_at(out).names() == [
             "README.md",
             "data",
             "manifest.json",
@@ -154,72 +100,280 @@ def test_a_crash_at_any_step_is_resumed(out, crash_at, monkeypatch):
     assert step > 10
 
 
-def test_temporary_errors_are_retried(server, out, expected):
+def test_temporary_errors_are_retried(server, place, expected):
     turns = itertools.count()
-    server.refuses = lambda: next(turns) % 11 == 0 and ("503 Slow Down", "SlowDown")
-    assert gridmill.generate(**JOB, out=out).to_arrow() == expected
+    server.intercept = lambda _: next(turns) % 11 == 0 and refusal(503, "SlowDown")
+    assert gridmill.generate(**JOB, out=place.uri).to_arrow() == expected
+
+
+def test_a_copy_that_fails_after_its_status_was_sent_is_retried(server, place):
+    place.put("a", b"rows")
+    failures = [refusal(200, "InternalError")]
+    server.intercept = lambda request: request.method == "PUT" and failures and failures.pop()
+    folder_at(place.uri).move("a", "b")
+    assert (place.objects(), failures) == ({"b": b"rows"}, [])
 
 
 def test_a_server_that_goes_away_stops_the_run_and_the_rerun_waits_out_its_lease(
-    server, out, expected, tiny_units, monkeypatch
+    server, place, expected, tiny_units, skip_time, monkeypatch
 ):
-    monkeypatch.setattr(s3, "RETRY_SECONDS", 0.3)
-    monkeypatch.setattr(lease, "LEASE_SECONDS", 1.0)
+    monkeypatch.setattr(bucket, "RETRY_SECONDS", 0.3)
     tiny_units()
-    turns = itertools.count()
-    server.refuses = lambda: next(turns) == 40 and server.stop()
-    with pytest.raises(gridmill.JobError, match="once it answers, the same command resumes"):
-        gridmill.generate(**JOB, out=out)
-    server.start()
-    assert any(name.startswith("lock") for name in folder_at(out).names(".run"))
-    assert gridmill.info(out)["done"] > 0
-    resumed = gridmill.generate(**JOB, out=out)
+    commits = itertools.count(1)
+    server.intercept = lambda r: (
+        r.method == "PUT" and "/journal/" in r.path and next(commits) == 3 and server.stop()
+    )
+    try:
+        with pytest.raises(gridmill.JobError, match="once it answers, the same command resumes"):
+            gridmill.generate(**JOB, out=place.uri)
+    finally:
+        server.start()
+    assert gridmill.info(place.uri)["done"] > 0
+    resumed = gridmill.generate(**JOB, out=place.uri)
+    assert server.ahead == 15
     assert resumed.manifest["run"]["units_resumed"] > 0
     assert resumed.to_arrow() == expected
 
 
-def test_a_running_driver_locks_out_a_second_and_ctrl_c_does_not_wait_for_the_server(server, out):
-    with started(*ENDLESS, "-o", out) as driver:
-        wait_until(lambda: folder_at(out).names(".run/journal"))
+def test_a_running_driver_locks_out_a_second_and_ctrl_c_does_not_wait_for_the_server(server, place):
+    with started(*ENDLESS, "-o", place.uri) as driver:
+        wait_until(lambda: folder_at(place.uri).names(".run/journal"))
         with pytest.raises(gridmill.UsageError, match="another gridmill is writing"):
-            gridmill.generate("sudoku", n=100_000_000, out=out)
+            gridmill.generate("sudoku", n=100_000_000, out=place.uri)
         answered = threading.Event()
-        server.refuses = lambda: answered.wait(60) and None
+        server.intercept = lambda _: answered.wait(60) and refusal(503, "SlowDown")
         time.sleep(0.5)
         driver.terminate()
         assert driver.wait(20) == 143  # before any request could time out
         answered.set()
 
 
-def test_a_driver_that_has_lost_its_lease_stops_writing(out, monkeypatch):
-    monkeypatch.setattr(lease, "LEASE_SECONDS", 0.2)
-    folder, other = folder_at(out), folder_at(out)
-    with folder.locked():
-        other.write(".run/lock-of-another-driver", b"0")
-        wait_until(lambda: folder._lease.is_lost)
-        for change, *arguments in [
-            (folder.write, "a", b""),
-            (folder.move, "a", "b"),
-            (folder.delete, ".run"),
-        ]:
-            with pytest.raises(gridmill.JobError, match="taken over"):
-                change(*arguments)
-
-
-def test_ray_workers_write_to_s3(out):
-    done = command("generate", "sudoku", "-n", 30_000, "--engine", "ray", "-o", out, "--json")
+def test_ray_workers_write_to_s3(any_place):
+    done = command("generate", "sudoku", "-n", 30_000, "--engine", "ray", "-o", any_place.uri, "--json")
     assert json.loads(done.stdout)["rows"] == 30_000
-    assert gridmill.open(out).to_arrow() == gridmill.generate("sudoku", n=30_000).to_arrow()
+    assert gridmill.open(any_place.uri).to_arrow() == gridmill.generate("sudoku", n=30_000).to_arrow()
 
 
-def test_errors_give_the_cause_and_hide_credentials(server, out):
-    with pytest.raises(gridmill.GridmillError, match="NO_SUCH_BUCKET"):
-        gridmill.generate(**JOB, out="s3://no-such-bucket/x")
-    with pytest.raises(gridmill.UsageError, match="there is no folder"):
-        gridmill.open(out)
-    server.refuses = lambda: ("403 Forbidden", "AccessDenied")
-    for location in (out, f"s3://{KEY}:{SECRET}@bucket/x", f"gs://{KEY}:{SECRET}@bucket/x"):
-        with pytest.raises(gridmill.GridmillError, match=r"AWS_|cannot use gs") as caught:
-            gridmill.generate(**JOB, out=location)
+def test_a_worker_needs_no_variables_and_sends_no_chunked_checksums(server, place, large, monkeypatch):
+    def like_google(request):
+        text = str(request.headers).lower()
+        is_modern = any(
+            word in text for word in ("aws-chunked", "streaming-", "x-amz-checksum", "sdk-checksum")
+        )
+        return is_modern and refusal(403, "SignatureDoesNotMatch")
+
+    monkeypatch.setenv("AWS_REGION", "auto")
+    pickled = pickle.dumps(folder_at(place.uri))
+    for name in ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_REGION"):
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("AWS_ENDPOINT_URL", "http://127.0.0.1:9")
+    monkeypatch.setenv("AWS_REQUEST_CHECKSUM_CALCULATION", "when_supported")
+    server.intercept, server.requests = like_google, []
+    folder = pickle.loads(pickled)
+    folder.write("small", b"rows")
+    folder.write_from("large", io.BytesIO(large))
+    assert folder.read("small") + folder.read("large") == b"rows" + large
+    assert all("Content-MD5" in request.headers for request in server.requests if request.method == "PUT")
+    assert all(f"{KEY}/" in request.headers["Authorization"] for request in server.requests)
+
+
+def test_names_ranges_and_markers(any_place):
+    folder, name = folder_at(any_place.uri), "data/a+b é&%20.txt"
+    any_place.put("data/", b"")
+    with folder.locked():
+        for other in (name, "data.txt", "empty"):
+            folder.write(other, b"012" * (other != "empty"), b"345" * (other != "empty"))
+        assert folder.listing("data") == {name.removeprefix("data/"): 6}
+        assert [folder.read(name, *span) for span in [(), (2,), (2, 2), (4, 9), (6,), (1, 0)]] == [
+            b"012345", b"2345", b"23", b"45", b"", b"",
+        ]  # fmt: skip
+        assert (folder.read("empty"), folder.size("empty"), folder.size("absent")) == (b"", 0, None)
+        for attempt in (folder.read, folder.open):
+            with pytest.raises(FileNotFoundError):
+                attempt("absent")
+        for doomed in ("data", "absent", ".run"):
+            folder.delete(doomed)
+    assert folder.listing() == {"data.txt": 6, "empty": 0}
+
+
+def test_a_staged_file_is_deleted_in_one_request(server, place):
+    place.put(".run/parts/a", b"")
+    server.requests = []
+    folder_at(place.uri).delete(".run/parts/a")
+    assert [request.method for request in server.requests] == ["DELETE"]
+    assert not place.names()
+
+
+def test_a_folder_is_listed_and_deleted_across_pages(place, monkeypatch):
+    send = bucket.send
+    paged = lambda *args, **query: send(*args, **query | ({"MaxKeys": 3} if "Prefix" in query else {}))  # noqa: E731
+    monkeypatch.setattr(bucket, "send", paged)
+    for number in range(10):
+        place.put(f"data/{number}", b"")
+    folder = folder_at(place.uri)
+    assert folder.names("data") == list("0123456789")
+    folder.delete("data")
+    assert not place.names()
+
+
+def test_map_takes_items_only_as_fast_as_it_finishes_them(place):
+    folder, finished = folder_at(place.uri), []
+    everyone = threading.Barrier(s3.PARALLEL_REQUESTS, timeout=60)
+
+    def items(most):
+        for number in range(4 * s3.PARALLEL_REQUESTS):
+            assert number - len(finished) <= most
+            yield number
+
+    def work(number):
+        if number < everyone.parties:
+            everyone.wait()
+        finished.append(number)
+        return -number
+
+    assert folder.map(work, items(s3.PARALLEL_REQUESTS)) == [-number for number in sorted(finished)]
+    finished.clear()
+    folder.map(finished.append, items(2), item_bytes=s3.PARALLEL_BYTES // 2)
+
+
+def test_map_leaves_nothing_running_after_an_error(place):
+    begun, ended = [], []
+
+    def work(number):
+        begun.append(number)
+        time.sleep(0.05)
+        ended.append(number)
+        return 1 / number
+
+    with pytest.raises(ZeroDivisionError):
+        folder_at(place.uri).map(work, itertools.count())
+    assert sorted(begun) == sorted(ended)
+
+
+def test_a_large_file_is_written_and_moved_in_parts(any_place, large, monkeypatch):
+    monkeypatch.setattr(s3, "MAX_LEASED_BYTES", SMALLEST_PART)
+    folder = folder_at(any_place.uri)
+    with folder.locked():
+        folder.write(".run/parts/a", large)
+        folder.move(".run/parts/a", "a")
+    assert (any_place.objects(), any_place.uploads()) == ({"a": large}, [])
+
+
+def test_writing_a_file_takes_flat_memory(place, tmp_path, monkeypatch):
+    """The requests are dropped, as the mock would hold their bodies in this same process."""
+    monkeypatch.setattr(bucket, "send", lambda *_, **__: {"UploadId": "1", "ETag": "1"})
+    monkeypatch.setattr(s3, "PART_BYTES", 1 << 18)
+    with (tmp_path / "holes").open("w+b") as file:
+        os.truncate(file.name, 200 * s3.PART_BYTES)
+        folder = folder_at(place.uri)
+        folder.write("a", b"")  # loads what is loaded only once
+        tracemalloc.start()
+        folder.write_from("a", file)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+    assert peak < 12 * s3.PART_BYTES
+
+
+@pytest.mark.parametrize("failure", [(403, "AccessDenied"), (500, "InternalError")])
+@pytest.mark.parametrize("step", ["partNumber=2", "partNumber=3", "POST uploadId"])
+def test_an_upload_that_fails_half_way_leaves_the_older_file(
+    server, place, large, failure, step, monkeypatch
+):
+    monkeypatch.setattr(bucket, "RETRY_SECONDS", 0.01)
+    place.put("a", b"older")
+    server.intercept = lambda r: step in f"{r.method} {r.query_string.decode()}" and refusal(*failure)
+    with pytest.raises(gridmill.JobError, match=failure[1]):
+        folder_at(place.uri).write_from("a", io.BytesIO(large))
+    assert (place.objects(), place.uploads()) == ({"a": b"older"}, [])
+
+
+@pytest.mark.parametrize("error", [OSError, KeyboardInterrupt])
+def test_an_upload_whose_source_fails_is_aborted(any_place, large, error):
+    class Failing(io.BytesIO):
+        def read(self, size):
+            if self.tell():
+                raise error
+            return super().read(size)
+
+    with pytest.raises(error):
+        folder_at(any_place.uri).write_from("a", Failing(large))
+    assert (any_place.objects(), any_place.uploads()) == ({}, [])
+
+
+def test_an_upload_survives_a_lost_answer_to_its_last_request(server, place, large):
+    answers = iter([Response(status=502), refusal(404, "NoSuchUpload")])
+
+    def lose_the_answer(request):
+        if request.method != "POST" or "uploadId" not in request.args:
+            return None
+        if (answer := next(answers)).status_code == 502:
+            server.answer(request)
+        return answer
+
+    server.intercept = lose_the_answer
+    folder_at(place.uri).write_from("a", io.BytesIO(large))
+    assert place.objects() == {"a": large}
+
+
+@pytest.mark.parametrize(
+    ("answer", "advice"),
+    [
+        (refusal(400, "ExpiredToken"), "token has expired or is wrong; renew"),
+        (
+            refusal(301, "PermanentRedirect", x_amz_bucket_region="eu-west-3"),
+            "in the region eu-west-3; set AWS_",
+        ),
+        (refusal(301, "PermanentRedirect"), "in another region"),
+        (refusal(403, "AccessDenied"), "need s3:GetObject"),
+        (refusal(403, "InvalidAccessKeyId"), "check AWS_ACCESS_KEY_ID"),
+        (refusal(403, "SignatureDoesNotMatch"), "Other stores"),
+        (refusal(501, "NotImplemented"), "Other stores"),
+    ],
+)
+def test_a_lasting_refusal_fails_at_once_with_its_cause(server, place, answer, advice):
+    folder = folder_at(place.uri)
+    for attempt, requests in [(folder.read, 1), (folder.size, 2)]:
+        server.intercept, server.requests = lambda _: answer, []
+        with pytest.raises(gridmill.JobError, match=advice) as caught:
+            attempt("a")
+        assert len(server.requests) == requests
         assert KEY not in str(caught.value)
         assert SECRET not in str(caught.value)
+
+
+def test_without_a_region_the_buckets_own_is_found_and_sent_to_the_workers(server, place, monkeypatch):
+    monkeypatch.delenv("AWS_REGION")
+    elsewhere = refusal(301, "PermanentRedirect", x_amz_bucket_region="eu-west-3")
+    server.intercept = lambda request: "/eu-west-3/" not in request.headers["Authorization"] and elsewhere
+    folder = folder_at(place.uri)
+    assert folder.size("a") is None
+    server.requests = []
+    pickle.loads(pickle.dumps(folder)).write("a", b"")
+    assert len(server.requests) == 1
+
+
+def test_a_missing_right_to_delete_is_named_before_anything_is_written(server, place):
+    server.intercept = lambda request: request.method == "DELETE" and refusal(403, "AccessDenied")
+    server.requests = []
+    with pytest.raises(gridmill.JobError, match="need s3:DeleteObject"):
+        gridmill.generate(**JOB, out=place.uri)
+    assert [request.method for request in server.requests if is_change(request)] == ["DELETE"]
+
+
+def test_wrong_locations_and_variables_are_named(any_place, monkeypatch):
+    with pytest.raises(gridmill.GridmillError, match="NoSuchBucket"):
+        gridmill.generate(**JOB, out="s3://no-such-bucket/x")
+    with pytest.raises(gridmill.UsageError, match="there is no folder"):
+        gridmill.open(any_place.uri)
+    for location in (f"s3://{KEY}:{SECRET}@bucket/x", f"gs://{KEY}:{SECRET}@bucket/x", "s3://bucket/a/../b"):
+        with pytest.raises(gridmill.UsageError, match=r"AWS_|cannot use gs|without \. and") as caught:
+            gridmill.generate(**JOB, out=location)
+        assert SECRET not in str(caught.value)
+    monkeypatch.setenv("AWS_SESSION_TOKEN", "token")
+    for name, message in [
+        ("AWS_ACCESS_KEY_ID", "or neither"),
+        ("AWS_SECRET_ACCESS_KEY", "TOKEN is set without"),
+    ]:
+        monkeypatch.delenv(name)
+        with pytest.raises(gridmill.UsageError, match=message):
+            gridmill.open(any_place.uri)

@@ -25,7 +25,9 @@ Id = Annotated[
     int | None, typer.Option("--id", metavar="N", help="The id, or else the position, of the first row.")
 ]
 Count = Annotated[int, typer.Option("-n", metavar="N", help="How many rows to draw.")]
-Page = Annotated[str, typer.Option("-o", "--out", metavar="FILE", help="The page to write.")]
+Page = Annotated[
+    str, typer.Option("-o", "--out", metavar="FILE", help="The page to write. It may be on s3://.")
+]
 Title = Annotated[str | None, typer.Option("--title", metavar="TEXT", help="The page's heading.")]
 
 

@@ -11,7 +11,10 @@ FormatName = Literal["txt", "csv", "jsonl", "npz", "verl", "hrm", "pdf", "ipuz",
 
 class ExportOptions(Options):
     out: Annotated[str, BeforeValidator(as_path)] = option(
-        ..., "The file to write, or for hrm, ipuz and puz the folder.", "PATH", min_length=1
+        ...,
+        "The file to write, or for hrm, ipuz and puz the folder. It may be on s3://.",
+        "PATH",
+        min_length=1,
     )
     format: FormatName | None = option(
         None, "One of txt, csv, jsonl, npz, verl, hrm, pdf, ipuz, puz. By default, PATH's ending.", "NAME"
