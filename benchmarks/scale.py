@@ -12,7 +12,8 @@ from unittest import mock
 
 import pyarrow.parquet as pq
 from measure import Line, cost_of, gridmill, run_benchmarks
-from simulation import Replay, SimulatedExecutor, Split, recorded_splits, search
+from simulation.cluster import SimulatedExecutor
+from simulation.replay import Replay, Split, recorded_splits, search, simulate
 
 from gridmill import TimeLimitError, sudoku
 from gridmill.base.options import MIB
@@ -29,7 +30,7 @@ TREES = [
 ]
 # Nearly every cell is a mine, so at each of 221 levels the first branch holds nearly all the layouts.
 LOPSIDED = "/".join(["." * 15] * 15) + ":221"
-WORKERS, HOUR = 1000, 3600
+WORKERS, HOUR, ROWS = 10_000, 3600, 10**10
 RESUMED_UNITS = 100_000
 
 
@@ -76,13 +77,10 @@ def cluster(options: argparse.Namespace) -> Iterator[Line]:
     rate = _driver_rate(splits[:50])
     yield Line("units that the driver takes through Ray, per CPU second", rate, "", None, 0)
     ticks = int(WORKERS * HOUR / statistics.fmean(split.seconds_per_tick for split in splits))
-    with _temporary_site(durable=False) as site:
-        executor = SimulatedExecutor(site, WORKERS, lambda report: report["seconds"], 1 / rate)
-        count = search(Replay(ticks, splits), executor, site, clock=lambda: executor.now).statistics()[
-            "units"
-        ]
-    yield Line(f"simulated: % efficiency of {WORKERS:,} workers", 100 * executor.efficiency, "", None, 0)
-    yield Line("simulated: units that they finish in a second", count / executor.now, "", None, 0)
+    job = simulate(Replay(ticks, splits, ROWS), WORKERS, 1 / rate)
+    yield Line(f"simulated: % efficiency of {WORKERS:,} workers", 100 * job.efficiency, "", None, 0)
+    yield Line("simulated: units that they finish in a second", job.units / job.search_seconds, "", None, 0)
+    yield Line("simulated: seconds to write and publish the files", job.seal_seconds, "", None, 0)
 
 
 def _driver_rate(splits: list[Split]) -> float:
@@ -90,7 +88,7 @@ def _driver_rate(splits: list[Split]) -> float:
     with _temporary_site(durable=True) as site, contextlib.closing(RayExecutor(site, None, None)) as executor:
         executor.slots = lambda: 2 * WORKERS
         began = time.process_time()
-        count = search(Replay(4 * 10**13, splits), executor, site).statistics()["units"]
+        count = search(Replay(4 * 10**14, splits), executor, site)[0].statistics()["units"]
         return count / (time.process_time() - began)
 
 
@@ -100,7 +98,7 @@ def resume(options: argparse.Namespace) -> Iterator[Line]:
     with _temporary_site(durable=False) as site, mock.patch.object(budgets, "HUGE_TREE", 10**18):
         executor = SimulatedExecutor(site, 2, lambda report: report["seconds"], 0)
         with contextlib.suppress(TimeLimitError):
-            search(tree, executor, site, clock=lambda: executor.now, deadline=0.48 * RESUMED_UNITS)
+            search(tree, executor, site, clock=executor.clock, deadline=0.48 * RESUMED_UNITS)
         began = time.process_time()
         try:
             search(tree, SimulatedExecutor(site, 2, lambda _: 1, 0), site, deadline=0)

@@ -85,10 +85,10 @@ def test_no_rows_still_make_a_file_with_the_schema(job, tmp_path):
 
 
 def test_units_keep_their_journal_keys():
-    """A change to these keys makes every unfinished run start again."""
+    """A change to these keys makes every unfinished run start again, so it must raise UNITS_VERSION."""
     units = [Rows(0, 5, 1), Interval(3, (1, 2), None, 2, Effort(7, 9)), Span(0, 10, 20)]
     assert [unit.journal_key for unit in units] == [
         "59a6d4833007f3545dffb48167100b94",
-        "a3730ffcc1e911fc33ae86ef155db9b2",
+        "aea56ca5f9687d4964f806033f24258b",
         "ca6fb40cd7c06e501ae128f281248f39",
     ]

@@ -3,16 +3,16 @@
 import pytest
 
 import gridmill
-from benchmarks.simulation import Replay, SimulatedExecutor, recorded_splits, search
+from benchmarks.simulation.cluster import SimulatedExecutor
+from benchmarks.simulation.replay import Replay, recorded_splits, simulate
 from gridmill.jobs import budgets, runner
+from gridmill.jobs.search import enumeration
 from gridmill.runtime.progress import Progress
-from gridmill.runtime.worker import Site
-from gridmill.store.disk import DiskFolder
-from gridmill.store.journal import SEGMENTS
 from tests.support import known
 
 # Nearly every cell is a mine, so at each of 97 levels the first branch holds nearly all the layouts.
 LOPSIDED = "/".join(["." * 10] * 10) + ":97"
+TENNER = "........../........../..........:11,11,15,24,12,13,5,18,17,9"
 TOO_DEEP_TO_PROBE = "/".join(["." * 30] * 30) + ":898"
 
 
@@ -55,12 +55,28 @@ def test_progress_follows_the_work(monkeypatch):
     assert 0.5 < min(middle) <= max(middle) < 2
 
 
-def test_a_slow_driver_keeps_many_workers_busy(tmp_path, monkeypatch):
+def test_a_slow_driver_keeps_many_workers_busy(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(budgets, "FIRST_BUDGET", 1 << 19)
         splits = [s._replace(seconds_per_tick=1e-9) for s in recorded_splits("minesweeper", LOPSIDED)]
-    site = Site(DiskFolder(tmp_path, durable=False), 1 << 20)
-    site.folder.make(SEGMENTS)
-    executor = SimulatedExecutor(site, 40, lambda report: report["seconds"], 1 / 40)
-    search(Replay(40 * 900 * 10**9, splits), executor, site, clock=lambda: executor.now)
-    assert executor.efficiency > 0.9
+    assert simulate(Replay(40 * 900 * 10**9, splits, rows=10**6), 40, 1 / 40).efficiency > 0.9
+
+
+def test_ten_thousand_workers_are_busy_for_an_hour(monkeypatch):
+    """At a 250th of the size, with a driver that would take 2,000 units a second."""
+    splits = [s._replace(seconds_per_tick=2e-9) for s in recorded_splits("tenner", TENNER)]
+    monkeypatch.setattr(budgets, "MOST_UNITS", budgets.MOST_UNITS // 250)
+    assert simulate(Replay(40 * 1800 * 10**9, splits, rows=40_000_000), 40, 250 / 2000).efficiency > 0.95
+
+
+def test_a_unit_stops_once_it_has_listed_many_rows(monkeypatch):
+    boards = ["1.3..4..2......1", "." * 16, "1234341221434321", "1234341221434321", "." * 16] * 4
+    expected = gridmill.enumerate("sudoku", boards).to_arrow()
+    monkeypatch.setattr(enumeration, "MOST_BUFFERS", 2)
+    for rows in (1, 2, 48, 50):
+        monkeypatch.setattr(enumeration, "BUFFER_ROWS", rows)
+        dataset = gridmill.enumerate("sudoku", boards[: 5 if rows < 9 else None], engine="inline")
+        assert dataset.to_arrow() == expected[: len(expected) // (4 if rows < 9 else 1)]
+        assert (
+            max(unit["rows"] for unit in dataset.units().to_pylist() if unit["kind"] != "bundle") <= 3 * rows
+        )

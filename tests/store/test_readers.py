@@ -7,9 +7,11 @@ import sys
 from operator import itemgetter
 
 import duckdb
+import fastparquet
 import pandas
 import polars
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 import gridmill
@@ -47,6 +49,23 @@ def test_pandas_polars_and_duckdb(datasets):
         assert polars.read_parquet(data).to_dicts() == rows
         assert duckdb.read_parquet(f"{data}/*.parquet").fetchall() == [tuple(row.values()) for row in rows]
         assert pa.Table.from_pandas(pandas.read_parquet(data, dtype_backend="pyarrow")).to_pylist() == rows
+
+
+@pytest.mark.parametrize("small", [False, True])
+def test_fastparquet_reads_the_ids(small, tiny_units, tmp_path):
+    if small:
+        tiny_units()
+    puzzles = gridmill.generate("sudoku", n=300, box="2x3", out=tmp_path / "made")
+    gridmill.solve("sudoku", puzzles, out=tmp_path / "solved")
+    gridmill.enumerate("sudoku", puzzles, out=tmp_path / "listed")
+    files = list(tmp_path.rglob("*.parquet"))
+    assert len(files) >= 7
+    for file in files:
+        expected = pq.read_table(file)
+        with file.open("rb") as opened:
+            frame = fastparquet.ParquetFile(opened).to_pandas()
+        for name in {"id", "puzzle_id", "puzzle", "solution", "key", "nodes"} & {*expected.column_names}:
+            assert frame[name].tolist() == expected[name].to_pylist()
 
 
 def test_hugging_face_finds_the_splits(datasets, tmp_path):

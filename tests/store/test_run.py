@@ -39,8 +39,7 @@ def test_a_finished_dataset_is_left_alone(tmp_path):
     [
         ({"n": 121}, "n was 120, not 121"),
         ({"seed": 2}, "seed was 0, not 2"),
-        ({"max_nodes": 9}, "max_nodes was not set, not 9"),
-        ({"memory": "1GB"}, "memory was 512 MB, not 1 GB"),
+        ({"max_nodes": 9}, "max_nodes was not set, not 9"),  # it changes which puzzles a seed gives
     ],
 )
 def test_another_recipe_is_refused_and_the_difference_is_named(unfinished, change, named):
@@ -52,6 +51,8 @@ def test_another_recipe_is_refused_and_the_difference_is_named(unfinished, chang
             )
         assert contents(unfinished) == before
         generate(out=unfinished)
+    with pytest.raises(gridmill.UsageError, match=r"a dataset .*: memory was 512 MB, not 1 GB"):
+        generate(out=unfinished, memory="1GB")
 
 
 def test_an_option_that_the_command_leaves_out_is_named(tmp_path):

@@ -12,6 +12,8 @@ cdef class Arena:
     # Also serves as a mark: `release(mark)` frees every block taken since it was read.
     cdef readonly size_t used
     cdef readonly size_t high_water
+    # Whether more memory might have changed a result. A kernel that looks at `capacity` must set it itself.
+    cdef readonly bint ran_out
 
     cdef void* take(self, size_t size) noexcept nogil  # NULL if the arena is full
     cdef void* require(self, size_t size) except NULL nogil  # raises ArenaFullError if the arena is full

@@ -24,13 +24,15 @@ cdef class Arena:
             munmap(self.block, self.capacity)
 
     def reset(self):
-        """Free everything and forget the high-water mark. Nothing made from this arena may be used again."""
+        """Free everything and forget how much was used. Nothing made from this arena may be used again."""
         self.release(0)
         self.high_water = 0
+        self.ran_out = False
 
     cdef void* take(self, size_t size) noexcept nogil:
         cdef char* taken = self.block + self.used
         if size > self.capacity or footprint_of(size) > self.capacity - self.used:
+            self.ran_out = True
             return NULL
         self.used += footprint_of(size)
         self.high_water = max(self.high_water, self.used)
@@ -49,6 +51,7 @@ cdef class Arena:
 
     cdef bint extend(self, size_t size) noexcept nogil:
         if aligned(size) > self.capacity - self.used:
+            self.ran_out = True
             return False
         self.used -= GUARD_BYTES
         return self.take(size) != NULL

@@ -22,6 +22,7 @@ cdef class Problem:
     cdef int width  # bytes in a solution's text; buffers are sized by it
     cdef int64_t ticks  # work done so far; `start` and `commit` add about one for each nanosecond they take
     cdef public int64_t max_nodes  # the limit for a whole puzzle, in case `prepare` itself searches
+    cdef readonly int64_t most_nodes  # the most that such a search has used for any puzzle
     cdef bint keeps_path  # if set, a state is valid only until another is committed at its depth or shallower
     # For `count`, a solved state may stand for `weight * multiplier` solutions. Both are 1 unless set.
     cdef int64_t weight  # of the state that `choose` last found solved

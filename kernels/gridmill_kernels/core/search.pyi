@@ -2,6 +2,8 @@ from gridmill_kernels.core.arena import Arena
 
 class Problem:
     max_nodes: int
+    @property
+    def most_nodes(self) -> int: ...
 
 class Search:
     @property

@@ -22,7 +22,7 @@ cdef class Sweep:
     gives the rest of that puzzle.
     """
 
-    cdef Problem problem
+    cdef readonly Problem problem
     cdef Search search
     cdef Findings findings
     cdef Texts puzzles
@@ -74,6 +74,11 @@ cdef class Sweep:
                 if ending == OPEN:
                     break
                 self.finish_puzzle(ending)
+
+    def cut_short(self):
+        """End the budget here, so that the next `run` stops at the first place where it can."""
+        self.budget = max(self.problem.ticks - (self.puzzle_deadline - self.budget), 1)
+        self.puzzle_deadline = self.problem.ticks
 
     @property
     def ticks(self):

@@ -71,7 +71,9 @@ cdef inline bint init_filler(Filler* filler, Network* network, const void* root,
     cdef int cell
     for cell in range(network.grid.length):
         frames += is_open(root, cell)
-    frames = min(frames, arena.capacity // 2 // network.state_size)
+    cdef size_t most_frames = arena.capacity // 2 // network.state_size
+    arena.ran_out |= frames > most_frames
+    frames = min(frames, most_frames)
     filler.network, filler.root = network, root
     filler.states = <char*>arena.take(frames * network.state_size)
     if filler.states == NULL:

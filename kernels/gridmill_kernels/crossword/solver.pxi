@@ -53,9 +53,9 @@ cdef int fill_one(
 
     cdef int64_t max_ticks = SMALL_GRID_TICKS if is_walkable(network, root) else LARGE_GRID_TICKS
     cdef Ending ending = <Ending>find_fills(&filler, stream_of(0, 0), BEST_SCORE, 2, max_nodes, max_ticks)
+    findings.nodes_of[index] = filler.nodes
     if ending == OPEN and filler.nodes < max_nodes:
         return OPEN
-    findings.nodes_of[index] = filler.nodes
     if ending == OPEN or ending == GAVE_UP:
         return GAVE_UP
     findings.solutions_of[index] = filler.found

@@ -77,6 +77,7 @@ cdef class MinesweeperProblem(Problem):
         self.counter.ticks = 0
         cdef int outcome = self.counter.count(&self.board)
         self.ticks += self.counter.ticks
+        self.most_nodes = max(self.most_nodes, self.counter.nodes)
         self.diagram = &self.counter.diagram if outcome == COUNTED else NULL
         self.state_size = sizeof(Walk) + self.shape.words * sizeof(uint64_t)
         self.max_depth = 0

@@ -73,6 +73,7 @@ cdef class CountingProblem(Problem):
         cdef int64_t terms = count_terms(ensure_built(&splits), &reduction, STACKS)
         cdef int axis = STACKS if terms <= count_terms(&splits, &reduction, BANDS) else BANDS
         self.bands = new_counter(&splits, &reduction, axis, &pool)
+        arena.ran_out |= self.bands == NULL
         if self.bands == NULL or arena.take(pool.used) == NULL:
             return False
         self.multiplier = reduction.multiplier

@@ -150,9 +150,8 @@ cdef class LaneSolver:
         self.ticks += SOLVE_PUZZLE_TICKS + SOLVE_NODE_TICKS * self.lanes.nodes[lane]
         if ending == Ending.OPEN:
             self.findings.forget_solutions(index)
-        else:
-            self.findings.ending_of[index] = ending
-            self.findings.nodes_of[index] = self.lanes.nodes[lane]
+        self.findings.ending_of[index] = ending
+        self.findings.nodes_of[index] = self.lanes.nodes[lane]
         self.refill(lane)
 
 

@@ -126,7 +126,7 @@ def overlap(family: str, a: Input, b: Input, **options: object) -> Dataset:
 
 def run(recipe: StrPath, **options: object) -> Dataset:
     """Run the job in a TOML file. Options given here replace the file's."""
-    return run_request(read_recipe(recipe, options)).dataset
+    return run_request(read_recipe(recipe, options))
 
 
 def open(path: StrPath) -> Dataset:
@@ -171,4 +171,4 @@ def verify(dataset: StrPath | Dataset, **options: object) -> Verification:
 
 
 def _run(job: str, family: str, /, **options: object) -> Dataset:
-    return run_request(Request.of(job, family, options)).dataset
+    return run_request(Request.of(job, family, options))

@@ -22,7 +22,7 @@ def generate(
     family: str, n: int, *, memory: int | str = 536870912, seed: int = 0,
     dedupe: Literal["symmetry", "exact", "none"] = "symmetry", split: str | Mapping[str, float] | None = None,
     difficulty: str | Sequence[str] | Mapping[str, float] | None = None, exclude: Input = (),
-    encoding: str | None = None, box: str | tuple[int, int] = "3x3",
+    encoding: str | None = None, force: bool = False, box: str | tuple[int, int] = "3x3",
     clues: int | str | range | tuple[int, int] | None = None,
     symmetry: Literal["none", "rotate180", "rotate90", "mirror", "diagonal"] = "none", unique: bool = True,
     max_nodes: int | None = None, rate: bool = False, trace: bool = False,

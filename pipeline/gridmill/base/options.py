@@ -167,6 +167,10 @@ class JobOptions(Options):
         512 * MIB, "Search memory for each worker, such as 512MB or 2GB.", "SIZE"
     )
 
+    def limits(self) -> dict[str, int]:
+        """The options that only bound a search. A run may be resumed with other values of these."""
+        return {"memory": self.memory}
+
 
 class RunOptions(Options):
     """Where and how a job runs. None of these can change a row."""

@@ -1,5 +1,6 @@
 """The commands that run a job: one for each job, and `run` for a recipe."""
 
+import contextlib
 import json
 from collections.abc import Iterable
 from typing import Any
@@ -15,7 +16,7 @@ from gridmill.jobs.job import Job
 from gridmill.jobs.recipe import read_recipe
 from gridmill.jobs.registry import JOBS, jobs_of
 from gridmill.jobs.request import Request
-from gridmill.jobs.runner import run_request
+from gridmill.jobs.runner import outcome_of
 from gridmill.puzzle.family import Family
 
 INPUT_HELP = "Files or folders of puzzles, a dataset, - for standard input, or one puzzle."
@@ -56,13 +57,14 @@ def add_run(app: typer.Typer, families: Iterable[Family[Any]]) -> None:
 
 def _run_and_print(request: Request, as_json: bool) -> None:
     printer = Printer(request, as_json=as_json)
-    try:
-        outcome = run_request(request, printer.take if printer.streams else None)
-    except BaseException as error:
-        if as_json and isinstance(error, TimeLimitError):
-            print(json.dumps({"finished": False, "rows": error.standing["made"], **error.standing}))
-        if request.run.out is not None:
-            without = " without --overwrite" if request.run.overwrite else ""
-            error.add_note(f"run the same command{without} to resume")
-        raise
-    printer.finish(outcome)
+    with contextlib.ExitStack() as stack:
+        try:
+            outcome = stack.enter_context(outcome_of(request, printer.take if printer.streams else None))
+        except BaseException as error:
+            if as_json and isinstance(error, TimeLimitError):
+                print(json.dumps({"finished": False, "rows": error.standing["made"], **error.standing}))
+            if request.run.out is not None:
+                without = " without --overwrite" if request.run.overwrite else ""
+                error.add_note(f"run the same command{without} to resume")
+            raise
+        printer.finish(outcome)

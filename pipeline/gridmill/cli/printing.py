@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gridmill.base import columns
+from gridmill.base.errors import JobError
 from gridmill.base.quantities import duration, plural, rate, size_of
 from gridmill.base.wording import inert
 from gridmill.jobs.job import InputOptions
@@ -17,7 +18,7 @@ from gridmill.jobs.runner import Outcome
 from gridmill.reports.info import headline_of, load_line, status_line
 from gridmill.reports.show import BOARD_COLUMNS, draw_row
 from gridmill.store.dataset import Dataset
-from gridmill.store.manifest import kept_columns
+from gridmill.store.manifest import kept_columns, reading_totals
 
 MOST_DRAWN = 12
 PRINTED_ROWS = 4096  # in one batch
@@ -36,6 +37,14 @@ class Printer:
         self.streams = request.run.out is None and not as_json and not sys.stdout.isatty()
 
     def take(self, batch: pa.RecordBatch, puzzles: int | None) -> None:
+        try:
+            self._print_batch(batch, puzzles)
+        except BrokenPipeError:
+            raise
+        except OSError as error:  # the job would take it for an error of its own folder
+            raise JobError(f"cannot write to standard output: {error.strerror}") from None
+
+    def _print_batch(self, batch: pa.RecordBatch, puzzles: int | None) -> None:
         if self._printer:
             self._streamed = True
             if "puzzle" in batch.schema.names:  # an invalid one is the user's own text
@@ -53,14 +62,14 @@ class Printer:
         if self._as_json:
             _print_json(self._request, outcome)
         elif self._request.run.out is not None:
-            print(_summary(outcome))
+            print(_summary(outcome, is_kept=True))
             print(f"load it with: {load_line(self._request.run.out)}")
         else:
             if not self._streamed:
                 self._print_rows(outcome.dataset)
             sys.stdout.flush()
             # Plain lines may be going down a pipe to another job, which has no use for the summary.
-            print(_summary(outcome), file=sys.stdout if self._printer else sys.stderr)
+            print(_summary(outcome, is_kept=False), file=sys.stdout if self._printer else sys.stderr)
 
     def _print_rows(self, dataset: Dataset) -> None:
         puzzles = dataset.manifest["totals"].get("puzzles")
@@ -99,13 +108,13 @@ def _print_lines(fields: list[pa.Array]) -> None:
     sys.stdout.buffer.flush()
 
 
-def _summary(outcome: Outcome) -> str:
+def _summary(outcome: Outcome, *, is_kept: bool) -> str:
     dataset = outcome.dataset
     totals = dataset.manifest["totals"]
     result = headline_of(dataset) or (f"puzzles: {status_line(dataset)}" if totals["status"] else "")
     if "gave_up" in totals["status"]:
         result += "; a higher --max-nodes or --memory may settle those that gave up"
-    rows = plural(len(dataset), "row") + (f" ({size_of(totals['bytes'])})" if dataset.path else "")
+    rows = plural(len(dataset), "row") + (f" ({size_of(totals['bytes'])})" if is_kept else "")
     if outcome.already_done:
         return f"{result}\n{rows}, finished already; nothing was changed".lstrip()
     return f"{result}\n{rows} in {duration(outcome.seconds)}, {rate(len(dataset) / outcome.seconds)}".lstrip()
@@ -114,9 +123,11 @@ def _summary(outcome: Outcome) -> str:
 def _print_json(request: Request, outcome: Outcome) -> None:
     """Prints one object. Without -o it also has the rows, as `results`, which are streamed."""
     dataset = outcome.dataset
+    with reading_totals(dataset.path):
+        extras = request.job.json_extras(dataset.manifest["totals"])
     summary = {
         **dataset.manifest["totals"],
-        **request.job.json_extras(dataset.manifest["totals"]),
+        **extras,
         "seconds": round(outcome.seconds, 3),
         "job": request.job.name,
         "family": request.family.name,

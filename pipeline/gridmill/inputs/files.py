@@ -13,6 +13,7 @@ from typing import IO
 from gridmill.base.decoding import text_blocks
 from gridmill.base.errors import UsageError
 from gridmill.base.quantities import size_of
+from gridmill.base.temporary import using_temporary_folder
 from gridmill.base.unpacking import BLOCK_BYTES, HEAD_BYTES, Opened, opened
 from gridmill.inputs import arrays, arrow_tables, delimited, json_text, workbooks
 from gridmill.inputs.batches import Batch, Reading
@@ -66,7 +67,7 @@ def _credited(batches: Iterable[Batch], reading: Reading) -> Iterator[Batch]:
 @contextlib.contextmanager
 def _copied(chunks: Iterable[bytes], reading: Reading) -> Iterator[Path]:
     """A temporary file, for a format that cannot be read from start to end."""
-    with tempfile.NamedTemporaryFile() as copy:
+    with using_temporary_folder("a copy of the input"), tempfile.NamedTemporaryFile() as copy:
         copy.writelines(reading.meter.bytes_of(chunks))
         copy.flush()
         yield Path(copy.name)

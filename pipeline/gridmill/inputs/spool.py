@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 from gridmill.base import columns
 from gridmill.base.columns import Mask
 from gridmill.base.errors import UsageError
+from gridmill.base.temporary import using_temporary_folder
 from gridmill.inputs.batches import Batch
 from gridmill.inputs.options import ReadingOptions
 from gridmill.inputs.sources import batches_of
@@ -201,8 +202,14 @@ def spooled(
 ) -> Iterator[Spool]:
     """Reads all of an INPUT. A malformed puzzle is a `UsageError`, unless `skip_invalid` is set."""
     options = options or ReadingOptions()
-    with TemporaryFile() as index, TemporaryFile() as data, TemporaryFile() as kept:
-        spool = Spool(index, data, KeptSpool(kept, options.keep) if options.keep else None)
-        for batch in batches_of(source, reader, options, codes):
-            spool.append(batch)
+    with contextlib.ExitStack() as stack:
+        # If a write fails, closing the file fails too, so that must also happen inside the first block.
+        with using_temporary_folder("the input"), contextlib.ExitStack() as opened:
+            index, data, kept = files = [opened.enter_context(TemporaryFile()) for _ in range(3)]
+            spool = Spool(index, data, KeptSpool(kept, options.keep) if options.keep else None)
+            for batch in batches_of(source, reader, options, codes):
+                spool.append(batch)
+            for file in files:
+                file.flush()
+            stack.push(opened.pop_all())
         yield spool

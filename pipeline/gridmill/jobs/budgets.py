@@ -3,7 +3,9 @@
 Work is counted in ticks, which the kernels count themselves, so budgets are the same on every machine.
 """
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
 
 from gridmill.runtime.scheduler import Unit
 
@@ -12,19 +14,26 @@ SECOND = 10**9  # ticks, roughly
 # the budget. The first budget is small, so that a cluster fills quickly.
 FIRST_BUDGET = 1 << 25  # about 30 ms
 LAST_GENERATION = 5  # about a second
-# A tree that takes hours may get a thousand workers, and one driver must keep up with them. So the budget
-# keeps doubling in a tree that has this many budgets of work left.
-HUGE_TREE = 256
-LAST_HUGE_GENERATION = 7
+# A tree that takes hours may get thousands of workers, and one driver must keep up with them. So units are
+# longer while much of the tree is left. They shorten towards its end, so that all workers finish together.
+HUGE_TREE = 256  # budgets of the last generation
+HUGE_GENERATION, HIGHEST_GENERATION = 7, 10
+MOST_UNITS = 1 << 19  # beyond HUGE_GENERATION, a budget is about the work that is left divided by this
+# Long units would fill a cluster slowly, so short ones split an interval until it is about this size.
+LONG_UNITS_EACH = 32
 
 
 def budget_of(generation: int) -> int:
     return FIRST_BUDGET << generation
 
 
-def next_generation(generation: int, ticks_left: float = 0) -> int:
-    is_huge = generation > LAST_GENERATION or ticks_left > HUGE_TREE * budget_of(LAST_GENERATION)
-    return min(generation + 1, LAST_HUGE_GENERATION if is_huge else LAST_GENERATION)
+def next_generation(generation: int, ticks: float = 0, ticks_after: float = 0) -> int:
+    """The generation of a unit's child, from estimates of its work and of all later work in its tree."""
+    last, left = LAST_GENERATION, ticks + ticks_after
+    if left > HUGE_TREE * budget_of(last):
+        longer = range(HUGE_GENERATION + 1, HIGHEST_GENERATION + 1)
+        last = HUGE_GENERATION + sum(left > MOST_UNITS * budget_of(each) for each in longer)
+    return min(generation + 1, LAST_GENERATION if ticks > LONG_UNITS_EACH * budget_of(last) else last)
 
 
 @dataclass(frozen=True)
@@ -43,6 +52,10 @@ class Rows(Unit):
     @property
     def interval(self) -> str:
         return f"rows {self.first} to {self.end}"
+
+    def divided(self, report: Mapping[str, Any]) -> list["Rows"]:
+        reached = self.first + report["done"] + ("part" in report)
+        return [replace(self, end=reached), *halves_of(self, reached)] if reached < self.end else []
 
 
 def halves_of(unit: Rows, first: int) -> list[Rows]:

@@ -14,7 +14,7 @@ from gridmill.inputs.spool import Spool
 from gridmill.jobs.checks import Checks, F, J
 from gridmill.puzzle.family import Family
 from gridmill.runtime.scheduler import Scheduler
-from gridmill.store.pieces import Encoded, Piece
+from gridmill.store.pieces import Piece
 
 
 class InputOptions(ReadingOptions, JobOptions):
@@ -46,7 +46,7 @@ class Result(NamedTuple):
     totals: dict[str, Any]
     splits: list[str] | None = None
     """The split of each file, if there are splits."""
-    puzzles: Encoded | None = None
+    puzzles: Piece | None = None
     """A table of the input's puzzles, if the rows do not hold them."""
 
 
@@ -81,7 +81,7 @@ class Job(Generic[J, F]):
     """Makes INPUT optional: given the user's, which may be None, it returns the one to use."""
     pick: Callable[[type[F], Mapping[str, object]], tuple[J, F]] | None = None
     """Divides the given values between the job's options and the family's, where both declare one name."""
-    preflight: Callable[[Family[Any], J, F, Spool, int], None] | None = None
+    preflight: Callable[[Family[Any], J, F, Spool | None, int], None] | None = None
     """Refuses an impossible request before any work. Its last argument is the free space, in bytes."""
     printer: Callable[[F, pa.RecordBatch], str] | None = None
     """Prints rows in place of `printed`, unless the family has a printer for this job."""

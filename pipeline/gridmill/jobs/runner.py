@@ -5,14 +5,15 @@ import os
 import platform
 import tempfile
 import time
-from collections.abc import Callable
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import NamedTuple, cast
 
 import pyarrow as pa
 
 from gridmill.base.errors import JobError, LostWorkError, UnmetRequestError, UsageError, log
+from gridmill.base.temporary import using_temporary_folder
 from gridmill.base.version import VERSION
 from gridmill.families import glossary_of, plug_in_modules
 from gridmill.inputs.spool import Spool, spooled
@@ -23,6 +24,7 @@ from gridmill.runtime.engines import executor_for
 from gridmill.runtime.progress import Progress
 from gridmill.runtime.scheduler import Scheduler
 from gridmill.runtime.worker import Site
+from gridmill.store.claim import Identity, claim
 from gridmill.store.dataset import Dataset
 from gridmill.store.disk import DiskFolder
 from gridmill.store.folder import MANIFEST, RUN, Folder
@@ -30,7 +32,7 @@ from gridmill.store.journal import Journal
 from gridmill.store.location import folder_at, is_uri
 from gridmill.store.manifest import Manifest, Recipe, own_columns
 from gridmill.store.pieces import Piece, read_batches
-from gridmill.store.run import Identity, Run, claim
+from gridmill.store.run import Run
 from gridmill_kernels import cpu
 
 REPAIRS = 4  # how often a job restarts after finding damaged work
@@ -47,7 +49,15 @@ Watcher = Callable[[pa.RecordBatch, int], None]
 """Is given a search job's rows, in order, while it runs, and the number of puzzles in its input."""
 
 
-def run_request(request: Request, watcher: Watcher | None = None) -> Outcome:
+def run_request(request: Request) -> Dataset:
+    """Runs a job. Without -o, its rows are returned in memory."""
+    with outcome_of(request) as outcome:
+        return outcome.dataset if request.run.out else outcome.dataset._in_memory()
+
+
+@contextmanager
+def outcome_of(request: Request, watcher: Watcher | None = None) -> Iterator[Outcome]:
+    """Runs a job. Without -o, its dataset is in a temporary folder until the block ends."""
     began, out = time.monotonic(), request.run.out
     with ExitStack() as stack:
         if out is None:
@@ -58,11 +68,12 @@ def run_request(request: Request, watcher: Watcher | None = None) -> Outcome:
             for source in request.sources():
                 _refuse_own_input(source, folder)
         try:
-            runner = _Runner(request, stack, watcher, began)
-            runner.preflight(folder)
-            run = stack.enter_context(claim(folder, runner.identity, overwrite=request.run.overwrite))
-            already_done = run.finished is not None
-            manifest = run.finished or runner.work(run)
+            with nullcontext() if out else using_temporary_folder("the rows of a job without -o"):
+                runner = _Runner(request, stack, watcher, began)
+                runner.preflight(folder)
+                with claim(folder, runner.identity, overwrite=request.run.overwrite) as run:
+                    already_done = run.finished is not None
+                    manifest = run.finished or runner.work(run)
         except BrokenPipeError:
             raise
         except OSError as error:
@@ -70,13 +81,12 @@ def run_request(request: Request, watcher: Watcher | None = None) -> Outcome:
             without = " without --overwrite" if request.run.overwrite else ""
             advice = f"; fix that, and the same command{without} resumes" if out else ""
             raise JobError(f"cannot use {place}: {error.strerror or error}{advice}") from None
-        dataset = Dataset(folder, manifest, glossary_of, in_memory=out is None)
-    return Outcome(dataset, time.monotonic() - began, already_done)
+        yield Outcome(Dataset(folder, manifest, glossary_of), time.monotonic() - began, already_done)
 
 
 def run_quietly(job: str, family: str, **options: object) -> Dataset:
     """Runs a small job in this process, with no progress bar."""
-    return run_request(Request.of(job, family, {"engine": "inline", "progress": False, **options})).dataset
+    return run_request(Request.of(job, family, {"engine": "inline", "progress": False, **options}))
 
 
 def _refuse_own_input(source: object, folder: Folder) -> None:
@@ -111,12 +121,12 @@ class _Runner:
         if self._spool and not request.input_is_default:
             recipe["input"] = self._spool.identity()
         search_version = f"{UNITS_VERSION}.{family.search_version}"
-        self.identity = Identity(recipe, search_version, request.default_options())
+        self.identity = Identity(recipe, search_version, request.default_options(), options.limits())
 
     def preflight(self, folder: Folder) -> None:
         """A resumed run is not checked again: it passed once, and has since used some of the space."""
         request, check = self._request, self._request.job.preflight
-        if check and self._spool and (request.run.overwrite or not {MANIFEST, RUN} & set(folder.names())):
+        if check and (request.run.overwrite or not {MANIFEST, RUN} & set(folder.names())):
             check(request.family, request.options, request.family_options, self._spool, folder.free_bytes())
 
     def work(self, run: Run) -> Manifest:
@@ -133,7 +143,7 @@ class _Runner:
             redo: set[object] = set()
             repairs = 0
             while repairs <= (REPAIRS if site.shared else 0):
-                journal = Journal(run.folder, redo)
+                journal = Journal(run.folder, request.options.limits(), redo)
                 journal.drop_orphans()
                 scheduler = Scheduler(executor, site, journal, progress, deadline)
                 try:

@@ -39,7 +39,8 @@ class Tuned(Generic[T]):
     """A search tree to use in place of the family's `problem`."""
     batch: Callable[[T, Findings, Arena, Limits], int] | None = None
     """Solves many easy puzzles before the search driver runs, and returns how many fitted in the budget.
-    It may leave some of those to the driver, but which ones must depend only on the puzzle.
+    It may leave some of those to the driver, but which ones must depend only on the puzzle. It records the
+    nodes that it spent on those too.
     """
     answer: Callable[[T, Findings, Arena, Limits], Columns] | None = None
     """Replaces the search driver. It answers as many puzzles as the budget allows (at least one), and

@@ -12,7 +12,7 @@ from gridmill.reports.histograms import Histogram
 from gridmill.reports.survey import Survey
 from gridmill.store.dataset import Dataset
 from gridmill.store.folder import DATA
-from gridmill.store.manifest import Recipe
+from gridmill.store.manifest import Recipe, reading_totals
 
 TERMINAL_BARS = 12
 BAR_WIDTH = 32
@@ -41,7 +41,8 @@ def status_line(dataset: Dataset) -> str:
 def headline_of(dataset: Dataset) -> str:
     """The job's one-line summary of its totals; empty if the job has none."""
     headline = JOBS[dataset.manifest["recipe"]["job"]].headline
-    return inert(headline(dataset.manifest["totals"]), keep="\n") if headline else ""
+    with reading_totals(dataset.path):
+        return inert(headline(dataset.manifest["totals"]), keep="\n") if headline else ""
 
 
 def recipe_facts(recipe: Recipe) -> dict[str, str]:

@@ -7,11 +7,11 @@ from typing import Any
 from gridmill.base.quantities import amount, duration, plural, rate
 from gridmill.families import as_dataset
 from gridmill.reports.info import aligned, facts_of, recipe_facts
+from gridmill.store.claim import unfinished_run_in
 from gridmill.store.dataset import Dataset
 from gridmill.store.folder import MANIFEST
 from gridmill.store.journal import last_progress
 from gridmill.store.location import folder_at
-from gridmill.store.run import unfinished_run_in
 
 NO_PROGRESS = {"done": 0, "pending": 1, "share": 0.0, "made": 0}
 NO_TIMES = {"rate": None, "seconds_left": None, "seconds": 0}
@@ -21,7 +21,7 @@ def standing_at(location: str | os.PathLike[str]) -> dict[str, Any] | None:
     """The progress of the folder's unfinished run, or None. It only reads, so the run may be active."""
     folder = folder_at(location)
     run = unfinished_run_in(folder) if folder.size(MANIFEST) is None else None
-    if not run or "recipe" not in run:
+    if not run:
         return None
     last: dict[str, Any] = {**NO_PROGRESS, **NO_TIMES, **last_progress(folder)}
     return {"finished": False, "path": str(folder), "rows": last["made"], **last, "recipe": run["recipe"]}

@@ -19,7 +19,7 @@ from gridmill.runtime.executor import Executor, InlineExecutor
 from gridmill.runtime.progress import Progress
 from gridmill.runtime.worker import NoReport, Output, Site, Task, Workspace
 from gridmill.store.journal import Journal, Record, Report
-from gridmill.store.pieces import Piece, read_bytes
+from gridmill.store.pieces import Piece, check
 from gridmill.store.unit_log import UnitLog
 
 COMMIT_SECONDS = 1.0
@@ -47,6 +47,13 @@ class Unit(ABC):
     @property
     def inputs(self) -> Iterable[Piece]:
         """The rows of earlier units that its task reads."""
+        return ()
+
+    def divided(self, report: Any) -> Sequence[Any]:
+        """Units to take its place when the earlier run that gave this report cannot be used.
+
+        They should include that run's children, which a second run might not arrive at. With none, it reruns.
+        """
         return ()
 
     @property
@@ -186,7 +193,7 @@ class Scheduler:
         # The journal keeps one record for each unit, so one that ran twice would run again on every resume.
         fresh = [unit for unit in dict.fromkeys(units) if unit not in self._mapped]
         if self._journal.lost:
-            to_run = (unit for unit in fresh if not self._journal.peek(unit.journal_key))
+            to_run = (unit for unit in fresh if not self._journal.usable(unit.journal_key))
             self.require(piece for unit in to_run for piece in unit.inputs)
         unneeded = set(frees)
         readers = Counter(piece for unit in fresh for piece in unit.inputs if piece in unneeded)
@@ -268,6 +275,8 @@ class Scheduler:
                 backlog.add(self._account_for(stage, unit, record))
                 self._resumed += 1
                 self.progress.forget_rate()
+            elif (stale := self._journal.outdated(key)) and (parts := unit.divided(stale.report)):
+                backlog.add(parts)
             elif task := stage.task(unit):
                 executor.submit(key, task)
                 in_flight[key] = unit
@@ -298,7 +307,7 @@ class DamageReport(TypedDict):
 
 def _check_piece(piece: Piece, workspace: Workspace) -> Output[DamageReport]:
     try:
-        read_bytes(workspace.folder, piece)
+        check(workspace.folder, piece)
     except DamagedWorkError:
         return Output({"is_damaged": True})
     return Output({"is_damaged": False})

@@ -8,9 +8,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypedDict
 
-from gridmill.base.errors import JobError, UnmetRequestError
+from gridmill.base.errors import JobError
+from gridmill.base.options import LARGEST
 from gridmill.store.folder import Folder
-from gridmill.store.journal import R_co, Report, Usage
+from gridmill.store.journal import R_co, Ranges, Report, Usage
 from gridmill.store.pieces import Encoded, Piece, stage
 from gridmill_kernels.core.arena import Arena, ArenaFullError
 
@@ -31,6 +32,8 @@ class NoReport(TypedDict):
 class Output(NamedTuple, Generic[R_co]):
     report: R_co
     rows: Encoded | None = None
+    holds_for: Ranges | None = None
+    """For the limits that the task was given. Its use of memory is measured for it."""
 
 
 Task = Callable[[Workspace], Output[R_co]]
@@ -65,14 +68,25 @@ class Site:
         started, began = time.time(), time.perf_counter()
         try:
             arena = pooled_arena(self.memory)
-            report, encoded = task(Workspace(self.folder, arena))
+            report, encoded, holds_for = task(Workspace(self.folder, arena))
         except ArenaFullError:
-            raise UnmetRequestError("the search does not fit in --memory; raise it") from None
+            raise JobError(f"the search does not fit in --memory; raise it{self._resuming}") from None
         except MemoryError as error:
             cause = f": {error}" if error.args else ""
-            raise JobError(f"a worker ran out of memory{cause}; lower --workers or --memory") from None
+            raise JobError(
+                f"a worker ran out of memory{cause}; lower --workers or --memory{self._resuming}"
+            ) from None
         rows: Piece | Encoded | None = encoded
         if encoded and self.shared and len(encoded.data) > INLINE_BYTES:
             rows = stage(self.folder, encoded)
         worker = f"{socket.gethostname()}:{os.getpid()}"
-        return Done(report, rows, Usage(worker, started, time.perf_counter() - began, arena.high_water))
+        least = min(2 * arena.high_water, self.memory)  # a kernel may restrict itself to half of the arena
+        memory = [self.memory, self.memory] if arena.ran_out else [least, LARGEST]
+        ranges = {"memory": memory, **(holds_for or {})}
+        return Done(
+            report, rows, Usage(worker, started, time.perf_counter() - began, arena.high_water, ranges)
+        )
+
+    @property
+    def _resuming(self) -> str:
+        return ", and the run resumes with its finished work" if self.shared else ""

@@ -24,7 +24,15 @@ from gridmill.store.encoding import Encoding, boards_in
 from gridmill.store.folder import DATA, MANIFEST, PUZZLES, RUN, UNITS, Folder
 from gridmill.store.glossary import Column, Glossary
 from gridmill.store.location import folder_at
-from gridmill.store.manifest import Manifest, find_damage, kept_columns, read_manifest, to_json
+from gridmill.store.manifest import (
+    HOW_TO_REMAKE,
+    DamagedManifestError,
+    Manifest,
+    find_damage,
+    kept_columns,
+    read_manifest,
+    to_json,
+)
 from gridmill.store.pieces import BATCH_ROWS
 
 if TYPE_CHECKING:
@@ -32,7 +40,6 @@ if TYPE_CHECKING:
     import polars
 
 SHOWN_ROWS, SHOWN_CHARACTERS = 10, 100  # in a notebook
-HOW_TO_REMAKE = "make it again, with its command and --overwrite"
 USUAL_SPLITS = ("train", "validation", "test")  # never a misspelling, even where a dataset lacks one
 GlossaryOf = Callable[[Manifest], Glossary]
 
@@ -48,24 +55,16 @@ class Dataset:
     path: Path | str | None
     """The dataset's folder, or its s3:// location; None if it lives in memory."""
 
-    def __init__(
-        self,
-        folder: Folder,
-        manifest: Manifest,
-        glossary_of: GlossaryOf | None = None,
-        *,
-        in_memory: bool = False,
-    ) -> None:
+    def __init__(self, folder: Folder, manifest: Manifest, glossary_of: GlossaryOf | None = None) -> None:
         self._glossary_of = glossary_of
         self.manifest = manifest
-        self.path = None if in_memory else folder.root
+        self.path = folder.root
         self._folder = folder
         self._files: list[dict[str, Any]] = manifest["files"]
         self._columns: list[str] = list(manifest["columns"])
         self._condition: pc.Expression | None = None
         self._matches: int | None = None
-        names = [file["path"] for file in self._files] + [UNITS] + [PUZZLES] * ("puzzles" in manifest)
-        self._in_memory = {name: folder.read(name) for name in names if in_memory}
+        self._contents: dict[str, bytes] = {}
 
     def __len__(self) -> int:
         if self._condition is None:
@@ -234,7 +233,12 @@ class Dataset:
 
     def _stored_schema(self) -> pa.Schema:
         with self._open(self.manifest["files"][0]["path"]) as file:
-            return file.schema_arrow
+            return self._as_listed(file).schema_arrow
+
+    def _as_listed(self, file: pq.ParquetFile) -> pq.ParquetFile:
+        if missing := self.manifest["columns"].keys() - {*file.schema_arrow.names}:
+            raise DamagedManifestError(f"{self.path}/{MANIFEST} is damaged: no file has `{min(missing)}`")
+        return file
 
     def _check_columns(self, columns: Sequence[str]) -> list[str]:
         if unknown := [name for name in columns if name not in self._columns]:
@@ -278,7 +282,7 @@ class Dataset:
                 position += entry["rows"]
                 continue
             with self._open(entry["path"]) as file:
-                for group in range(file.num_row_groups):
+                for group in range(self._as_listed(file).num_row_groups):
                     first, position = position, position + file.metadata.row_group(group).num_rows
                     if position > start and first < stop:
                         yield first, file.read_row_group(group, self._columns)
@@ -289,16 +293,23 @@ class Dataset:
             with self._reading(entry["path"]) as reader:
                 if self._condition is None:
                     file = pq.ParquetFile(reader, page_checksum_verification=True, pre_buffer=False)
-                    for group in range(file.num_row_groups):
+                    for group in range(self._as_listed(file).num_row_groups):
                         yield from file.iter_batches(batch_size, [group], columns)
                 else:
                     for table in _matching_rows(reader, self._condition, columns):
                         yield from filter(len, table.to_batches(batch_size))
 
+    def _in_memory(self) -> Self:
+        """A copy that no longer needs the folder."""
+        names = [file["path"] for file in self._files] + [UNITS] + [PUZZLES] * ("puzzles" in self.manifest)
+        loaded = copy.copy(self)
+        loaded.path, loaded._contents = None, {name: self._folder.read(name) for name in names}
+        return loaded
+
     def _spill(self, path: Path) -> Folder:
         """Writes an in-memory dataset to a folder, for `verify`."""
         (path / DATA).mkdir(parents=True)
-        for name, data in (self._in_memory | {MANIFEST: to_json(self.manifest)}).items():
+        for name, data in (self._contents | {MANIFEST: to_json(self.manifest)}).items():
             (path / name).write_bytes(data)
         return folder_at(path)
 
@@ -317,8 +328,8 @@ class Dataset:
             raise GridmillError(f"{name} of {self.path} is damaged: {reason}\n{HOW_TO_REMAKE}") from None
 
     def _reader_of(self, name: str) -> pa.NativeFile:
-        if self._in_memory:
-            return pa.BufferReader(self._in_memory[name])
+        if self._contents:
+            return pa.BufferReader(self._contents[name])
         return pa.OSFile(str(self.path / name)) if isinstance(self.path, Path) else self._folder.open(name)
 
 

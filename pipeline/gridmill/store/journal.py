@@ -19,7 +19,7 @@ import json
 import struct
 import uuid
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from gridmill.store.folder import RUN, Folder
@@ -36,6 +36,10 @@ Report = Mapping[str, object]
 R_co = TypeVar("R_co", bound=Report, covariant=True)
 
 
+Ranges = Mapping[str, Sequence[int]]
+"""For some limits, such as `memory`: the lowest and highest values that would give a unit the same result."""
+
+
 class Usage(NamedTuple):
     """Where and when a unit ran, how long it took, and its peak use of the arena in bytes."""
 
@@ -43,6 +47,10 @@ class Usage(NamedTuple):
     started: float
     seconds: float
     high_water: int
+    holds_for: Ranges
+
+    def holds(self, limits: Mapping[str, int]) -> bool:
+        return all(low <= limits[name] <= high for name, (low, high) in self.holds_for.items())
 
 
 class Record(NamedTuple, Generic[R_co]):
@@ -62,8 +70,11 @@ class Index(NamedTuple):
 
 
 class Journal:
-    def __init__(self, folder: Folder, redo: Collection[object] = ()) -> None:
-        self._folder, self._redo = folder, redo
+    def __init__(
+        self, folder: Folder, limits: Mapping[str, int] | None = None, redo: Collection[object] = ()
+    ) -> None:
+        """`limits` are this run's, which may differ from an earlier one's."""
+        self._folder, self._limits, self._redo = folder, limits, redo
         segments = _sizes_in(folder, SEGMENTS)
         self._earlier_files = segments | _sizes_in(folder, PARTS)
         self._number = max(map(_number_of, segments), default=0)
@@ -84,15 +95,26 @@ class Journal:
         """How much has been freed since the last commit."""
         self._start_segment()
 
-    def peek(self, key: str) -> Record[Any] | None:
-        """What an earlier run recorded for this unit, unless that is to be redone."""
+    def usable(self, key: str) -> Record[Any] | None:
+        """What an earlier run recorded for this unit, unless it must run again."""
+        record = self._earlier(key)
+        return record if record and record.rows not in self._redo and self._holds(record) else None
+
+    def outdated(self, key: str) -> Record[Any] | None:
+        """What an earlier run recorded for this unit, if the change of a limit may alter its result."""
+        record = self._earlier(key)
+        return record if record and not self._holds(record) else None
+
+    def _earlier(self, key: str) -> Record[Any] | None:
         line = self._earlier_lines.get(key)
-        record = Record.of(line) if line else None
-        return record if record and record.rows not in self._redo else None
+        return Record.of(line) if line else None
+
+    def _holds(self, record: Record[Any]) -> bool:
+        return self._limits is None or record.usage.holds(self._limits)
 
     def recall(self, key: str) -> Record[Any] | None:
-        """Like `peek`, but the record becomes part of this run, and is given only once."""
-        if record := self.peek(key):
+        """Like `usable`, but the record becomes part of this run, and is given only once."""
+        if record := self.usable(key):
             del self._earlier_lines[key]
             if record.rows:
                 (self.live if self.inherits(record.rows) else self.lost).add(record.rows)

@@ -1,22 +1,56 @@
 """manifest.json: what a finished dataset is, and how it was made."""
 
+import contextlib
 import json
-from collections.abc import Collection, Mapping
+import re
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from gridmill.base.errors import UsageError
 from gridmill.base.quantities import size_of
 from gridmill.base.wording import flag_of
-from gridmill.store.folder import DATA, MANIFEST, Folder
+from gridmill.store.folder import DATA, MANIFEST, MISSING, Folder
+from gridmill.store.ownership import PLAN, has_unit_log
 
 FORMAT = "gridmill"
 FORMAT_VERSION = 1
 HEADER = {"format": FORMAT, "format_version": FORMAT_VERSION}
-REQUIRED_KEYS = ("format_version", "recipe", "versions", "columns", "totals", "run", "files")
+OPENING = re.compile(rb'\s*{\s*"format":\s*"gridmill"')
+HOW_TO_REMAKE = "make it again, with its command and --overwrite"
+
+RECIPE_SHAPE = {
+    "job": str,
+    "family": str,
+    "options": dict,
+    "input?": {"rows": int},
+    "supply?": {"name": str, "entries": int, "sha256": str, "options": list},
+}
+FILE_SHAPE = {"path": str, "rows": int, "bytes": int, "sha256": str}
+SHAPE = {
+    "format": str,
+    "format_version": int,
+    "versions": {"gridmill": str},
+    "recipe": RECIPE_SHAPE,
+    "columns": dict,
+    "totals": {"rows": int, "bytes": int, "status": dict},
+    "run": {"seconds": int | float, "worker_seconds": int | float, "engine": str, "workers": int},
+    "files": [FILE_SHAPE],
+    "units": FILE_SHAPE,
+    "puzzles?": FILE_SHAPE,
+    "encoding?": {"symbols": str, "square": bool},
+}
 
 Manifest = dict[str, Any]
 Recipe = dict[str, Any]
 """What decides a dataset's rows: `job`, `family`, `options`, and hashes of `input` and `supply`."""
+
+
+class DamagedManifestError(UsageError):
+    """The folder is plainly a dataset, but its manifest cannot be used."""
+
+    def __init__(self, damage: str) -> None:
+        super().__init__(f"{damage}\n{HOW_TO_REMAKE}")
+        self.damage = damage
 
 
 def to_json(document: Mapping[str, Any]) -> bytes:
@@ -24,21 +58,60 @@ def to_json(document: Mapping[str, Any]) -> bytes:
 
 
 def read_manifest(folder: Folder) -> Manifest | None:
-    """The folder's manifest; None if it has none, or one that gridmill did not write."""
+    """The folder's manifest; None if the folder is no finished dataset of gridmill's."""
     try:
-        manifest = json.loads(folder.read(MANIFEST))
-    except (FileNotFoundError, NotADirectoryError, IsADirectoryError, ValueError):
+        text = folder.read(MANIFEST)
+        manifest = json.loads(text)
+    except (*MISSING, IsADirectoryError):
+        if has_unit_log(folder) and folder.size(PLAN) is None:
+            raise DamagedManifestError(f"{folder}/{MANIFEST} is missing") from None
         return None
-    if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
-        return None
-    if manifest.get("format_version", 0) > FORMAT_VERSION:
+    except ValueError:
+        manifest = None
+    is_ours = isinstance(manifest, dict) and manifest.get("format") == FORMAT
+    if is_ours and isinstance(version := manifest.get("format_version"), int) and version > FORMAT_VERSION:
         raise UsageError(
-            f"{folder} has format version {manifest['format_version']}, and this gridmill reads up to "
-            f"{FORMAT_VERSION}; upgrade gridmill"
+            f"{folder} has format version {version}, and this gridmill reads up to {FORMAT_VERSION}; "
+            "upgrade gridmill"
         )
-    if missing := [key for key in REQUIRED_KEYS if key not in manifest]:
-        raise UsageError(f"{folder}/{MANIFEST} is damaged: it has no {missing[0]}; delete the dataset")
-    return manifest
+    fault = fault_in(manifest, SHAPE) or (None if is_ours else f"its `format` is not {FORMAT}")
+    if not fault and "splits" in manifest["totals"]:
+        fault = fault_in(manifest, {"files": [{"split": str}]})
+    if fault and (is_ours or OPENING.match(text) or has_unit_log(folder)):
+        raise DamagedManifestError(f"{folder}/{MANIFEST} is damaged: {fault}")
+    return None if fault else dict(manifest)
+
+
+def fault_in(value: Any, shape: Any, path: str = "") -> str | None:
+    """What a JSON document lacks, or None.
+
+    A shape is a type, a list of one shape, or a dict of shapes, in which a key that ends in `?` is optional.
+    """
+    kind: Any = type(shape) if isinstance(shape, dict | list) else shape
+    if not isinstance(value, kind):
+        return f"it has no proper `{path.lstrip('.')}`" if path else "it is cut short, or is not JSON"
+    if isinstance(shape, dict):
+        due = {key.rstrip("?"): inner for key, inner in shape.items() if key[-1] != "?" or key[:-1] in value}
+        faults = (fault_in(value.get(key), inner, f"{path}.{key}") for key, inner in due.items())
+    elif isinstance(shape, list):
+        faults = (fault_in(item, shape[0], f"{path}[{index}]") for index, item in enumerate(value))
+    else:
+        return None
+    return next(filter(None, faults), None)
+
+
+@contextlib.contextmanager
+def reading_totals(folder: object) -> Iterator[None]:
+    """For a block that reads a job's own totals, which `SHAPE` does not cover."""
+    try:
+        yield
+    except KeyError as error:
+        raise DamagedManifestError(f"{folder}/{MANIFEST} is damaged: its `totals` lack {error}") from None
+
+
+def listed_files(manifest: Manifest) -> list[str]:
+    entries = (*manifest["files"], *manifest.values())
+    return [entry["path"] for entry in entries if isinstance(entry, dict) and "path" in entry]
 
 
 def find_damage(folder: Folder, manifest: Manifest) -> str | None:
@@ -86,7 +159,7 @@ def differences(old: Recipe, new: Recipe, defaults: Mapping[str, object]) -> lis
 
 def _show(name: str, recipe: Recipe, unset: str = "not set") -> str:
     value = recipe["options"].get(name)
-    if name == "memory":
+    if name == "memory" and isinstance(value, int):
         return size_of(value)
     if isinstance(value, bool):
         return "on" if value else "off"

@@ -6,18 +6,21 @@ A piece is a complete Parquet file. It is stored as a file of its own (a part), 
 import contextlib
 import hashlib
 import itertools
+import tempfile
 import uuid
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from gridmill.base.errors import DamagedWorkError
+from gridmill.base.temporary import using_temporary_folder
 from gridmill.store.folder import RUN, Folder
 
 PARTS = f"{RUN}/parts"
 ROW_GROUP_BYTES = 16 << 20  # before compression
+CHECKED_AT_ONCE = 16 << 20
 BATCH_ROWS = 1 << 16
 SAMPLE_ROWS, MAX_CATEGORIES, MAX_CATEGORY_BYTES = 64, 16, 32
 ASCENDING_COLUMNS = frozenset({"id", "puzzle_id"})
@@ -65,7 +68,13 @@ def encode(
     Ids take a few bits each when stored as differences, but fastparquet misreads that encoding. So it is
     only used for `staged` rows, which never become part of a dataset as they are.
     """
-    sink = pa.BufferOutputStream()
+    rows = _write(sink := pa.BufferOutputStream(), schema, batches, group_bytes, staged)
+    return Encoded(sink.getvalue().to_pybytes(), rows)
+
+
+def _write(
+    sink: Any, schema: pa.Schema, batches: Iterable[pa.RecordBatch], group_bytes: int, staged: bool
+) -> int:
     groups = grouped(filter(len, batches), lambda batch: batch.nbytes, group_bytes)
     first, rows = list(itertools.islice(groups, 1)), 0
     categorical = [name for name in schema.names if first and _is_categorical(first[0][0][name])]
@@ -85,7 +94,7 @@ def encode(
         for group in itertools.chain(first, groups):
             writer.write_table(pa.Table.from_batches(group, schema))
             rows += sum(map(len, group))
-    return Encoded(sink.getvalue().to_pybytes(), rows)
+    return rows
 
 
 def _is_categorical(column: pa.Array) -> bool:
@@ -110,21 +119,49 @@ def grouped(items: Iterable[T], size_of: Callable[[T], int], least: int) -> Iter
 
 def stage(folder: Folder, encoded: Encoded) -> Piece:
     """Write rows as a part. It only counts once the journal names it, so a task may safely run twice."""
-    piece = Piece.of(encoded, f"{PARTS}/{uuid.uuid4().hex}.parquet")
+    piece = Piece.of(encoded, _new_part())
     folder.write(piece.file, encoded.data)
     return piece
 
 
+def stage_batches(folder: Folder, schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> Piece:
+    """Write any number of rows as one part, in flat memory. Each batch becomes a row group."""
+    with tempfile.TemporaryFile() as file:
+        with using_temporary_folder("a table of the input"):
+            rows = _write(file, schema, batches, 0, False)
+        size = file.tell()
+        file.seek(0)
+        piece = Piece(_new_part(), 0, size, rows, hashlib.file_digest(file, "sha256").hexdigest())
+        folder.write_from(piece.file, file)
+    return piece
+
+
+def _new_part() -> str:
+    return f"{PARTS}/{uuid.uuid4().hex}.parquet"
+
+
 def read_bytes(folder: Folder, piece: Piece) -> bytes:
     """A piece's bytes, checked against its hash."""
-    try:
-        data = folder.read(piece.file, piece.offset, piece.size)
-    except FileNotFoundError:
-        data = b""
-    if hashlib.sha256(data).hexdigest() != piece.sha256:
+    return b"".join(_checked_chunks(folder, piece, piece.size))
+
+
+def check(folder: Folder, piece: Piece) -> None:
+    """Check a piece of any size against its hash."""
+    for _ in _checked_chunks(folder, piece, CHECKED_AT_ONCE):
+        pass
+
+
+def _checked_chunks(folder: Folder, piece: Piece, chunk_size: int) -> Iterator[bytes]:
+    digest = hashlib.sha256()
+    with contextlib.suppress(FileNotFoundError):
+        for start in range(0, piece.size, chunk_size):
+            yield (
+                chunk := folder.read(piece.file, piece.offset + start, min(chunk_size, piece.size - start))
+            )
+            digest.update(chunk)
+    if digest.hexdigest() != piece.sha256:
         folder.delete(piece.file)
         raise DamagedWorkError(f"{folder}/{piece.file} was damaged", [piece])
-    return data
 
 
 def open_piece(folder: Folder, piece: Piece) -> pq.ParquetFile:
@@ -141,7 +178,7 @@ def dipping_into(folder: Folder, piece: Piece) -> Iterator[pq.ParquetFile]:
         with folder.open(piece.file) as file:
             yield pq.ParquetFile(file, page_checksum_verification=True)
     except (OSError, pa.ArrowInvalid):
-        read_bytes(folder, piece)  # raises DamagedWorkError if the piece itself is the cause
+        check(folder, piece)  # raises DamagedWorkError if the piece itself is the cause
         raise
 
 

@@ -35,6 +35,7 @@ class GenerateOptions(JobOptions):
         (), "Leave out every puzzle that is equivalent to one in this input.", "INPUT", exclude=True
     )
     encoding: EncodingName = option(None, "The encoding of the text files to exclude.", "NAME", exclude=True)
+    force: bool = option(False, "Start even if the output clearly cannot fit.", exclude=True)
 
     @field_validator("split")
     @classmethod

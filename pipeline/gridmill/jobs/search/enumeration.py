@@ -1,5 +1,6 @@
 """`enumerate`: every solution of each puzzle, in depth-first order."""
 
+import itertools
 import math
 from collections.abc import Iterator
 from typing import Any, ClassVar
@@ -24,7 +25,8 @@ from gridmill.puzzle.family import Family
 from gridmill.puzzle.parts import Tuned
 from gridmill.puzzle.text import TextForm
 from gridmill.runtime.worker import pooled_arena
-from gridmill.store.pieces import ROW_GROUP_BYTES, Encoded, encode
+from gridmill.store.folder import Folder
+from gridmill.store.pieces import ROW_GROUP_BYTES, Piece, stage_batches
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.findings import Findings
 from gridmill_kernels.core.sweep import Sweep
@@ -32,6 +34,7 @@ from gridmill_kernels.core.texts import TextBuffer
 
 BUFFER_BYTES = ROW_GROUP_BYTES
 BUFFER_ROWS = 1 << 19
+MOST_BUFFERS = 128  # for one unit, whose rows are held in memory as Parquet
 PUZZLE_SCHEMA = pa.schema({"id": pa.int64(), "puzzle": pa.string()})
 MOST_ESTIMATED = 3
 SUSPECT_BYTES = 100  # with less free space than this for each solution, a puzzle gets a closer look
@@ -53,7 +56,7 @@ class Enumerate(Question):
         return pa.schema({"puzzle_id": pa.int64(), "solution": pa.string()})
 
     def run(self, sweep: Sweep, findings: Findings, first: int) -> Iterator[pa.RecordBatch]:
-        while True:
+        for filled in itertools.count(1):
             begun = sweep.done
             listed = findings.solutions[begun : begun + 1].sum()  # of a puzzle that filled the last buffer
             solutions = TextBuffer(BUFFER_ROWS, BUFFER_BYTES)
@@ -64,6 +67,8 @@ class Enumerate(Question):
             yield pa.record_batch([columns.from_numpy(owners), columns.from_texts(solutions)], self.schema())
             if not sweep.wants_room:
                 return
+            if filled == MOST_BUFFERS:
+                sweep.cut_short()
 
     def rows(self, settled: Settled) -> Iterator[pa.RecordBatch]:
         yield from ()
@@ -72,10 +77,11 @@ class Enumerate(Question):
 def enumerate_solutions(context: Context[EnumerateOptions, TextForm]) -> Result:
     family, options = context.family, context.options
     question = Enumerate(family, context.family_options, options.allowance(options.limit))
-    return search(context, question, count_solutions=True)._replace(puzzles=_puzzle_table(context.spool))
+    result = search(context, question, count_solutions=True)
+    return result._replace(puzzles=_puzzle_table(context.scheduler.site.folder, context.spool))
 
 
-def _puzzle_table(spool: Spool) -> Encoded:
+def _puzzle_table(folder: Folder, spool: Spool) -> Piece:
     """A table with the puzzle of each `puzzle_id`, which `verify` needs."""
 
     def batches() -> Iterator[pa.RecordBatch]:
@@ -83,15 +89,20 @@ def _puzzle_table(spool: Spool) -> Encoded:
             puzzles = columns.from_texts(spool.slice(first, end).texts())
             yield pa.record_batch([columns.from_numpy(np.arange(first, end)), puzzles], PUZZLE_SCHEMA)
 
-    return encode(PUZZLE_SCHEMA, batches(), group_bytes=0)
+    return stage_batches(folder, PUZZLE_SCHEMA, batches())
 
 
 def refuse_what_cannot_fit(
-    family: Family[Any], options: EnumerateOptions, own: TextForm, spool: Spool, room: int
+    family: Family[Any], options: EnumerateOptions, own: TextForm, spool: Spool | None, room: int
 ) -> None:
     """Probes the first puzzles for half a second, and refuses if one's solutions would fill the disk."""
     limit = options.limit or math.inf
-    if options.force or options.max_nodes is not None or not spool.rows or limit < room / SUSPECT_BYTES:
+    if (
+        options.force
+        or options.max_nodes is not None
+        or not (spool and spool.rows)
+        or limit < room / SUSPECT_BYTES
+    ):
         return
     estimator, arena = Estimator(family, own), pooled_arena(options.memory)
     puzzles = spool.slice(*spool.blocks[0]).texts()

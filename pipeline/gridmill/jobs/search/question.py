@@ -20,6 +20,7 @@ from gridmill.puzzle.family import Family
 from gridmill.puzzle.parts import Columns, Limits, Tuned
 from gridmill.puzzle.text import TextForm
 from gridmill.runtime.worker import Output, Workspace
+from gridmill.store.journal import Ranges
 from gridmill.store.pieces import Encoded, encode
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.findings import Ending, Findings
@@ -35,6 +36,9 @@ class SearchOptions(InputOptions):
     max_nodes: int | None = count_option(
         None, "Give up on a puzzle after this many nodes of its search tree.", ge=0
     )
+
+    def limits(self) -> dict[str, int]:
+        return super().limits() | {"max_nodes": self.allowance(None).nodes}
 
     def allowance(self, solutions: int | None) -> Effort:
         return Effort(solutions or LARGEST, LARGEST if self.max_nodes is None else self.max_nodes)
@@ -111,6 +115,8 @@ class Question(ABC):
 
     def search_rows(self, unit: Rows, puzzles: Puzzles, workspace: Workspace) -> Output[SearchReport]:
         findings, count, added = self.prepare(puzzles, workspace.arena, budget_of(unit.generation))
+        tuned_nodes = int(findings.nodes.max(initial=0))
+        findings.nodes[findings.endings == Ending.OPEN] = 0
         sweep = self._sweep(findings, workspace.arena, unit.generation, self.allowance, count)
         report = SearchReport()
 
@@ -128,15 +134,21 @@ class Question(ABC):
             settled = Settled(puzzles.head(done), statuses, solutions, nodes[:done], first_solutions, extra)
             yield from self.rows(settled)
 
-        return Output(report, self._encode(batches(), puzzles))
+        rows = self._encode(batches(), puzzles)
+        return Output(
+            report, rows, self._holds_for(sweep, findings, max(tuned_nodes, int(findings.nodes.max())))
+        )
 
     def search_interval(self, unit: Interval, puzzle: Puzzles, workspace: Workspace) -> Output[SearchReport]:
         findings = Findings(puzzle.texts())
-        sweep = self._sweep(findings, workspace.arena, unit.generation, unit.allowance, 1)
+        sweep = self._sweep(findings, workspace.arena, unit.generation, self.allowance.minus(unit.before), 1)
         sweep.narrow(unit.start, unit.stop)
         rows = self._encode(self.run(sweep, findings, unit.puzzle), puzzle)
         part = _part(sweep, findings, 0, findings.first_solutions())
-        return Output({"nodes": int(findings.nodes[0]), "part": part}, rows)
+        nodes = int(findings.nodes[0])
+        return Output(
+            {"nodes": nodes, "part": part}, rows, self._holds_for(sweep, findings, unit.before.nodes + nodes)
+        )
 
     def conclude(self, unit: Conclusion, puzzle: Puzzles, workspace: Workspace) -> Output[SearchReport]:
         found, nodes, multiplier = (np.array([n], np.int64) for n in (*unit.effort, unit.multiplier))
@@ -145,6 +157,12 @@ class Question(ABC):
         first_solutions, keys = Texts.of([unit.first_solution]), self._keys(puzzle, 0)
         rows = self.rows(Settled(puzzle, statuses, solutions, nodes, first_solutions, keys))
         return Output(_summary(unit.puzzle, statuses), self._encode(rows, puzzle))
+
+    def _holds_for(self, sweep: Sweep, findings: Findings, most_nodes: int) -> Ranges:
+        """The values of `max_nodes` under which a unit, whose longest search took so many, ends the same."""
+        limit, needed = self.allowance.nodes, max(most_nodes, sweep.problem.most_nodes) + 1
+        gave_up = (findings.endings == Ending.GAVE_UP).any()
+        return {"max_nodes": [limit, limit] if gave_up else [min(needed, limit), LARGEST]}
 
     def _keys(self, puzzles: Puzzles, budget: int) -> Columns:
         """The `key` column, if it is asked for, of as many puzzles as the budget allows."""

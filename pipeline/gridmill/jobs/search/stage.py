@@ -4,7 +4,7 @@ import heapq
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from gridmill.base.errors import JobError
@@ -14,8 +14,17 @@ from gridmill.jobs.job import Context, Result
 from gridmill.jobs.packing import pack_pieces
 from gridmill.jobs.search.question import NAMED_FAILURES, Question
 from gridmill.jobs.search.tree import Tree
-from gridmill.jobs.search.units import Conclusion, Interval, Order, PartReport, SearchReport, SearchUnit
-from gridmill.runtime.progress import SAMPLE_SECONDS, Progress
+from gridmill.jobs.search.units import (
+    NO_EFFORT,
+    Conclusion,
+    Interval,
+    Order,
+    PartReport,
+    SearchReport,
+    SearchUnit,
+)
+from gridmill.runtime.progress import SAMPLE_SECONDS
+from gridmill.runtime.scheduler import Scheduler
 from gridmill.runtime.worker import Task
 from gridmill.store.journal import Record
 from gridmill.store.pieces import Piece
@@ -24,7 +33,7 @@ from gridmill.store.pieces import Piece
 def search(context: Context[Any, Any], question: Question, *, count_solutions: bool) -> Result:
     """Answers the question for every input puzzle. The progress bar counts solutions, or else puzzles."""
     spool, scheduler = context.spool, context.scheduler
-    stage = SearchStage(question, spool, scheduler.progress, context.on_piece, count_solutions)
+    stage = SearchStage(question, spool, scheduler, context.on_piece, count_solutions)
     scheduler.run(stage)
     if stage.statuses.total() != spool.rows:
         raise JobError("the finished units do not cover the input: a gridmill bug")
@@ -41,19 +50,23 @@ class SearchStage:
         self,
         question: Question,
         spool: Spool,
-        progress: Progress,
+        scheduler: Scheduler,
         on_piece: Callable[[Piece], None],
         count_solutions: bool,
     ) -> None:
         self._question = question
         self._spool = spool
-        self._progress = progress
+        self._slice = lru_cache(maxsize=1)(spool.slice)  # a hard puzzle has millions of units
+        self._progress, self._free = scheduler.progress, scheduler.free
         self._count_solutions = count_solutions
         self._trees: dict[int, Tree] = {}
         self._puzzles_done = self._solutions = 0
         self._seconds = self._reported = 0.0
         self._on_piece = on_piece
-        self._unfinished = {first for first, _ in spool.blocks}  # the first puzzle of each open unit
+        self._frontier = 0  # every puzzle before it is finished
+        self._finished: dict[
+            int, int
+        ] = {}  # the later runs of finished puzzles: each one's end, by its first
         self._waiting: list[tuple[Order, Piece]] = []  # a heap of pieces that wait for earlier ones
         self.pieces: list[Piece] = []
         self.statuses: Counter[str] = Counter()
@@ -67,7 +80,7 @@ class SearchStage:
     def task(self, unit: SearchUnit) -> Task[SearchReport] | None:
         if isinstance(unit, Rows):
             return partial(self._question.search_rows, unit, self._spool.slice(unit.first, unit.end))
-        puzzle = self._spool.slice(unit.puzzle, unit.puzzle + 1)
+        puzzle = self._slice(unit.puzzle, unit.puzzle + 1)
         if isinstance(unit, Conclusion):
             return partial(self._question.conclude, unit, puzzle)
         return partial(self._question.search_interval, unit, puzzle) if unit.puzzle in self._trees else None
@@ -81,13 +94,14 @@ class SearchStage:
             self.unanswered = sorted(self.unanswered + record.report["unanswered"])[:NAMED_FAILURES]
             if record.rows:
                 heapq.heappush(self._waiting, (unit.order, record.rows))
-            self._unfinished.remove(unit.order[0])
+            if done := record.report.get("done", 1):
+                self._finished[unit.order[0]] = unit.order[0] + done
             if isinstance(unit, Rows):
                 children = self._after_rows(unit, record.report)
-        self._unfinished.update(child.order[0] for child in children)
         self._release_pieces()
         self._seconds += record.usage.seconds
-        if time.monotonic() - self._reported > SAMPLE_SECONDS or not self._unfinished:  # reporting is slow
+        # Reporting is slow.
+        if time.monotonic() - self._reported > SAMPLE_SECONDS or self._frontier == self._spool.rows:
             self._report_progress()
         return children
 
@@ -97,8 +111,8 @@ class SearchStage:
         first = unit.first + report["done"]
         children: list[SearchUnit] = []
         if "part" in report:
-            self._trees[first] = Tree(first, self._question.allowance)
-            whole = Interval(first, (), None, unit.generation, self._question.allowance)
+            self._trees[first] = Tree(first, self._question.allowance, self._free)
+            whole = Interval(first, (), None, unit.generation, NO_EFFORT)
             children += self._follow(whole, report["part"], None)  # its rows are among the unit's own
             first += 1
         return [*children, *halves_of(unit, first)]
@@ -106,6 +120,7 @@ class SearchStage:
     def _follow(self, interval: Interval, part: PartReport, rows: Piece | None) -> list[SearchUnit]:
         tree = self._trees.get(interval.puzzle)
         if tree is None:  # the puzzle reached its limit before this interval
+            self._free([rows] if rows else [])
             return []
         outcome = tree.add(interval, part, rows)
         for taken, piece in tree.drain():
@@ -119,8 +134,9 @@ class SearchStage:
 
     def _release_pieces(self) -> None:
         """Passes on each piece that no unfinished unit comes before. A tree gives its own pieces in order."""
-        first_unfinished = min(self._unfinished, default=self._spool.rows)
-        while self._waiting and self._waiting[0][0][0] <= first_unfinished:
+        while self._frontier in self._finished:
+            self._frontier = self._finished.pop(self._frontier)
+        while self._waiting and self._waiting[0][0][0] <= self._frontier:
             self.pieces.append(heapq.heappop(self._waiting)[1])
             self._on_piece(self.pieces[-1])
 

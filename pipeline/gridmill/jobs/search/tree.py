@@ -1,11 +1,11 @@
 """Puts the intervals of one puzzle back together, so that they give what one serial search would."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import replace
-from itertools import pairwise
 from typing import NamedTuple
 
 from gridmill.jobs.budgets import next_generation
-from gridmill.jobs.search.units import Conclusion, Effort, Interval, PartReport, Path
+from gridmill.jobs.search.units import NO_EFFORT, Conclusion, Effort, Interval, PartReport, Path
 from gridmill.store.pieces import Piece
 from gridmill_kernels.core.findings import Ending
 
@@ -29,14 +29,15 @@ class Tree:
     that crosses the puzzle's limit is run again with exactly what was left, and the later ones are dropped.
     """
 
-    def __init__(self, puzzle: int, allowance: Effort) -> None:
-        self._puzzle = puzzle
+    def __init__(self, puzzle: int, allowance: Effort, free: Callable[[Iterable[Piece]], None]) -> None:
+        """`free` is given the rows that turn out to lie beyond the limit."""
+        self._puzzle, self._free = puzzle, free
         self._allowance = allowance
         self._frontier: Path | None = ()
-        self._accepted = self._spent = Effort(0, 0)
+        self._accepted = self._spent = NO_EFFORT
         self._multiplier = 1
         self._first_solution = ""
-        self._finished: dict[Path | None, Searched] = {}
+        self._finished: dict[Path, Searched] = {}
         self._unstarted: dict[Path | None, Interval] = {}
         self._ticks = 0
         self._ticks_left: dict[Path, float] = {}  # estimates for the unfinished intervals
@@ -57,14 +58,13 @@ class Tree:
         """Records a searched interval. Returns the puzzle's conclusion, or else the intervals to run next."""
         effort = Effort(*part["effort"])
         left = {tuple(path): ticks for path, ticks in part["remainder"]}
-        starts = list(left)
-        generation = next_generation(interval.generation, sum(left.values()))
-        allowance = interval.allowance.minus(effort)
-        for start, stop in pairwise([*starts, interval.stop]):
-            assert start is not None
-            self._unstarted[start] = Interval(self._puzzle, start, stop, generation, allowance)
-        reached = starts[0] if starts else interval.stop
-        searched = Searched(interval, Ending(part["ending"]), effort, part["first_solution"], reached, rows)
+        before = interval.before.plus(effort)
+        stop, after = interval.stop, interval.ticks_after
+        for start, ticks in reversed(left.items()):
+            generation = next_generation(interval.generation, ticks, after)
+            self._unstarted[start] = Interval(self._puzzle, start, stop, generation, before, after)
+            stop, after = start, after + ticks
+        searched = Searched(interval, Ending(part["ending"]), effort, part["first_solution"], stop, rows)
         self._finished[interval.start] = searched
         self._spent = self._spent.plus(effort)
         self._multiplier = part["multiplier"]
@@ -79,18 +79,34 @@ class Tree:
         return pieces
 
     def _advance(self) -> Conclusion | list[Interval]:
-        while searched := self._finished.pop(self._frontier, None):
+        while self._frontier is not None and (searched := self._finished.pop(self._frontier, None)):
             left = self._allowance.minus(self._accepted)
-            if searched.interval.allowance != left and searched.effort.uses_up(left):
-                return [replace(searched.interval, allowance=left)]
+            if searched.interval.before != self._accepted and searched.effort.uses_up(left):
+                self._drop([searched])
+                return [replace(searched.interval, before=self._accepted)]
             self._accepted = self._accepted.plus(searched.effort)
             self._first_solution = self._first_solution or searched.first_solution
             self._frontier = searched.reached
             if searched.rows:
                 self._pieces.append((searched.interval, searched.rows))
             if searched.ending in (Ending.ENOUGH, Ending.GAVE_UP) or self._frontier is None:
+                self._drop(self._finished.values())
                 ending, solution = searched.ending, self._first_solution
                 return Conclusion(self._puzzle, ending, self._accepted, self._multiplier, solution)
-        # Once all finished work together uses up the allowance, work beyond the frontier would be wasted.
-        wanted = [self._frontier] if self._spent.uses_up(self._allowance) else list(self._unstarted)
+        is_enough = self._spent.uses_up(self._allowance)  # then work beyond the frontier would be wasted
+        wanted = [self._frontier] if is_enough else list(self._unstarted)
+        if is_enough:
+            self._drop_surplus()
         return [self._unstarted.pop(start) for start in wanted if start in self._unstarted]
+
+    def _drop_surplus(self) -> None:
+        """Drops the intervals that come after enough finished ones to use up the allowance."""
+        before = self._accepted
+        for start in sorted(self._finished):
+            if before.uses_up(self._allowance):
+                self._drop([self._finished.pop(start)])
+            else:
+                before = before.plus(self._finished[start].effort)
+
+    def _drop(self, intervals: Iterable[Searched]) -> None:
+        self._free(searched.rows for searched in intervals if searched.rows)

@@ -28,6 +28,9 @@ class Effort(NamedTuple):
         return self.solutions >= allowance.solutions or self.nodes > allowance.nodes
 
 
+NO_EFFORT = Effort(0, 0)
+
+
 @dataclass(frozen=True)
 class Interval(Unit):
     """One puzzle's tree from `start` up to `stop`; see the search driver."""
@@ -37,7 +40,10 @@ class Interval(Unit):
     start: Path
     stop: Path | None
     generation: int
-    allowance: Effort
+    before: Effort
+    """The effort that is known to come before it in the tree, and so counts against the puzzle's limits."""
+    ticks_after: float = 0
+    """An estimate of the work that comes after it in the tree."""
 
     @property
     def order(self) -> Order:

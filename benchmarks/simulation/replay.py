@@ -1,72 +1,41 @@
-"""A simulated cluster with its own clock, which runs the real scheduler, journal and search stage."""
+"""An enumeration on a simulated cluster, with the real scheduler, journal, search stage and publishing."""
 
-import heapq
 import itertools
-import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any, NamedTuple, Self
 from unittest import mock
 
+import pyarrow as pa
+
 import gridmill
-from gridmill.base.options import LARGEST
+from gridmill.base.options import LARGEST, MIB
 from gridmill.families.sudoku.reader import SudokuText
 from gridmill.inputs.spool import Puzzles, spooled
-from gridmill.jobs import budgets
+from gridmill.jobs import budgets, packing
 from gridmill.jobs.budgets import Rows, budget_of
-from gridmill.jobs.search.question import Question
+from gridmill.jobs.packing import Bundle, pack_pieces
 from gridmill.jobs.search.stage import SearchStage
 from gridmill.jobs.search.tree import Tree
-from gridmill.jobs.search.units import Conclusion, Effort, Interval
+from gridmill.jobs.search.units import NO_EFFORT, Conclusion, Effort, Interval
 from gridmill.runtime.executor import Executor
 from gridmill.runtime.progress import Progress
-from gridmill.runtime.ray_executor import TASKS_PER_CPU
 from gridmill.runtime.scheduler import Scheduler
 from gridmill.runtime.worker import Done, Output, Site, Task, Workspace
 from gridmill.store.journal import Journal, Report
+from gridmill.store.pieces import Encoded, Piece
+from gridmill.store.run import Run
 from gridmill_kernels.core.findings import Ending
 
-LATENCY_SECONDS = 0.005  # for a worker to fetch its next task
+from .cluster import Clock, SimulatedExecutor, SimulatedStore
 
+BYTES_PER_ROW = 7
+ENCODED_ROWS_PER_SECOND = 10e6  # when a bundle merges small pieces
+OPEN_SECONDS = 0.0003  # for each of those
+SCHEMA = pa.schema({"puzzle_id": pa.int64(), "solution": pa.string()})
 
-class SimulatedExecutor:
-    """Runs each task at once, but returns it when a real worker would finish. Submitting takes time too."""
-
-    engine = "simulated"
-
-    def __init__(
-        self, site: Site, workers: int, seconds_of: Callable[[Report], float], driver_seconds: float
-    ) -> None:
-        self._site, self._seconds_of, self._driver_seconds = site, seconds_of, driver_seconds
-        self._free_at = [0.0] * workers
-        self._running: list[tuple[float, str, Done]] = []
-        self.now = self.busy = 0.0
-
-    @property
-    def efficiency(self) -> float:
-        return self.busy / (self.now * len(self._free_at))
-
-    def slots(self) -> int:
-        return TASKS_PER_CPU * len(self._free_at)
-
-    def submit(self, key: str, task: Task) -> None:
-        done = self._site.perform(task)
-        seconds = self._seconds_of(done.report)
-        self.now += self._driver_seconds
-        self.busy += seconds
-        end = max(self.now, self._free_at[0]) + LATENCY_SECONDS + seconds
-        heapq.heapreplace(self._free_at, end)
-        heapq.heappush(self._running, (end, key, done))
-
-    def collect(self) -> list[tuple[str, Done | None]]:
-        self.now = max(self.now, self._running[0][0])
-        finished: list[tuple[str, Done | None]] = []
-        while self._running and self._running[0][0] <= self.now:
-            finished.append(heapq.heappop(self._running)[1:])
-        return finished
-
-    def close(self) -> None:
-        pass
+_serials = itertools.count()
 
 
 class Split(NamedTuple):
@@ -111,6 +80,18 @@ def recorded_splits(family: str, puzzle: str) -> list[Split]:
     ]
 
 
+class Blank(bytes):
+    """Stands for so many bytes, without taking their memory."""
+
+    def __new__(cls, size: int) -> Self:
+        blank = super().__new__(cls, next(_serials).to_bytes(8))
+        blank.size = size
+        return blank
+
+    def __len__(self) -> int:
+        return self.size
+
+
 @dataclass(frozen=True)
 class Replay:
     """Stands in for a `Question` about a tree of so many ticks, which splits as recorded ones did.
@@ -120,20 +101,23 @@ class Replay:
 
     ticks: int
     splits: Sequence[Split]
+    rows: int = 0
+    """Its solutions, which are spread evenly."""
     allowance = Effort(LARGEST, LARGEST)
 
     def search_rows(self, unit: Rows, puzzles: Puzzles, workspace: Workspace) -> Output:
-        whole = self.search_interval(Interval(0, (0,), None, 0, self.allowance), puzzles, workspace)
-        return Output(whole.report | {"status": {}, "unanswered": [], "done": 0, "solutions": 0})
+        whole = self.search_interval(Interval(0, (0,), None, 0, NO_EFFORT), puzzles, workspace)
+        return Output(whole.report | {"status": {}, "unanswered": [], "done": 0, "solutions": 0}, whole.rows)
 
     def search_interval(self, unit: Interval, puzzle: Puzzles, workspace: Workspace) -> Output:
         (start,), (stop,) = unit.start, unit.stop or (self.ticks,)
-        split = random.Random(start).choice(self.splits)
+        split = self.splits[hash((start, self.ticks)) % len(self.splits)]
         reached = min(start + budget_of(unit.generation), stop)
         cuts = sorted({reached, reached + int(split.first_share * (stop - reached)), stop})
+        rows = reached * self.rows // self.ticks - start * self.rows // self.ticks
         part = {
             "ending": Ending.OPEN if reached < stop else Ending.EXHAUSTED,
-            "effort": [0, reached - start],
+            "effort": [rows, reached - start],
             "multiplier": 1,
             "first_solution": "",
             "ticks": reached - start,
@@ -141,7 +125,8 @@ class Replay:
                 [[cut], (end - cut) * split.estimate_ratio] for cut, end in itertools.pairwise(cuts)
             ],
         }
-        return Output({"part": part, "seconds": (reached - start) * split.seconds_per_tick})
+        report = {"part": part, "seconds": (reached - start) * split.seconds_per_tick}
+        return Output(report, Encoded(Blank(rows * BYTES_PER_ROW), rows) if rows else None)
 
     def conclude(self, unit: Conclusion, puzzle: Puzzles, workspace: Workspace) -> Output:
         if unit.effort.nodes != self.ticks:
@@ -149,10 +134,51 @@ class Replay:
         return Output({"status": {"unsolvable": 1}, "unanswered": [], "seconds": 0})
 
 
-def search(question: Question | Replay, executor: Executor, site: Site, **scheduling: Any) -> Scheduler:
+class ReplayExecutor(SimulatedExecutor):
+    """Its workers use a `SimulatedStore`. A bundle makes the requests that a real one does."""
+
+    def perform(self, task: Task) -> tuple[Done, float]:
+        if isinstance(bundle := task.args[-1], Bundle):
+            task = partial(self._join, bundle)
+        with self._site.folder.timed() as clock:
+            done = self._site.perform(task)
+        return done, clock()
+
+    def _join(self, bundle: Bundle, workspace: Workspace) -> Output:
+        store, sizes = self._site.folder, [piece.size for piece in bundle.pieces]
+        store.map(store.request, sizes)
+        small = [piece.rows for piece in bundle.pieces if piece.size < packing.SMALL_PIECE_BYTES]
+        store.clock.wait(len(small) * OPEN_SECONDS + sum(small) / ENCODED_ROWS_PER_SECOND)
+        return Output({}, Encoded(Blank(sum(sizes)), bundle.rows))
+
+
+def search(tree: Replay, executor: Executor, site: Site, **scheduling: Any) -> tuple[Scheduler, list[Piece]]:
     """Runs the search stage for one puzzle, without writing the final files."""
     progress = Progress("", "", visible=False)
     scheduler = Scheduler(executor, site, Journal(site.folder), progress, **scheduling)
     with spooled(["." * 16], SudokuText()) as spool:
-        scheduler.run(SearchStage(question, spool, progress, lambda _: None, True))  # type: ignore[arg-type]
-    return scheduler
+        scheduler.run(stage := SearchStage(tree, spool, scheduler, lambda _: None, True))
+    return scheduler, stage.pieces
+
+
+class Simulated(NamedTuple):
+    efficiency: float
+    units: int
+    search_seconds: float
+    seal_seconds: float
+
+
+def simulate(tree: Replay, workers: int, driver_seconds: float) -> Simulated:
+    """A whole job. A task costs the driver `driver_seconds`, and the seal its real CPU time too."""
+    site = Site(SimulatedStore(clock := Clock()), MIB)
+    executor = ReplayExecutor(site, workers, lambda report: report.get("seconds", 0), driver_seconds)
+    scheduler, pieces = search(tree, executor, site, clock=clock)
+    searched = clock()
+    with clock.counting_cpu():
+        files = pack_pieces(scheduler, SCHEMA, pieces)
+        description = {"recipe": {"job": "", "family": "", "options": {}}, "versions": {"gridmill": ""}}
+        totals = {"columns": {}, "totals": {"rows": sum(file.rows for file in files)}}
+        Run(site.folder).publish(files, scheduler.log.finish(), description | totals)
+    if totals["totals"]["rows"] != tree.rows:
+        raise AssertionError("the files do not hold every row once")
+    return Simulated(executor.efficiency, scheduler.statistics()["units"], searched, clock() - searched)

@@ -1,0 +1,146 @@
+"""Takes an output folder for a run: starts it, resumes it, or says why the folder cannot be used."""
+
+import contextlib
+import errno
+from collections.abc import Collection, Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from gridmill.base.errors import UsageError, log
+from gridmill.store import ownership
+from gridmill.store.folder import OWN_NAMES, RUN, Folder
+from gridmill.store.journal import SEGMENTS
+from gridmill.store.manifest import (
+    RECIPE_SHAPE,
+    DamagedManifestError,
+    Manifest,
+    Recipe,
+    differences,
+    fault_in,
+    find_damage,
+    listed_files,
+    read_manifest,
+    to_json,
+)
+from gridmill.store.ownership import PLAN, RECIPE, TEMPORARY_FILE
+from gridmill.store.pieces import PARTS
+from gridmill.store.run import Run, read_json
+
+START_OVER = "pass --overwrite to replace it, or choose another -o"
+
+
+class Identity(NamedTuple):
+    """What a folder must have been made with, for a command to resume it or to find it finished."""
+
+    recipe: Recipe
+    search_version: str
+    defaults: Mapping[str, object]
+    """The default of each of the job's options. It applies to options that the folder's recipe lacks."""
+    limits: Collection[str] = ()
+    """The options that may change while the run is unfinished. The journal knows which units they affect."""
+
+
+def unfinished_run_in(folder: Folder) -> dict[str, Any] | None:
+    """The `recipe` and `search_version` of the folder's unfinished run; None if it has none."""
+    if not ownership.has_run(folder):
+        return None
+    run = read_json(folder, RECIPE)
+    if fault := fault_in(run, {"recipe": RECIPE_SHAPE, "search_version": str}):
+        state = "is missing" if folder.size(RECIPE) is None else f"is damaged: {fault}"
+        raise UsageError(f"{folder}/{RECIPE} {state}, so the run cannot be resumed\n{START_OVER}")
+    return dict(run)
+
+
+@contextlib.contextmanager
+def claim(folder: Folder, identity: Identity, *, overwrite: bool) -> Iterator[Run]:
+    """Lock a folder to start or resume this run, or find the run finished there. Refuses other folders."""
+    with contextlib.ExitStack() as stack:
+        try:
+            # Check before locking as well: locking creates a file, and a refused folder must not change.
+            run = Run(folder, _check_folder(folder, identity, overwrite))
+            if run.finished is None or RUN in folder.names():
+                folder.make(RUN)
+                stack.enter_context(folder.locked())
+                run.finished = _check_folder(folder, identity, overwrite)
+                _prepare(run, identity, overwrite)
+        except OSError as error:
+            if error.errno in (errno.ENOSPC, errno.EDQUOT):
+                raise
+            raise UsageError(f"cannot write to {folder}: {error.strerror}; choose another -o") from None
+        if run.finished is None and folder.size(PLAN) is not None:
+            run.resume_publishing()
+        yield run
+
+
+def _prepare(run: Run, identity: Identity, overwrite: bool) -> None:
+    folder = run.folder
+    if run.finished is not None:
+        folder.delete(RUN)
+        return
+    if overwrite:
+        run.clear()
+    earlier = unfinished_run_in(folder)
+    if changes := earlier and differences(earlier["recipe"], identity.recipe, identity.defaults):
+        log.warning("%s; the finished work that this cannot change is kept", "; ".join(changes))
+        run.take_back()
+    if changes or not earlier:
+        folder.write(RECIPE, to_json({"recipe": identity.recipe, "search_version": identity.search_version}))
+    for name in filter(TEMPORARY_FILE.fullmatch, folder.names(RUN)):
+        folder.delete(f"{RUN}/{name}")
+    folder.make(SEGMENTS)
+    folder.make(PARTS)
+
+
+def _check_folder(folder: Folder, identity: Identity, overwrite: bool) -> Manifest | None:
+    """Refuse a folder that this run may not use. Returns the manifest if the run is finished already."""
+    if isinstance(folder.root, Path) and folder.root.exists() and not folder.root.is_dir():
+        raise UsageError(f"{folder} is a file; -o names a folder for the dataset")
+    try:
+        manifest = read_manifest(folder)
+    except DamagedManifestError as error:
+        if not overwrite:
+            raise UsageError(f"{error.damage}\n{START_OVER}") from None
+        _refuse(folder, ownership.files_beside_run(folder, is_published=True))
+        return None
+    if manifest:
+        others = ownership.files_beside_dataset(folder, listed_files(manifest))
+    elif ownership.has_run(folder):
+        others = ownership.files_beside_run(folder, is_published=folder.size(PLAN) is not None)
+    else:
+        _refuse(folder, ownership.any_files(folder))
+        return None
+    # The user's notes or logs may stay next to a dataset, unless it is being overwritten.
+    _refuse(folder, [name for name in others if overwrite or name.partition("/")[0] in OWN_NAMES])
+    if overwrite:
+        return None
+    if manifest:
+        _require_recipe(folder, "a dataset", manifest["recipe"], identity)
+        if damage := find_damage(folder, manifest):
+            raise UsageError(f"the dataset in {folder} is damaged: {damage}\n{START_OVER}")
+    elif earlier := unfinished_run_in(folder):
+        recipe, limits = (
+            earlier["recipe"],
+            {name: identity.recipe["options"][name] for name in identity.limits},
+        )
+        _require_recipe(
+            folder, "an unfinished run", recipe | {"options": recipe["options"] | limits}, identity
+        )
+        if earlier["search_version"] != identity.search_version:
+            raise UsageError(
+                f"{folder} was begun with search version {earlier['search_version']}, which is not "
+                f"this one, {identity.search_version}\nfinish it with that gridmill, or {START_OVER}"
+            )
+    return manifest
+
+
+def _require_recipe(folder: Folder, kind: str, recipe: Recipe, identity: Identity) -> None:
+    if changes := differences(recipe, identity.recipe, identity.defaults):
+        raise UsageError(f"{folder} holds {kind} with another recipe: {'; '.join(changes)}\n{START_OVER}")
+
+
+def _refuse(folder: Folder, others: list[str]) -> None:
+    if others:
+        raise UsageError(
+            f"{folder} holds files that no gridmill manifest accounts for, such as {others[0]}\n"
+            "move them away, or choose a new or empty folder"
+        )

@@ -1,0 +1,155 @@
+"""How much disk and memory a run needs, and what it says when a disk is full."""
+
+import itertools
+import resource
+import subprocess
+import tracemalloc
+
+import numpy as np
+import pyarrow as pa
+import pytest
+
+import gridmill
+from benchmarks.simulation.cluster import SimulatedExecutor
+from gridmill.cli.app import run_command
+from gridmill.jobs import budgets, packing, runner
+from gridmill.runtime import scheduler, worker
+from gridmill.store import pieces
+from gridmill.store.disk import DiskFolder
+from tests.support import COMMAND, PUZZLE, Crash, command, rows_in
+
+ROWS = 800_000
+
+
+@pytest.fixture(params=["parts", "journal"])
+def small_files(request, monkeypatch):
+    """A job of about 50 files. Its pieces are parts, or else are stored in the journal."""
+    monkeypatch.setattr(budgets, "FIRST_BUDGET", 20_000)
+    monkeypatch.setattr(budgets, "HUGE_TREE", 10**18)
+    monkeypatch.setattr(packing, "FILE_BYTES", 60_000)
+    monkeypatch.setattr(packing, "SMALL_PIECE_BYTES", 0)
+    monkeypatch.setattr(scheduler, "COMMIT_BYTES", 15_000)
+    monkeypatch.setattr(worker, "INLINE_BYTES", 0 if request.param == "parts" else 50_000)
+
+
+def enumerate_into(out):
+    return gridmill.enumerate("sudoku", "." * 81, limit=ROWS, out=out, engine="inline")
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_run_needs_little_more_disk_than_its_dataset(workers, small_files, tmp_path, monkeypatch):
+    """With two workers, some rows that they list lie beyond the limit."""
+    sizes = []
+    if workers > 1:
+        monkeypatch.setattr(
+            runner, "executor_for", lambda _, site, __: SimulatedExecutor(site, 2, lambda _: 1, 0)
+        )
+    monkeypatch.setattr("os.fsync", lambda _: sizes.append(size_of(tmp_path)))
+    dataset = enumerate_into(tmp_path)
+    assert len(dataset.manifest["files"]) > 15
+    assert max(sizes) < 1.2 * size_of(tmp_path)
+
+
+def size_of(folder):
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+
+
+@pytest.mark.parametrize("step", ["sealing", "publishing"])
+def test_a_file_that_is_damaged_after_its_pieces_were_freed_costs_only_itself(
+    step, small_files, tmp_path, monkeypatch
+):
+    expected, joined, join = enumerate_into(None).to_arrow(), itertools.count(), packing._join
+
+    def join_ten(*arguments):
+        if step == "publishing" or next(joined) < 10:
+            return join(*arguments)
+        raise Crash
+
+    def crash(*_):
+        raise Crash
+
+    with monkeypatch.context() as patch:
+        patch.setattr(packing, "_join", join_ten)
+        patch.setattr("gridmill.store.run.card_for", crash)
+        with pytest.raises(Crash):
+            enumerate_into(tmp_path)
+    sealed = [path for path in tmp_path.rglob("*.parquet") if path.stat().st_size > 55_000]
+    sealed[0].write_bytes(bytes(sealed[0].stat().st_size))
+    performed, perform = [], worker.Site.perform
+    monkeypatch.setattr(
+        worker.Site, "perform", lambda *given: performed.append(perform(*given)) or performed[-1]
+    )
+    enumerate_into(tmp_path)
+    assert rows_in(tmp_path) == expected
+    assert 0 < sum(done.rows.rows for done in performed if "nodes" in done.report and done.rows) < ROWS / 10
+
+
+def test_workers_help_to_delete_many_freed_files(tiny_units, tmp_path, monkeypatch):
+    tiny_units()
+    monkeypatch.setattr(worker, "INLINE_BYTES", 0)
+    monkeypatch.setattr(scheduler, "DELETES_PER_TASK", 2)
+    left, delete = [], DiskFolder.delete
+
+    def note_what_is_left(folder, name):
+        if name == ".run":
+            left.extend(folder.names(".run/parts"))
+        delete(folder, name)
+
+    monkeypatch.setattr(DiskFolder, "delete", note_what_is_left)
+    dataset = gridmill.enumerate("sudoku", "." * 16, out=tmp_path)
+    assert len(dataset) == 288
+    assert left == []
+
+
+def test_a_table_of_puzzles_is_written_in_flat_memory(tmp_path):
+    def peak(count):
+        def batches():
+            for seed in range(count):
+                yield pa.record_batch({"key": np.random.default_rng(seed).integers(1 << 62, size=50_000)})
+                held.append(pa.total_allocated_bytes() + tracemalloc.get_traced_memory()[0])
+
+        held = []
+        tracemalloc.start()
+        piece = pieces.stage_batches(folder, pa.schema({"key": pa.int64()}), batches())
+        held.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+        assert pieces.open_piece(folder, piece).metadata.num_rows == piece.rows == 50_000 * count
+        return max(held)
+
+    folder = DiskFolder(tmp_path, durable=False)
+    folder.make(pieces.PARTS)
+    assert peak(500) < 1.2 * peak(50)
+
+
+def test_printing_does_not_load_the_rows(monkeypatch, capsys):
+    monkeypatch.delattr(gridmill.Dataset, "_in_memory")
+    for job in (["generate", "sudoku", "-n", "20"], ["enumerate", "sudoku", "." * 16, "--json"]):
+        assert not run_command(job)
+    assert len(capsys.readouterr().out.splitlines()) == 21
+
+
+@pytest.mark.parametrize(
+    ("job", "purpose"),
+    [
+        (["solve", "sudoku", "-", "-o", "out"], "the input"),
+        (["enumerate", "sudoku", "." * 81, "--limit", 10**6], "the rows of a job without -o"),
+    ],
+)
+def test_a_full_temporary_folder_is_named(job, purpose, tmp_path):
+    def limit_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
+
+    options = {"input": f"{PUZZLE}\n" * 5000, "preexec_fn": limit_files, "cwd": tmp_path}
+    done = command(*job, status=1, env={"TMPDIR": str(tmp_path)}, **options)
+    assert f"the temporary folder, {tmp_path}, has no room for {purpose}" in done.stderr
+    assert "set TMPDIR" in done.stderr
+
+
+def test_a_full_standard_output_is_named():
+    with open("/dev/full", "w") as full:  # noqa: PTH123
+        job = [*COMMAND, "enumerate", "sudoku", "." * 81, "--limit", "1000"]
+        done = subprocess.run(job, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr) == (
+        1,
+        "gridmill: cannot write to standard output: No space left on device\n",
+    )
