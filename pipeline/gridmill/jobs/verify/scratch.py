@@ -56,8 +56,8 @@ def scheduler_for(
         scheduler, on_cluster = None, _uses_cluster(run)
         if named or (on_cluster and keys > runs.KEYS_PER_TASK):  # fewer keys would make a single task
             parent = folder_at(named or f"{dataset}/{RUN}")
-            if not named:
-                stack.callback(_remove_if_empty, dataset)
+            if not named and isinstance(parent.root, Path):
+                stack.callback(_remove_if_empty, parent.root)
             try:
                 scheduler = stack.enter_context(start(_own_folder_in(parent), True))
             except (OSError, JobError) as error:
@@ -82,7 +82,8 @@ def scheduler_for(
 
 def _uses_cluster(run: RunOptions) -> bool:
     """True if the workers may be on other machines."""
-    return run.engine != "inline" and bool(run.address or os.environ.get("RAY_ADDRESS") or is_initialised())
+    address = run.address or os.environ.get("RAY_ADDRESS") or "local"
+    return run.engine != "inline" and (address != "local" or is_initialised())
 
 
 def _problem_with(folder: Folder, error: OSError | JobError) -> str:
@@ -120,9 +121,6 @@ def _locked_then_removed(parent: Folder, name: str) -> Iterator[Folder]:
                 parent.delete(name)
 
 
-def _remove_if_empty(dataset: Folder) -> None:
-    with contextlib.suppress(OSError, StoreError):
-        if isinstance(dataset.root, Path):
-            (dataset.root / RUN).rmdir()  # atomic, so it spares a verify that is just starting
-        elif RUN in dataset.names() and not dataset.names(RUN):
-            dataset.delete(RUN)
+def _remove_if_empty(path: Path) -> None:
+    with contextlib.suppress(OSError):
+        path.rmdir()
