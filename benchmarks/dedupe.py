@@ -108,7 +108,7 @@ class StandInExecutor:
             done = self._site.perform(task)  # a deletion, or the candidate that gives the schema
             self._made += unit is not None
         else:
-            done = Done(*self._pretend(unit), Usage("", 0, 0, 0))
+            done = Done(*self._pretend(unit), Usage("", 0, 0, 0, {}))
         if unit and not isinstance(unit, Span):
             written = done.rows.size if isinstance(done.rows, Piece) else 0
             self._charge(tasks=1, opens=len(list(unit.inputs)), written=written, shipped=shipped)
@@ -149,8 +149,8 @@ class StandInExecutor:
                 if self._has_lost or self._made < self._rows:
                     return {"marks": ""}, None
                 self._has_lost = True
-                report, losers = runs.write(np.arange(LOSERS) + np.array([[self._rows - LOSERS], [0]]))
-                return report | {"classes": [LOSERS]}, losers
+                losers = runs.write(np.arange(LOSERS) + np.array([[self._rows - LOSERS], [0]]))
+                return losers.report | {"classes": [LOSERS]}, losers.rows
             case OutputFile():
                 self._charge(candidates=sum(piece.size for piece in unit.inputs))
                 return {}, self._folder.add(unit.rows, ROW_BYTES, is_keys=False)
