@@ -7,7 +7,10 @@ SANITIZED = build/sanitize
 SANITIZED_TESTS = tests/kernels tests/families/test_conformance.py tests/inputs/test_properties.py
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 
-.PHONY: demo test lint signatures bench sanitize install clean
+OLDEST_RAY = $(shell sed -n 's/^ *"ray>=\([0-9.]*\)".*/\1/p' pyproject.toml)
+OLDEST_RAY_DIR = build/ray-$(OLDEST_RAY)
+
+.PHONY: demo test test-oldest-ray install-oldest-ray lint signatures bench sanitize install clean
 
 demo: $(VENV)/.installed
 	$(BIN)/gridmill run configs/generate-sudoku.toml -o out/demo
@@ -17,6 +20,9 @@ demo: $(VENV)/.installed
 
 test: install
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+test-oldest-ray: install install-oldest-ray
+	PYTHONPATH=$(CURDIR)/$(OLDEST_RAY_DIR) $(BIN)/pytest --numprocesses 2 --dist loadfile -m oldest_ray tests/runtime
 
 # cython-lint checks only the layout of a .pxi file, so it also gets a copy of each that is named .pyx.
 lint: install
@@ -46,6 +52,8 @@ sanitize: install
 
 install: $(VENV)/.installed-dev
 
+install-oldest-ray: $(OLDEST_RAY_DIR)/.installed
+
 clean:
 	rm -rf $(VENV) build dist *.egg-info
 	find kernels -name '*.so' -delete
@@ -73,3 +81,8 @@ $(VENV)/.installed-dev: $(SOURCES) $(VENV)/.tools
 	$(BIN)/python -m pip install --quiet --no-build-isolation --editable '.[dev]'
 	@$(BIN)/python -m compileall -q pipeline kernels
 	@touch $@ $(VENV)/.installed
+
+# Beside the environment's own Ray, whose dependencies it shares.
+$(OLDEST_RAY_DIR)/.installed: | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --no-deps --upgrade --target $(@D) 'ray==$(OLDEST_RAY)'
+	@touch $@

@@ -1,4 +1,4 @@
-# One gridmill job on a cluster that KubeRay makes for it, and deletes afterwards.
+# One gridmill job on a cluster that KubeRay makes for it, and deletes afterwards. Needs KubeRay 1.5.1.
 #   kubectl create secret generic gridmill-s3 --from-env-file=aws.env
 #   kubectl apply -f configs/cluster/kuberay.yaml
 apiVersion: ray.io/v1
@@ -10,6 +10,8 @@ spec:
   backoffLimit: 10  # if the head is lost, the same command resumes on a new cluster
   shutdownAfterJobFinishes: true
   rayClusterSpec:
+    rayVersion: "2.61.0"  # the image's; KubeRay refuses authOptions without it
+    authOptions: {mode: token}  # Ray needs a token, and with this KubeRay makes one and gives it to every pod
     headGroupSpec:
       rayStartParams:
         num-cpus: "0"  # keep the head's CPUs free for the driver
@@ -20,7 +22,7 @@ spec:
               image: &image gridmill  # built from the Dockerfile beside this file, and pushed
               env: &quiet
                 - {name: RAY_USAGE_STATS_ENABLED, value: "0"}
-              envFrom:
+              envFrom:  # the driver passes these keys to the workers
                 - secretRef: {name: gridmill-s3}
               resources:
                 limits: {cpu: 4, memory: 8Gi}

@@ -184,7 +184,10 @@ class RunOptions(Options):
     )
     workers: int | None = option(None, "How many Ray workers to use; by default, every CPU.", ge=1)
     address: str | None = option(
-        None, "Run on this Ray cluster instead of starting one.", "HOST:PORT", min_length=1
+        None,
+        "Run on this Ray cluster: HOST:PORT from a node, ray://HOST:PORT from elsewhere.",
+        "ADDRESS",
+        min_length=1,
     )
     time_limit: Annotated[float | None, BeforeValidator(_parse_duration)] = option(
         None, "Stop after this long, such as 90s or 2h. The same command resumes.", "TIME", gt=0
