@@ -5,7 +5,7 @@ import pytest
 
 import gridmill
 from gridmill.jobs import budgets
-from gridmill.jobs.generate import rounds
+from gridmill.jobs.generate import rounds, streams
 from gridmill.jobs.generate.rounds import Rounds
 
 
@@ -84,6 +84,26 @@ def test_a_split_that_gets_nothing_does_not_wait_for_a_split_that_thrives(ticks_
             plan.record(size, size, size * ticks_each, plan.kept + size)
         empty.record(size, 0, size * ticks_each, 0)
     assert whole.ticks <= rounds.PATIENCE_TICKS + ticks_each
+
+
+@pytest.mark.parametrize(
+    ("clues", "difficulty"),
+    [(78, "easy=0.99,expert=0.01"), (17, "easy=0.25,medium=0.25,hard=0.25,expert=0.25")],
+)
+def test_a_grade_out_of_reach_does_not_wait_for_the_other_grades(clues, difficulty, monkeypatch):
+    patience, spent, record = budgets.SECOND // 2, [], Rounds.record
+
+    def counted(plan, tried, accepted, ticks, kept):
+        spent.append(0 if plan.whole else ticks)
+        assert sum(spent) < 2 * patience
+        record(plan, tried, accepted, ticks, kept)
+
+    monkeypatch.setattr(Rounds, "record", counted)
+    monkeypatch.setattr(rounds, "PATIENCE_TICKS", patience)
+    for module in (rounds, streams):
+        monkeypatch.setattr(module, "FIRST_ROUNDS_TICKS", patience // 5)
+    with pytest.raises(gridmill.JobError, match="found 0 of"):
+        puzzles(10**6, clues=clues, difficulty=difficulty, engine="inline")
 
 
 def test_an_easy_request_makes_no_candidate_too_many():

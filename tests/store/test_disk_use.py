@@ -13,6 +13,7 @@ import gridmill
 from benchmarks.simulation.cluster import SimulatedExecutor
 from gridmill.cli.app import run_command
 from gridmill.jobs import budgets, packing, runner
+from gridmill.jobs.generate import rounds
 from gridmill.runtime import scheduler, worker
 from gridmill.store import pieces
 from gridmill.store.disk import DiskFolder
@@ -153,3 +154,21 @@ def test_a_full_standard_output_is_named():
         1,
         "gridmill: cannot write to standard output: No space left on device\n",
     )
+
+
+def test_generate_refuses_what_cannot_fit(tmp_path, monkeypatch):
+    size = gridmill.generate("sudoku", n=20_000).manifest["totals"]["bytes"]
+    monkeypatch.setattr(DiskFolder, "free_bytes", lambda _: int(size * 0.7))
+    with pytest.raises(
+        gridmill.UsageError, match=r"20,000 puzzles would take about 1\.\d MB, and there is room"
+    ):
+        gridmill.generate("sudoku", n=20_000, out=tmp_path / "refused")
+    assert not (tmp_path / "refused").exists()
+    assert len(gridmill.generate("sudoku", n=20_000, force=True)) == 20_000
+    monkeypatch.setattr(rounds, "PATIENCE_TICKS", budgets.SECOND // 10)
+    with pytest.raises(gridmill.JobError, match="found 36 of"):
+        gridmill.generate("sudoku", n=10**12, box="2x2", engine="inline")
+    monkeypatch.setattr(DiskFolder, "free_bytes", lambda _: size)
+    assert len(gridmill.generate("sudoku", n=20_000, out=tmp_path)) == 20_000
+    monkeypatch.setattr(DiskFolder, "free_bytes", lambda _: 0)
+    assert len(gridmill.generate("sudoku", n=10_000, out=tmp_path, overwrite=True)) == 10_000

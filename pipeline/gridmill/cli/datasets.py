@@ -78,7 +78,7 @@ def _print_written(did: str, rows: int, out: str, began: float, as_json: bool) -
 def add_to(app: typer.Typer) -> None:
     add_command(app, "info", info, ["info puzzles"])
     add_command(app, "show", show, ["show puzzles --id 7"])
-    flags = parameters_for({"Proof": VerifyOptions, "Running": RunOptions})
+    flags = parameters_for({"Checking": VerifyOptions, "Running": RunOptions})
     flags = [flag for flag in flags if flag.name in VERIFY_OPTIONS]
     add_command(app, "verify", verify, ["verify puzzles", "verify puzzles --sample 1000"], flags)
     add_command(app, "report", report, ["report puzzles -o report.html"])

@@ -27,7 +27,7 @@ from gridmill.runtime.worker import Site
 from gridmill.store.claim import Identity, claim
 from gridmill.store.dataset import Dataset
 from gridmill.store.disk import DiskFolder
-from gridmill.store.folder import MANIFEST, RUN, Folder
+from gridmill.store.folder import DATA, MANIFEST, RUN, Folder
 from gridmill.store.journal import Journal
 from gridmill.store.location import folder_at, is_uri
 from gridmill.store.manifest import Manifest, Recipe, own_columns
@@ -127,7 +127,9 @@ class _Runner:
         """A resumed run is not checked again: it passed once, and has since used some of the space."""
         request, check = self._request, self._request.job.preflight
         if check and (request.run.overwrite or not {MANIFEST, RUN} & set(folder.names())):
-            check(request.family, request.options, request.family_options, self._spool, folder.free_bytes())
+            replaced = sum(size or 0 for size in folder.listing(DATA).values())
+            room = folder.free_bytes() + replaced
+            check(request.family, request.options, request.family_options, self._spool, room)
 
     def work(self, run: Run) -> Manifest:
         """Runs the job. A damaged file is deleted when it is found, and the job restarts from the journal."""

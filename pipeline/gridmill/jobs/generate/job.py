@@ -10,6 +10,7 @@ from gridmill.jobs.generate.exclusion import read_excluded
 from gridmill.jobs.generate.losers import LoserFinder, winners_in
 from gridmill.jobs.generate.options import GRADE, GenerateOptions, pick_options
 from gridmill.jobs.generate.output_files import FileWriter, plan_files
+from gridmill.jobs.generate.room import refuse_what_cannot_fit
 from gridmill.jobs.generate.rounds import Rounds
 from gridmill.jobs.generate.shares import WHOLE, crossed
 from gridmill.jobs.generate.streams import CandidateMaker, Numbering, Round, Stream
@@ -111,7 +112,8 @@ def _ask_for(count: int, options: GenerateOptions) -> str:
 
 def _shortfall(stream: Stream, split: str, rounds: Rounds, options: GenerateOptions) -> str:
     which = f" {stream.grade} ones" * bool(stream.grade) + " asked for" + f" in {split}," * bool(split)
-    reached = f"found {rounds.kept:,} of the {rounds.wanted:,}{which} in {rounds.tried:,} tries"
+    tries = "1 try" if rounds.tried == 1 else f"{rounds.tried:,} tries"
+    reached = f"found {rounds.kept:,} of the {rounds.wanted:,}{which} in {tries}"
     seen = "repeats or excluded puzzles" if options.excluded() else "repeats"
     if split and not rounds.kept and stream.whole.kept:
         return f"{reached}\nso few kinds exist that no key falls in its share; ask for other shares"
@@ -137,5 +139,6 @@ GENERATE = Job(
     run=generate,
     checks=GenerateChecks,
     pick=pick_options,
+    preflight=refuse_what_cannot_fit,
     keyed_inputs=KeyedInputs("exclude", GenerateOptions.excluded, read_excluded),
 )

@@ -10,7 +10,7 @@ import numpy as np
 
 from gridmill.base import columns
 from gridmill.base.columns import Integers
-from gridmill.jobs.generate.rounds import Rounds
+from gridmill.jobs.generate.rounds import FIRST_ROUNDS_TICKS, Rounds
 from gridmill.jobs.generate.shares import Shares
 from gridmill.jobs.keys.sorting import Chunk, KeySource
 from gridmill.puzzle.parts import Generator
@@ -141,15 +141,23 @@ class StreamRound:
         )
 
 
+def _next_streams(streams: Sequence[Stream]) -> list[int]:
+    """The streams that need rows. But once the first rounds are over, one that has found nothing runs alone,
+    because it may fail the job, and the others' rounds would grow without limit meanwhile.
+    """
+    unfilled = [index for index, stream in enumerate(streams) if stream.unfilled()]
+    if sum(stream.whole.ticks for stream in streams) < FIRST_ROUNDS_TICKS:
+        return unfilled
+    return [index for index in unfilled if not streams[index].whole.kept][:1] or unfilled
+
+
 class Round:
     """The stage that makes one round's candidates, in every stream that still needs rows."""
 
     reads_pieces = False
 
     def __init__(self, streams: Sequence[Stream], progress: Progress) -> None:
-        self._parts = {
-            index: StreamRound(stream) for index, stream in enumerate(streams) if stream.unfilled()
-        }
+        self._parts = {index: StreamRound(streams[index]) for index in _next_streams(streams)}
         self._streams = streams
         self._progress = progress
 

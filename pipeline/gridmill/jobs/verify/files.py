@@ -4,7 +4,6 @@ import bisect
 import contextlib
 import hashlib
 import itertools
-import json
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -22,21 +21,10 @@ from gridmill.runtime.worker import Output, Task, Workspace
 from gridmill.store.dataset import open_dataset
 from gridmill.store.folder import DATA, MANIFEST, PUZZLES, Folder
 from gridmill.store.journal import Record
-from gridmill.store.manifest import FORMAT_VERSION, Manifest, kept_columns, read_manifest
+from gridmill.store.manifest import DamagedManifestError, Manifest, fault_in, kept_columns, read_manifest
 
 HASHED_AT_ONCE = 8 << 20
 UNREADABLE = (OSError, pa.ArrowException, UnicodeDecodeError)
-ENTRY = {"path": str, "rows": int, "bytes": int, "sha256": str}
-SHAPE = {
-    "format_version": int,
-    "versions": dict,
-    "recipe": {"job": str, "family": str, "options": dict},
-    "columns": dict,
-    "totals": {"rows": int, "bytes": int, "status": dict},
-    "run": {"worker_seconds": int | float},
-    "files": [ENTRY],
-    "units": ENTRY,
-}
 
 
 class Group(NamedTuple):
@@ -77,29 +65,16 @@ def manifest_in(folder: Folder, faults: Faults) -> Manifest | None:
     """The folder's manifest, or None if it is too damaged to use."""
     if MANIFEST not in folder.names():
         open_dataset(str(folder))  # raises an error that says what the folder holds instead
-    try:
-        manifest = json.loads(folder.read(MANIFEST))
-    except ValueError:
-        manifest = None
-    is_newer = _has_shape(manifest, {"format_version": int}) and manifest["format_version"] > FORMAT_VERSION
-    if (is_newer or _is_whole(manifest)) and (read := read_manifest(folder)):  # it refuses a newer format
-        return read
+    with contextlib.suppress(DamagedManifestError):
+        if (manifest := read_manifest(folder)) and _is_whole(manifest):
+            return manifest
     faults.add(MANIFEST, None, "is damaged, or is not gridmill's")
     return None
 
 
-def _is_whole(manifest: Any) -> bool:
-    if not (_has_shape(manifest, SHAPE) and manifest["files"] and manifest["recipe"]["job"] in JOBS):
-        return False
-    return _has_shape(manifest, JOBS[manifest["recipe"]["job"]].checks.manifest_shape)
-
-
-def _has_shape(value: object, shape: Any) -> bool:
-    if isinstance(shape, dict):
-        return isinstance(value, dict) and all(_has_shape(value.get(key), shape[key]) for key in shape)
-    if isinstance(shape, list):
-        return isinstance(value, list) and all(_has_shape(item, shape[0]) for item in value)
-    return isinstance(value, shape)
+def _is_whole(manifest: Manifest) -> bool:
+    job = JOBS.get(manifest["recipe"]["job"])
+    return bool(job and manifest["files"] and not fault_in(manifest, job.checks.manifest_shape))
 
 
 @contextlib.contextmanager
