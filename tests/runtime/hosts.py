@@ -8,21 +8,21 @@ from tests.processes import signal_tree
 
 
 def can_make_hosts():
-    commands = ["unshare", "--net", "ip", "link", "add", "switch", "type", "bridge"]
+    commands = ["unshare", "--net", "--mount", "ip", "link", "add", "switch", "type", "bridge"]
     has_tools = all(map(shutil.which, ["unshare", "nsenter", "ip"]))
     return has_tools and subprocess.run(commands, capture_output=True).returncode == 0
 
 
 class Host:
-    """The first host holds the switch, to which the others are linked."""
+    """The first host holds the switch, to which the others are linked. Each has its own `private` folder."""
 
-    def __init__(self, number, first=None):
+    def __init__(self, number, private, first=None):
         self.address = f"192.0.2.{number}"  # a range that is reserved for examples
-        script = "ip link set lo up && echo && exec cat"
+        script = 'ip link set lo up && mkdir -p "$0" && mount -t tmpfs none "$0" && echo && exec cat'
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        self._holder = subprocess.Popen(["unshare", "--net", "sh", "-c", script], **pipes)
+        self._holder = subprocess.Popen(["unshare", "--net", "--mount", "sh", "-c", script, private], **pipes)
         assert self._holder.stdout.readline()
-        self.prefix = ["nsenter", "--net", "--target", str(self._holder.pid)]
+        self.prefix = ["nsenter", "--net", "--mount", "--wd=.", "--target", str(self._holder.pid)]
         self._started = []
         self._first, self._port = first, f"port{number}"
         if first:

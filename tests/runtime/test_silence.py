@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+import signal
 import subprocess
 import sys
 
@@ -18,6 +19,9 @@ NEVER = 10**6
 IMPATIENT = "from gridmill.runtime import ray_executor, ray_survey; ray_survey.SURVEY_SECONDS = 0.3"
 COMMAND = [sys.executable, "-c", f"{IMPATIENT}; from gridmill.__main__ import main; main()"]
 JOB = ["generate", "sudoku", "-n", "150000", "--no-progress"]  # it has several stages
+CALL = "import gridmill, sys; gridmill.generate('sudoku', n=10_000_000, out=sys.argv[-1])"
+CALLER = [sys.executable, "-c", f"{IMPATIENT}; ray_executor.HEAD_SECONDS = 3; {CALL}"]
+RESUME = "\nonce Ray works again, the same command, without .* resumes\n$"
 ENDLESS = ["generate", "sudoku", "-n", "10000000", "--no-progress"]
 
 
@@ -56,19 +60,28 @@ def test_a_node_that_misses_the_first_check_works_when_it_returns(cluster, tmp_p
             wait_until(lambda: gridmill.info(tmp_path)["done"] > done + 5)
 
 
+def test_ctrl_c_does_not_wait_for_a_silent_head(cluster, tmp_path):
+    with running(ENDLESS, tmp_path, env=cluster.env, command=COMMAND) as (driver, _), cluster.paused("head"):
+        with pytest.raises(subprocess.TimeoutExpired):
+            driver.wait(1)  # by then it waits for the head
+        driver.send_signal(signal.SIGINT)
+        assert driver.wait(25) == 130  # before it would give up by itself
+        assert driver.stderr.read().endswith("gridmill: interrupted; run the same command to resume\n")
+    assert gridmill.info(tmp_path)["done"] > 0
+
+
+def test_a_callers_traceback_does_not_wait_for_a_silent_head(cluster, tmp_path):
+    with running([], tmp_path, env=cluster.env, command=CALLER) as (driver, _), cluster.paused("head"):
+        assert driver.wait(50) == 1
+        assert re.search(f"JobError: .* head has not answered for 3 s{RESUME}", driver.stderr.read())
+
+
 def test_a_caller_is_told_how_to_resume_when_the_head_has_died(cluster, tmp_path):
     """It must be the last test to use the cluster."""
-    script = f"""{IMPATIENT}; ray_executor.HEAD_SECONDS = 4
-import gridmill, sys
-try:
-    gridmill.generate("sudoku", n=10_000_000, out=sys.argv[-1])
-except gridmill.JobError as error:
-    sys.exit(f"caught: {{error}}")
-"""
-    with running([], tmp_path, env=cluster.env, command=[sys.executable, "-c", script]) as (driver, _):
+    with running([], tmp_path, env=cluster.env, command=CALLER) as (driver, _):
         cluster.order("kill", "head")
         assert driver.wait(50) == 1
-        assert re.search(r"caught: .*Ray.*\nonce Ray works again, .* resumes\n$", driver.stderr.read(), re.S)
+        assert re.search(f"JobError: .*Ray.*{RESUME}", driver.stderr.read(), re.DOTALL)
     assert gridmill.info(tmp_path)["done"] > 0
 
 
@@ -76,8 +89,9 @@ except gridmill.JobError as error:
 def test_a_job_ends_without_a_node_whose_link_is_down(rows, tmp_path):
     with contextlib.ExitStack() as stack:
         settings = stack.enter_context(quiet_settings()) | {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "1"}
-        head = stack.enter_context(contextlib.closing(Host(1)))
-        other = stack.enter_context(contextlib.closing(Host(2, head)))
+        sessions = f"{settings['RAY_TMPDIR']}/ray"  # Ray 2.49 notes a host's address there
+        head = stack.enter_context(contextlib.closing(Host(1, sessions)))
+        other = stack.enter_context(contextlib.closing(Host(2, sessions, head)))
         address, patient = f"{head.address}:6379", f'{{"health_check_failure_threshold": {NEVER}}}'
         start_node(head, settings, "--head", "--include-dashboard=false", "--system-config", patient)
         start_node(other, settings, "--address", address)

@@ -107,6 +107,10 @@ class RayExecutor:
         for thread in (self._surveyor.thread, self._sender.thread):
             if thread.is_alive():
                 thread.join(JOIN_SECONDS)
+        # Ray's hook tells the head of an uncaught exception before printing it, however long that takes.
+        is_head_silent = self._surveyor.thread.is_alive()
+        if is_head_silent and getattr(sys.excepthook, "__module__", "").startswith("ray."):
+            sys.excepthook = sys.__excepthook__
 
     def _pack(self, task: Task[Report] | None) -> PackedTask:
         return self._shipper.pack(RemoteTask(self._site, self._marker, task))

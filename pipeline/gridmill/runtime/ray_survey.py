@@ -56,10 +56,7 @@ class Surveyor:
         self._seen.update(alive)
         if len(self._seen) > 1 and not self.watchers:
             self.watchers = f"gridmill-{uuid.uuid4().hex}"
-        unanswered = {
-            node for node, asked in self._questions.items() if not asked.done() or asked.exception()
-        }
-        self._on_survey(alive, unanswered)
+        self._on_survey(alive, {node for node, asked in self._questions.items() if _is_unanswered(asked)})
         for node in alive if self.watchers else ():
             if self._stopped.is_set():  # after `ray.shutdown`, any call would start a new Ray
                 return
@@ -98,6 +95,13 @@ class Surveyor:
                 return begun
 
         return ray.remote(num_cpus=0, max_restarts=-1)(Watcher)
+
+
+def _is_unanswered(question: Future[list[int]]) -> bool:
+    """Another error says nothing of the node: Ray ends all actors of a driver that the head cannot reach."""
+    import ray
+
+    return not question.done() or isinstance(question.exception(), ray.exceptions.ActorUnavailableError)
 
 
 def pinned_to(node: str, *, soft: bool) -> object:
