@@ -3,11 +3,9 @@
 import io
 import itertools
 import json
-import os
 import pickle
 import threading
 import time
-import tracemalloc
 
 import pyarrow.parquet as pq
 import pytest
@@ -259,19 +257,21 @@ def test_a_large_file_is_written_and_moved_in_parts(any_place, large, monkeypatc
     assert (any_place.objects(), any_place.uploads()) == ({"a": large}, [])
 
 
-def test_writing_a_file_takes_flat_memory(place, tmp_path, monkeypatch):
-    """The requests are dropped, as the mock would hold their bodies in this same process."""
-    monkeypatch.setattr(bucket, "send", lambda *_, **__: {"UploadId": "1", "ETag": "1"})
-    monkeypatch.setattr(s3, "PART_BYTES", 1 << 18)
-    with (tmp_path / "holes").open("w+b") as file:
-        os.truncate(file.name, 200 * s3.PART_BYTES)
-        folder = folder_at(place.uri)
-        folder.write("a", b"")  # loads what is loaded only once
-        tracemalloc.start()
-        folder.write_from("a", file)
-        peak = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-    assert peak < 12 * s3.PART_BYTES
+def test_a_file_is_read_no_faster_than_it_is_sent(place, monkeypatch):
+    source, sent, held = io.BytesIO(bytes(4000)), [], []
+
+    def send(*_, Body=b"", **__):
+        time.sleep(0.002)
+        if Body:
+            held.append(source.tell() - sum(sent))
+            sent.append(len(Body))
+        return {"UploadId": "1", "ETag": "1"}
+
+    monkeypatch.setattr(bucket, "send", send)
+    monkeypatch.setattr(s3, "PART_BYTES", 100)
+    folder_at(place.uri).write_from("a", source)
+    assert sum(sent) == 4000
+    assert max(held) <= s3.PARALLEL_PARTS * s3.PART_BYTES
 
 
 @pytest.mark.parametrize("failure", [(403, "AccessDenied"), (500, "InternalError")])

@@ -145,7 +145,7 @@ class Bucket:
         if operation == "head_object":  # its answer has no body, so ask in a way that tells the cause
             with contextlib.suppress(EOFError):
                 self._attempt("get_object", parameters | {"Range": "bytes=0-0"}, None)
-        raise self._failure(refusal, refusal.advice())
+        raise self._failure(refusal, refusal.advice(has_keys=bool(settings.access_key)))
 
     def _failure(self, reason: object, advice: str) -> StoreError:
         cause = " ".join(self.settings.redact(str(reason)).split())

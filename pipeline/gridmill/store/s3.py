@@ -44,7 +44,8 @@ def s3_folder(uri: str) -> "S3Folder":
 class S3Folder(Folder):
     """It is pickled with the driver's settings, so the AWS_ variables need not be set on the workers.
 
-    The lease is not pickled. Workers need none, as they write only files with new random names in RUN.
+    The lease is not pickled. Workers need none: they write only new random names in RUN, and delete only
+    files that are damaged or that the journal has freed.
     """
 
     root: str

@@ -59,7 +59,7 @@ class Refusal(NamedTuple):
     def is_wrong_region(self) -> bool:
         return self.status in (301, 307) or (self.status == 400 and self.region is not None)
 
-    def advice(self) -> str:
+    def advice(self, has_keys: bool) -> str:
         if self.code in ADVICE:
             return ADVICE[self.code]
         if self.is_wrong_region and self.region:
@@ -68,5 +68,6 @@ class Refusal(NamedTuple):
             return "the bucket is in another region; correct AWS_REGION, or unset it"
         if self.status == 403:
             right = RIGHTS.get(self.operation, "s3:PutObject")
-            return f"these AWS_ keys, or this profile or role, need {right} here; docs/s3.md lists the rights"
+            remedy = "these keys need" if has_keys else "set the AWS_ keys, or use a profile or role that has"
+            return f"{remedy} {right} here; docs/s3.md lists the rights"
         return f"check the AWS_ variables, and that a session token has not expired; {OTHER_STORES}"
