@@ -11,12 +11,14 @@ from gridmill.runtime.ray_executor import TASKS_PER_CPU
 from gridmill.runtime.worker import Done, Site, Task
 from gridmill.store.folder import RUN, Folder
 from gridmill.store.journal import Report
+from gridmill.store.pieces import PARTS
 from gridmill.store.s3 import PARALLEL_REQUESTS
 
 FETCH_SECONDS = 0.005  # for a worker to fetch its next task
 REQUEST_SECONDS = 0.05
+REQUEST_CPU_SECONDS = 0.002  # of that time; threads cannot overlap it
 REQUEST_BYTES_PER_SECOND = 100e6
-DELETED_AT_ONCE = 1000
+NAMES_PER_REQUEST = 1000  # in a listing
 
 
 class Clock:
@@ -47,18 +49,18 @@ class SimulatedStore(Folder):
 
     def __init__(self, clock: Clock) -> None:
         self.clock = clock
+        self.requests = 0
         self.sizes: dict[str, int] = {}
 
-    def request(self, size: int = 0) -> None:
-        self.clock.wait(REQUEST_SECONDS + size / REQUEST_BYTES_PER_SECOND)
-
-    def put(self, name: str, size: int) -> None:
-        self.request(size)
-        self.sizes[name] = size
+    def request(self, size: int = 0, count: int = 1) -> None:
+        self.requests += count
+        self.clock.wait(count * REQUEST_SECONDS + size / REQUEST_BYTES_PER_SECOND)
 
     def listing(self, folder: str = "") -> dict[str, int | None]:
-        self.request()
-        return {}
+        paths = ((path.rpartition("/"), size) for path, size in self.sizes.items())
+        found = {name: size for (parent, _, name), size in paths if parent == folder}
+        self.request(count=1 + len(found) // NAMES_PER_REQUEST)
+        return found
 
     def size(self, name: str) -> int | None:
         self.request()
@@ -68,23 +70,26 @@ class SimulatedStore(Folder):
         raise NotImplementedError
 
     def write(self, name: str, *chunks: bytes) -> None:
-        self.put(name, sum(map(len, chunks)))
+        self.sizes[name] = sum(map(len, chunks))
+        self.request(self.sizes[name])
+        if not name.startswith(PARTS):  # the driver's writes go through a staged name
+            self.move(name, name)
 
     def write_from(self, name: str, source: IO[bytes]) -> None:
         raise NotImplementedError
 
     def move(self, source: str, target: str) -> None:
-        self.put(target, self.sizes[source])
+        self.sizes[target] = self.sizes.pop(source)
+        self.request(self.sizes[target], count=3)
 
     def make(self, folder: str) -> None:
         pass
 
     def delete(self, name: str) -> None:
-        inside = [file for file in self.sizes if file.startswith(RUN)] if name == RUN else [name]
-        for _ in range(0, len(inside) * (1 + (name == RUN)), DELETED_AT_ONCE):  # a folder is listed first
-            self.request()
-        for file in inside:
-            self.sizes.pop(file, None)
+        if name == RUN:
+            self.map(self.delete, [file for file in self.sizes if file.startswith(RUN)])
+        self.request()
+        self.sizes.pop(name, None)
 
     def locked(self) -> contextlib.AbstractContextManager[None]:
         return contextlib.nullcontext()
@@ -93,12 +98,12 @@ class SimulatedStore(Folder):
         return 1 << 60
 
     def map(self, work: Callable[[Any], Any], items: Iterable[Any], item_bytes: int = 0) -> list[Any]:
-        ends, results = [0.0] * PARALLEL_REQUESTS, []
+        ends, results, before = [0.0] * PARALLEL_REQUESTS, [], self.requests
         for item in items:
             with self.timed() as clock:
                 results.append(work(item))
             heapq.heapreplace(ends, ends[0] + clock())
-        self.clock.wait(max(ends))
+        self.clock.wait(max(*ends, (self.requests - before) * REQUEST_CPU_SECONDS))
         return results
 
     @contextlib.contextmanager

@@ -127,7 +127,7 @@ class _Runner:
         """A resumed run is not checked again: it passed once, and has since used some of the space."""
         request, check = self._request, self._request.job.preflight
         if check and (request.run.overwrite or not {MANIFEST, RUN} & set(folder.names())):
-            replaced = sum(size or 0 for size in folder.listing(DATA).values())
+            replaced = sum(folder.sizes_in(DATA).values())
             room = folder.free_bytes() + replaced
             check(request.family, request.options, request.family_options, self._spool, room)
 

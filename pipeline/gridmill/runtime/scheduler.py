@@ -24,7 +24,7 @@ from gridmill.store.unit_log import UnitLog
 
 COMMIT_SECONDS = 1.0
 COMMIT_BYTES = 16 << 20
-DELETES_PER_TASK = 256
+DELETES_PER_TASK = 64
 FILL_SECONDS = 0.5  # the limit on submitting without collecting, which also bounds the input in flight
 
 

@@ -74,6 +74,10 @@ class Folder(ABC):
     def names(self, folder: str = "") -> list[str]:
         return list(self.listing(folder))
 
+    def sizes_in(self, folder: str) -> dict[str, int]:
+        """The size of each entry of a subfolder, by its path."""
+        return {f"{folder}/{name}".lstrip("/"): size or 0 for name, size in self.listing(folder).items()}
+
     def read(self, name: str, offset: int = 0, size: int = -1) -> bytes:
         with self.open(name) as file:
             file.seek(offset)

@@ -75,8 +75,8 @@ class Journal:
     ) -> None:
         """`limits` are this run's, which may differ from an earlier one's."""
         self._folder, self._limits, self._redo = folder, limits, redo
-        segments = _sizes_in(folder, SEGMENTS)
-        self._earlier_files = segments | _sizes_in(folder, PARTS)
+        segments = folder.sizes_in(SEGMENTS)
+        self._earlier_files = segments | folder.sizes_in(PARTS)
         self._number = max(map(_number_of, segments), default=0)
         indexes = _read_indexes(folder, segments, [name for name in segments if name.endswith(DIGEST)])
         covered = {name for index in indexes.values() for name in index.header.get("covers", ())}
@@ -184,14 +184,10 @@ class Journal:
 
 def last_progress(folder: Folder) -> dict[str, Any]:
     """The run's progress at its last commit; empty if there was none."""
-    for name, size in reversed(_sizes_in(folder, SEGMENTS).items()):
+    for name, size in reversed(folder.sizes_in(SEGMENTS).items()):
         if not name.endswith(DIGEST) and (header := _read_index(folder, name, size).header):
             return header
     return {}
-
-
-def _sizes_in(folder: Folder, subfolder: str) -> dict[str, int]:
-    return {f"{subfolder}/{name}": size or 0 for name, size in folder.listing(subfolder).items()}
 
 
 def _number_of(segment: str) -> int:

@@ -116,7 +116,7 @@ def listed_files(manifest: Manifest) -> list[str]:
 
 def find_damage(folder: Folder, manifest: Manifest) -> str | None:
     """A message about the first data file that is missing or has the wrong size; None if all are right."""
-    sizes = {f"{DATA}/{name}": size for name, size in folder.listing(DATA).items()}
+    sizes = folder.sizes_in(DATA)
     for file in manifest["files"]:
         size = sizes.get(file["path"])
         if size != file["bytes"]:

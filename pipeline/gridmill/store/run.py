@@ -20,7 +20,7 @@ from gridmill.store.folder import CARD, DATA, LOCK, MANIFEST, MISSING, PUZZLES, 
 from gridmill.store.journal import SEGMENTS, Journal
 from gridmill.store.manifest import HEADER, Manifest, to_json
 from gridmill.store.ownership import PLAN, RECIPE
-from gridmill.store.pieces import PARTS, Encoded, Piece, check, read_bytes, stage
+from gridmill.store.pieces import CHECKED_AT_ONCE, PARTS, Encoded, Piece, check, read_bytes, stage
 
 
 @dataclass
@@ -65,15 +65,18 @@ class Run:
             if not isinstance(plan, dict) or plan.pop("sha256", None) != _checksum(plan):
                 raise DamagedWorkError(f"{PLAN} is damaged")
             places = {path: Piece(*fields) for path, fields in plan["places"].items()}
-            self.folder.map(lambda path: self._check_piece(places[path], path), places)
+            self.folder.map(lambda path: self._check_piece(places[path], path), places, CHECKED_AT_ONCE)
             self._carry_out(plan["manifest"], places)
         except DamagedWorkError:
             self.take_back()
 
     def _carry_out(self, manifest: Manifest, places: Mapping[str, Piece]) -> Manifest:
         self.folder.make(DATA)
+        sizes = {
+            name: size for inner in ("", DATA, PARTS) for name, size in self.folder.sizes_in(inner).items()
+        }
         try:
-            self.folder.map(lambda path: self._place(places[path], path), places)
+            self.folder.map(lambda path: self._place(places[path], path, sizes), places)
         except DamagedWorkError:
             self.take_back()
             raise
@@ -87,10 +90,10 @@ class Run:
         is_placed = self.folder.size(name) is not None
         check(self.folder, piece._replace(file=name, offset=0) if is_placed else piece)
 
-    def _place(self, piece: Piece, name: str) -> None:
-        if self.folder.size(name) == piece.size:
+    def _place(self, piece: Piece, name: str, sizes: Mapping[str, int]) -> None:
+        if sizes.get(name) == piece.size:
             return
-        if piece.is_part and self.folder.size(piece.file) == piece.size:
+        if piece.is_part and sizes.get(piece.file) == piece.size:
             self.folder.move(piece.file, name)
         else:
             self.folder.write(name, read_bytes(self.folder, piece))

@@ -142,7 +142,7 @@ def check_files(
 ) -> Layout:
     files = manifest["files"]
     sizes = folder.listing() | {f"{DATA}/{name}": size for name, size in folder.listing(DATA).items()}
-    listing = [manifest["puzzles"]] if _has_shape(manifest.get("puzzles"), ENTRY) else []
+    listing = [manifest["puzzles"]] if "puzzles" in manifest else []
     entries = [*files, manifest["units"], *listing]
     present = [entry["path"] for entry in entries if sizes.get(entry["path"]) is not None]
     scheduler.run(hashing := Hashing(scheduler, folder, list(dict.fromkeys(present))))
