@@ -3,6 +3,7 @@
 import contextlib
 import os
 import signal
+import time
 from functools import partial
 
 import pytest
@@ -74,11 +75,13 @@ def test_a_copy_replaces_a_frozen_worker_whose_late_error_is_ignored(executor, m
 def test_keys_can_be_submitted_again_after_damage(executor):
     for key in "ab":
         executor.submit(key, partial(fail, DamagedWorkError("a part was damaged")))
+    time.sleep(1)  # so that one call is likely to meet both errors
     with pytest.raises(DamagedWorkError):
         reports(executor, 1)
     for key in "ab":
         executor.submit(key, partial(answer, key))
     assert sorted(reports(executor, 2)) == [("a", {"value": "a"}), ("b", {"value": "b"})]
+    wait_until(lambda: executor.collect() == [] and not executor._dispatcher.is_busy, 20)
 
 
 @pytest.mark.parametrize("middle", [0, 100])

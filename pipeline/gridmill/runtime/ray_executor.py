@@ -120,16 +120,18 @@ class RayExecutor:
 
     def _handle_events(self) -> None:
         """Handles all that has happened. Waits briefly if nothing has."""
-        events = []
         if not self._owns_session and self._events.empty():
             self._sender.lend_cpu()
-        with contextlib.suppress(queue.Empty):
-            events.append(self._events.get(timeout=WAIT_SECONDS))
-        events += [self._events.get() for _ in range(self._events.qsize())]
+        try:
+            first = self._events.get(timeout=WAIT_SECONDS)
+        except queue.Empty:
+            first = None
         looked_at, self._looked_at = self._looked_at, time.monotonic()
         self._now += min(self._looked_at - looked_at, MAX_STEP_SECONDS)
-        for event in events:
-            event()
+        if first:
+            first()
+        for _ in range(self._events.qsize()):  # one by one, so that an error leaves the rest in the queue
+            self._events.get()()
         if self._now - self._surveyed_at > HEAD_SECONDS:
             raise self._cluster_error(f"the Ray cluster's head has not answered for {HEAD_SECONDS:.0f} s")
 
