@@ -203,7 +203,9 @@ def test_each_kind_of_address_needs_its_own_port(head, refusal):
         assert refusal(address) == f"something else answers at that port\n{ray_joining.PORTS}"
 
 
-@pytest.mark.parametrize("address", ["http://127.0.0.1:8265", "localhost", "127.0.0.1:99999", "ray://"])
+@pytest.mark.parametrize(
+    "address", ["http://127.0.0.1:8265", "localhost", "127.0.0.1:99999", "ray://localhost"]
+)
 def test_a_malformed_address_is_refused(address, refusal):
     assert refusal(address) == f"that is no address for a job; {ray_joining.PORTS}"
 
@@ -213,20 +215,32 @@ def test_a_client_without_grpc_is_told_what_to_install(refusal, monkeypatch):
     assert refusal("ray://127.0.0.1:9").endswith("pip install 'ray[client]'")
 
 
-def test_a_client_server_that_fails_to_start_is_asked_again(head, refusal, monkeypatch, caplog):
+@pytest.mark.parametrize(
+    ("cause", "retries"),
+    [("RuntimeError: Starting Ray client server failed.", 2), ("AttributeError: 'JobConfig' object", 0)],
+)
+def test_a_client_server_is_asked_again_only_if_its_fork_crashed(
+    cause, retries, head, refusal, monkeypatch, caplog
+):
     def init(**_):
-        raise ConnectionAbortedError("Initialization failure from server:\nits traceback")
+        raise ConnectionAbortedError(f"Initialization failure from server:\nTraceback\n{cause}\n")
 
     monkeypatch.setattr(ray, "init", init)
-    assert refusal(head.client_address).endswith("its traceback")
-    assert caplog.text.count("trying again") == 2
+    assert f"{cause}\ncheck that the head has Ray {ray.__version__}" in refusal(head.client_address)
+    assert caplog.text.count("trying again") == retries
 
 
-def test_a_port_that_stays_silent_is_given_up(quiet):
+@pytest.mark.parametrize("scheme", ["", "ray://"])
+def test_a_port_that_stays_silent_is_given_up(scheme, quiet):
+    script = """
+import pytest
+from gridmill.runtime import ray_joining
+ray_joining.ANSWER_SECONDS = 1
+with pytest.raises(gridmill.JobError, match="the port is open, but no Ray answered in 1 s"):
+    job(address=sys.argv[1])
+"""
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        address = f"127.0.0.1:{listener.getsockname()[1]}"
-        done = command("generate", "sudoku", "-n", 1, "--address", address, env=quiet | TOKEN, status=1)
-    assert f"{address}: the port is open, but no Ray answered in 5 s\n" in done.stderr
+        run_script(script, quiet | TOKEN, f"{scheme}127.0.0.1:{listener.getsockname()[1]}")
 
 
 @pytest.mark.parametrize("way", ["client_address", "address"])

@@ -3,6 +3,7 @@
 import importlib.util
 import re
 import socket
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -11,10 +12,11 @@ from concurrent.futures import Future
 from gridmill.base.errors import JobError
 from gridmill.runtime import ray_internals
 
-ANSWER_SECONDS = 5.0
+CONNECT_SECONDS = 5.0
+ANSWER_SECONDS = 15.0  # generous, so that a busy head is not refused
 NEW_NODE_SECONDS = 3.0  # a node that is starting on this machine gets so long to register
 CLIENT_PORT = 10001
-ADDRESS = re.compile(r"(?P<client>ray://)?(?P<place>(?P<host>\[[^]]+]|[^/]+?)(?::(?P<port>\d{1,5}))?)")
+ADDRESS = re.compile(r"(?P<client>ray://)?(?P<host>[^/]+):(?P<port>\d{1,5})")
 PORTS = f"use the head's HOST:PORT (usually 6379) on a node, and ray://HOST:{CLIENT_PORT} elsewhere"
 
 
@@ -23,12 +25,12 @@ def check_address(address: str) -> None:
     if address == "auto":  # Ray looks on this machine, and says at once if it finds nothing
         return
     parts = ADDRESS.fullmatch(address)
-    if not parts or not (parts["client"] or parts["port"]) or int(parts["port"] or 0) >= 1 << 16:
+    if not parts or int(parts["port"]) >= 1 << 16:
         raise JobError(f"that is no address for a job; {PORTS}")
     if parts["client"] and not importlib.util.find_spec("grpc"):
         raise JobError("ray:// needs Ray's client; pip install 'ray[client]'")
-    host, port = parts["host"], int(parts["port"] or CLIENT_PORT)
-    socket.create_connection((host.strip("[]"), port), ANSWER_SECONDS).close()
+    host, port = parts["host"], int(parts["port"])
+    socket.create_connection((host.strip("[]"), port), CONNECT_SECONDS).close()
     if parts["client"]:
         _answer(lambda: ray_internals.ask_client_server(f"{host}:{port}", 2 * ANSWER_SECONDS))
         return
@@ -59,15 +61,26 @@ def _answer(question: Callable[[], bool | None]) -> bool | None:
     return answer.result()
 
 
+def is_crashed_fork(error: Exception) -> bool:
+    """The head forks for each `ray://` client, and now and then gRPC crashes in the child."""
+    return bool(re.search("Starting Ray client server failed|ZombieProcess", str(error)))
+
+
 def explain(error: Exception) -> str:
     """The cause of a failure to join, in Ray's words where they are clear, and what to do about it."""
     if isinstance(error, JobError):
         return error.message
     text = getattr(error, "strerror", None) or str(error).strip() or repr(error)
     if "Version mismatch" in text:
-        cluster = re.search(r"Ray: (\S+)", text)
-        install = f": pip install 'ray=={cluster[1]}'" if cluster and text.count(cluster[0]) == 1 else ""
+        rays = re.findall(r"Ray: (\S+)", text)  # the cluster's, then ours
+        install = f": pip install 'ray=={rays[0]}'" if len(set(rays)) > 1 else ""
         return f"{text[text.index('Version mismatch') :]}\nuse the cluster's versions here{install}"
+    if "Initialization failure from server" in text:  # Ray compares versions only after this step
+        return (
+            f"its client server failed: {text.splitlines()[-1]}\n"
+            f"check that the head has Ray {sys.modules['ray'].__version__} and Python "
+            f"{sys.version_info.major}.{sys.version_info.minor}, as this machine has"
+        )
     if re.search("InvalidAuthToken|UNAUTHENTICATED", text):
         if not ray_internals.has_tokens():
             return "it wants a token, so its Ray is newer than this one; install the cluster's version of Ray"

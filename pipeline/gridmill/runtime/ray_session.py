@@ -20,11 +20,11 @@ from typing import Any
 
 from gridmill.base.errors import JobError, log
 from gridmill.runtime import ray_internals
-from gridmill.runtime.ray_joining import check_address, explain
+from gridmill.runtime.ray_joining import check_address, explain, is_crashed_fork
 
 MAX_TEMP_DIR_BYTES = 39  # Ray puts sockets under it, and their paths are limited to 107 bytes
 OBJECT_STORE_BYTES_PER_WORKER = 128 << 20  # it only ever holds the input of the tasks in flight
-CLIENT_ATTEMPTS = 3  # the head forks for each `ray://` client, and gRPC sometimes crashes in the child
+CLIENT_ATTEMPTS = 3
 GOODBYE_SECONDS = 1.0
 SHUTDOWN_SECONDS = 4.0
 
@@ -67,8 +67,8 @@ def connected_ray(address: str) -> Iterator[None]:
                 try:
                     ray.init(address=address, log_to_driver=False, logging_level=logging.ERROR)
                     break
-                except ConnectionAbortedError:
-                    if not attempts_left:
+                except ConnectionAbortedError as error:
+                    if not (attempts_left and is_crashed_fork(error)):
                         raise
                     log.warning("the cluster failed to start a server for this client; trying again")
         yield
