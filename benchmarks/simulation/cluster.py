@@ -46,6 +46,7 @@ class SimulatedStore(Folder):
     """Keeps only the sizes of its files. Every request takes time on the clock of whoever makes it."""
 
     root = "simulated"
+    can_fill_up = False
 
     def __init__(self, clock: Clock) -> None:
         self.clock = clock
@@ -105,6 +106,19 @@ class SimulatedStore(Folder):
             heapq.heapreplace(ends, ends[0] + clock())
         self.clock.wait(max(*ends, (self.requests - before) * REQUEST_CPU_SECONDS))
         return results
+
+    def in_background(self, work: Callable[[], Any]) -> Callable[[], Any]:
+        before = self.requests
+        with self.timed() as clock:
+            result = work()
+        end = self.clock() + clock()
+        self.clock.wait((self.requests - before) * REQUEST_CPU_SECONDS)
+
+        def wait() -> Any:
+            self.clock.wait(max(end - self.clock(), 0))
+            return result
+
+        return wait
 
     @contextlib.contextmanager
     def timed(self) -> Iterator[Clock]:

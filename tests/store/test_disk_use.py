@@ -85,9 +85,10 @@ def test_a_file_that_is_damaged_after_its_pieces_were_freed_costs_only_itself(
     assert 0 < sum(done.rows.rows for done in performed if "nodes" in done.report and done.rows) < ROWS / 10
 
 
-def test_workers_help_to_delete_many_freed_files(tiny_units, tmp_path, monkeypatch):
+def test_a_large_cluster_commits_in_the_background_and_helps_to_delete(tiny_units, tmp_path, monkeypatch):
     tiny_units()
     monkeypatch.setattr(worker, "INLINE_BYTES", 0)
+    monkeypatch.setattr(scheduler, "LARGE_CLUSTER", 2)
     monkeypatch.setattr(scheduler, "DELETES_PER_TASK", 2)
     left, delete = [], DiskFolder.delete
 

@@ -1,5 +1,6 @@
 """Packs a job's pieces, in order, into files of a good size."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -64,9 +65,7 @@ def pack(
 ) -> tuple[list[Piece], Counter[str]]:
     """Writes a file for each unit. Returns the files, and the sums of the counts that the units report."""
     scheduler.progress.wind_up("writing the files")
-    room = scheduler.site.folder.free_bytes() // (2 * FILE_BYTES)
-    at_once = min(max(len(units) * SHARE_AT_ONCE, FILES_AT_ONCE), room)
-    records = scheduler.map(units, lambda unit: partial(write, unit), frees, at_once)
+    records = scheduler.map(units, lambda unit: partial(write, unit), frees, _at_once(scheduler, len(units)))
     files = []
     counts: Counter[str] = Counter()
     for unit, record in zip(units, records, strict=True):
@@ -75,6 +74,12 @@ def pack(
         files.append(record.rows)
         counts.update(record.report)
     return files, counts
+
+
+def _at_once(scheduler: Scheduler, files: int) -> float:
+    if not (folder := scheduler.site.folder).can_fill_up:
+        return math.inf
+    return min(max(files * SHARE_AT_ONCE, FILES_AT_ONCE), folder.free_bytes() // (2 * FILE_BYTES))
 
 
 def _bundles(pieces: Iterable[Piece]) -> Iterator[Bundle]:

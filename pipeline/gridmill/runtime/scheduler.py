@@ -24,7 +24,8 @@ from gridmill.store.unit_log import UnitLog
 
 COMMIT_SECONDS = 1.0
 COMMIT_BYTES = 16 << 20
-DELETES_PER_TASK = 64
+LARGE_CLUSTER = 128  # tasks in flight
+DELETES_PER_TASK = 500
 FILL_SECONDS = 0.5  # the limit on submitting without collecting, which also bounds the input in flight
 
 
@@ -153,6 +154,7 @@ class Scheduler:
         self._worker_seconds = 0.0
         self._verified: set[Piece] = set()
         self._mapped: dict[Any, Record[Any]] = {}
+        self._saving: Callable[[], list[str]] = list  # waits for the last commit, and returns what it emptied
         self._deletions: set[str] = set()  # the keys of the tasks in flight that delete freed files
 
     def run(self, stage: Stage[U, R], at_once: float = math.inf) -> None:
@@ -175,7 +177,9 @@ class Scheduler:
             if isinstance(error, StoreError) or not isinstance(error, Exception):
                 self.site.folder.fail_fast()
             with contextlib.suppress(OSError, StoreError):  # the original error is the one to report
-                self._journal.commit(self.standing())
+                self._journal.commit(self.standing()).save()
+                if isinstance(error, Exception):  # the job may restart, and read the journal
+                    self._saving()
             raise
         self.commit()
 
@@ -236,13 +240,21 @@ class Scheduler:
             raise DamagedWorkError(f"{self.site.folder}/{damaged[0].file} was damaged", damaged)
 
     def commit(self, executor: Executor | None = None) -> None:
-        """Save the finished units, and delete the freed files. With an executor, workers help to delete."""
-        files = self._journal.commit(self.standing())
-        while executor and executor.slots() > 1 and len(files) > DELETES_PER_TASK:
-            self._deletions.add(key := uuid.uuid4().hex)
-            executor.submit(key, partial(_delete_files, files[-DELETES_PER_TASK:]))
-            del files[-DELETES_PER_TASK:]
-        self.site.folder.map(self.site.folder.delete, files)
+        """Save the finished units, and delete the freed files.
+
+        Given a large cluster, the driver does not wait for the store, and lets the workers help to delete.
+        """
+        wait_for_last, self._saving = self._saving, list
+        files, save = wait_for_last(), self._journal.commit(self.standing()).save
+        if executor and executor.slots() >= LARGE_CLUSTER:
+            self._saving = self.site.folder.in_background(save)
+            if not self._backlog:  # the stage is ending, and its last commit would leave these to the driver
+                files, self._saving = files + self._saving(), list
+            for start in range(0, len(files), DELETES_PER_TASK):
+                self._deletions.add(key := uuid.uuid4().hex)
+                executor.submit(key, partial(_delete_files, files[start : start + DELETES_PER_TASK]))
+        else:
+            self.site.folder.map(self.site.folder.delete, files + save())
         self._committed_at = self._clock()
 
     def standing(self) -> dict[str, object]:

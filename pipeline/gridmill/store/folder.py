@@ -1,8 +1,10 @@
 """A dataset's folder. Every read, write, rename and delete of a run goes through one of these."""
 
+import threading
 import uuid
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import IO, TypeVar
@@ -27,6 +29,7 @@ class Folder(ABC):
     """Access to files by their paths relative to `root`. It is thread-safe, and is pickled for workers."""
 
     root: Path | str
+    can_fill_up = True
 
     def __str__(self) -> str:
         return str(self.root)
@@ -89,6 +92,19 @@ class Folder(ABC):
         If `work` reads whole files, give the size of the largest as `item_bytes`, so that fewer run at once.
         """
         return list(map(work, items))
+
+    def in_background(self, work: Callable[[], R]) -> Callable[[], R]:
+        """Start `work`, and return a function that waits for its result. It never keeps the process alive."""
+        outcome: Future[R] = Future()
+
+        def run() -> None:
+            try:
+                outcome.set_result(work())
+            except BaseException as error:
+                outcome.set_exception(error)
+
+        threading.Thread(target=run, daemon=True).start()
+        return outcome.result
 
     def fail_fast(self) -> None:  # noqa: B027
         """Stop retrying and use short timeouts from here on, because the run is ending."""

@@ -69,6 +69,20 @@ class Index(NamedTuple):
     lines: list[str]
 
 
+class Commit(NamedTuple):
+    folder: Folder
+    files: list[tuple[str, list[bytes], Index]]
+    """The name, rows and index of each."""
+    emptied: list[str]
+
+    def save(self) -> list[str]:
+        """Returns the files whose rows are all freed. They may go, now that what replaces them is safe."""
+        for name, rows, index in self.files:
+            text = "\n".join([json.dumps(index.header), *index.lines]).encode()
+            self.folder.write(name, *rows, text, TRAILER.pack(len(text), hashlib.sha256(text).digest()))
+        return self.emptied
+
+
 class Journal:
     def __init__(
         self, folder: Folder, limits: Mapping[str, int] | None = None, redo: Collection[object] = ()
@@ -155,24 +169,22 @@ class Journal:
         self._lines.append(f"{key}\t{rows.file if rows else ''}\t{outcome}")
         return Record(json.loads(outcome)[0], rows, usage)  # so that a resumed run sees an equal report
 
-    def commit(self, progress: Mapping[str, object]) -> list[str]:
-        """Returns the files whose rows are all freed. They may go, now that what replaces them is safe."""
+    def commit(self, progress: Mapping[str, object]) -> Commit:
+        """Close the segment. The caller must save each commit, in order."""
         emptied = [file for file in dict.fromkeys(self._emptied) if not self._pieces_in[file]]
+        files: list[tuple[str, list[bytes], Index]] = []
         if self._lines:
-            index = Index(dict(progress), self._lines)
-            _write(self._folder, self._segment, self._inline_rows, index)
-            self._undigested[self._segment] = index
+            self._undigested[self._segment] = index = Index(dict(progress), self._lines)
+            files.append((self._segment, self._inline_rows, index))
+        # A segment can be deleted only once a digest has its records.
         if len(self._undigested) >= SEGMENTS_PER_DIGEST or not self._undigested.keys().isdisjoint(emptied):
-            self._write_digest(progress)
+            covered = sorted(self._undigested)
+            lines = [line for name in covered for line in self._undigested[name].lines]
+            files.append((self._segment + DIGEST, [], Index({**progress, "covers": covered}, lines)))
+            self._undigested = {}
         self._start_segment()
         self._emptied, self.freed_bytes = [], 0
-        return emptied
-
-    def _write_digest(self, progress: Mapping[str, object]) -> None:
-        covered = sorted(self._undigested)
-        lines = [line for name in covered for line in self._undigested[name].lines]
-        _write(self._folder, self._segment + DIGEST, [], Index({**progress, "covers": covered}, lines))
-        self._undigested = {}
+        return Commit(self._folder, files, emptied)
 
     def _start_segment(self) -> None:
         self._number += 1
@@ -193,11 +205,6 @@ def last_progress(folder: Folder) -> dict[str, Any]:
 def _number_of(segment: str) -> int:
     number = segment.rpartition("/")[2].partition("-")[0]
     return int(number) if number.isdecimal() else 0
-
-
-def _write(folder: Folder, name: str, rows: list[bytes], index: Index) -> None:
-    text = "\n".join([json.dumps(index.header), *index.lines]).encode()
-    folder.write(name, *rows, text, TRAILER.pack(len(text), hashlib.sha256(text).digest()))
 
 
 def _read_indexes(folder: Folder, sizes: Mapping[str, int], names: Iterable[str]) -> dict[str, Index]:

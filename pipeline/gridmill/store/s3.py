@@ -49,6 +49,7 @@ class S3Folder(Folder):
     """
 
     root: str
+    can_fill_up = False
 
     def __init__(self, path: str, settings: Settings) -> None:
         self._bucket = Bucket(path, settings)
