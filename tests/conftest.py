@@ -35,6 +35,7 @@ def tiny_units(monkeypatch):
 
     def shrink(seed=0):
         monkeypatch.setattr(budgets, "FIRST_BUDGET", 300)
+        monkeypatch.setattr(budgets, "UNITS_PER_FIRST_BUDGET", 3)
         monkeypatch.setattr(rounds, "UNIT_TICKS", 100_000)
         monkeypatch.setattr(
             rounds.Rounds, "unit_size", lambda self: 1 + 3 * unit_size(self)

@@ -89,6 +89,6 @@ def test_units_keep_their_journal_keys():
     units = [Rows(0, 5, 1), Interval(3, (1, 2), None, 2, Effort(7, 9)), Span(0, 10, 20)]
     assert [unit.journal_key for unit in units] == [
         "59a6d4833007f3545dffb48167100b94",
-        "aea56ca5f9687d4964f806033f24258b",
+        "fdfdafa6d33bd26cfd23d00312416b43",
         "ca6fb40cd7c06e501ae128f281248f39",
     ]

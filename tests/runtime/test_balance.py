@@ -4,10 +4,14 @@ import pytest
 
 import gridmill
 from benchmarks.simulation.cluster import SimulatedExecutor
-from benchmarks.simulation.replay import Replay, recorded_splits, simulate
+from benchmarks.simulation.replay import Replay, recorded_splits, search, simulate
 from gridmill.jobs import budgets, runner
 from gridmill.jobs.search import enumeration
+from gridmill.jobs.search import units as search_units
 from gridmill.runtime.progress import Progress
+from gridmill.runtime.worker import Site
+from gridmill.store.disk import DiskFolder
+from gridmill.store.journal import SEGMENTS
 from tests.support import known
 
 # Nearly every cell is a mine, so at each of 97 levels the first branch holds nearly all the layouts.
@@ -55,18 +59,25 @@ def test_progress_follows_the_work(monkeypatch):
     assert 0.5 < min(middle) <= max(middle) < 2
 
 
-def test_a_slow_driver_keeps_many_workers_busy(monkeypatch):
+def test_a_slow_driver_keeps_many_workers_busy(tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(budgets, "FIRST_BUDGET", 1 << 19)
         splits = [s._replace(seconds_per_tick=1e-9) for s in recorded_splits("minesweeper", LOPSIDED)]
-    assert simulate(Replay(40 * 900 * 10**9, splits, rows=10**6), 40, 1 / 40).efficiency > 0.9
+    site = Site(DiskFolder(tmp_path, durable=False), 1 << 20)
+    site.folder.make(SEGMENTS)
+    executor = SimulatedExecutor(site, 40, lambda report: report["seconds"], 1 / 40)
+    search(Replay(40 * 900 * 10**9, splits), executor, site, clock=executor.clock)
+    assert executor.efficiency > 0.9
 
 
 def test_ten_thousand_workers_are_busy_for_an_hour(monkeypatch):
-    """At a 250th of the size, with a driver that would take 2,000 units a second."""
+    """At a 250th of the size, with a driver that would take 1,000 units a second."""
     splits = [s._replace(seconds_per_tick=2e-9) for s in recorded_splits("tenner", TENNER)]
-    monkeypatch.setattr(budgets, "MOST_UNITS", budgets.MOST_UNITS // 250)
-    assert simulate(Replay(40 * 1800 * 10**9, splits, rows=40_000_000), 40, 250 / 2000).efficiency > 0.95
+    among = budgets.generation_among
+    monkeypatch.setattr(
+        search_units, "generation_among", lambda count, generation: among(250 * count, generation)
+    )
+    assert simulate(Replay(40 * 1800 * 10**9, splits, rows=40_000_000), 40, 250 / 1000).efficiency > 0.95
 
 
 def test_a_unit_stops_once_it_has_listed_many_rows(monkeypatch):

@@ -5,7 +5,7 @@ Work is counted in ticks, which the kernels count themselves, so budgets are the
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 from gridmill.runtime.scheduler import Unit
 
@@ -14,26 +14,25 @@ SECOND = 10**9  # ticks, roughly
 # the budget. The first budget is small, so that a cluster fills quickly.
 FIRST_BUDGET = 1 << 25  # about 30 ms
 LAST_GENERATION = 5  # about a second
-# A tree that takes hours may get thousands of workers, and one driver must keep up with them. So units are
-# longer while much of the tree is left. They shorten towards its end, so that all workers finish together.
-HUGE_TREE = 256  # budgets of the last generation
-HUGE_GENERATION, HIGHEST_GENERATION = 7, 10
-MOST_UNITS = 1 << 19  # beyond HUGE_GENERATION, a budget is about the work that is left divided by this
-# Long units would fill a cluster slowly, so short ones split an interval until it is about this size.
-LONG_UNITS_EACH = 32
+# A tree that takes hours would have very many units, so its budgets keep doubling if it has this many left.
+HUGE_TREE = 256
+LAST_HUGE_GENERATION = 7
+# The driver spends about a millisecond on a unit. To keep up with a large cluster, it raises the budgets with
+# the number of units that can be in flight at once: to half a minute for 20,000.
+UNITS_PER_FIRST_BUDGET = 16
 
 
 def budget_of(generation: int) -> int:
     return FIRST_BUDGET << generation
 
 
-def next_generation(generation: int, ticks: float = 0, ticks_after: float = 0) -> int:
-    """The generation of a unit's child, from estimates of its work and of all later work in its tree."""
-    last, left = LAST_GENERATION, ticks + ticks_after
-    if left > HUGE_TREE * budget_of(last):
-        longer = range(HUGE_GENERATION + 1, HIGHEST_GENERATION + 1)
-        last = HUGE_GENERATION + sum(left > MOST_UNITS * budget_of(each) for each in longer)
-    return min(generation + 1, LAST_GENERATION if ticks > LONG_UNITS_EACH * budget_of(last) else last)
+def next_generation(generation: int, ticks_left: float = 0) -> int:
+    is_huge = generation > LAST_GENERATION or ticks_left > HUGE_TREE * budget_of(LAST_GENERATION)
+    return min(generation + 1, LAST_HUGE_GENERATION if is_huge else LAST_GENERATION)
+
+
+def generation_among(concurrency: int, generation: int) -> int:
+    return max(generation, (concurrency // UNITS_PER_FIRST_BUDGET).bit_length() - 1)
 
 
 @dataclass(frozen=True)
@@ -53,6 +52,9 @@ class Rows(Unit):
     def interval(self) -> str:
         return f"rows {self.first} to {self.end}"
 
+    def lengthened(self, concurrency: int) -> Self:
+        return replace(self, generation=generation_among(concurrency, self.generation))
+
     def divided(self, report: Mapping[str, Any]) -> list["Rows"]:
         reached = self.first + report["done"] + ("part" in report)
         return [replace(self, end=reached), *halves_of(self, reached)] if reached < self.end else []
@@ -60,6 +62,6 @@ class Rows(Unit):
 
 def halves_of(unit: Rows, first: int) -> list[Rows]:
     """Splits the unit's rows from `first` on, which it did not reach, into two units."""
-    middle, generation = (first + unit.end) // 2, next_generation(unit.generation)
+    middle, generation = (first + unit.end) // 2, min(unit.generation + 1, LAST_GENERATION)
     halves = (Rows(first, middle, generation), Rows(middle, unit.end, generation))
     return [half for half in halves if half.first < half.end]

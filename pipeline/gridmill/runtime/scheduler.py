@@ -12,7 +12,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, ClassVar, Generic, Protocol, TypedDict, TypeVar
+from typing import Any, ClassVar, Generic, Protocol, Self, TypedDict, TypeVar
 
 from gridmill.base.errors import DamagedWorkError, LostWorkError, StoreError, TimeLimitError
 from gridmill.runtime.executor import Executor, InlineExecutor
@@ -49,6 +49,10 @@ class Unit(ABC):
     def inputs(self) -> Iterable[Piece]:
         """The rows of earlier units that its task reads."""
         return ()
+
+    def lengthened(self, concurrency: int) -> Self:
+        """The unit to run in its place while so many can be in flight. Its key stays that of this one."""
+        return self
 
     def divided(self, report: Any) -> Sequence[Any]:
         """Units to take its place when the earlier run that gave this report cannot be used.
@@ -115,7 +119,8 @@ class Backlog(Generic[U]):
         self._roots: Iterator[U] = iter(roots)
         self._children: list[tuple[tuple[Any, ...], int, U]] = []
         self._arrivals = itertools.count()
-        self.in_flight: dict[str, U] = {}
+        self.in_flight: dict[str, tuple[U, int]] = {}
+        """By its key: each unit, and the concurrency for which it was lengthened."""
 
     def __len__(self) -> int:
         """Does not count the roots that have not been taken yet."""
@@ -165,12 +170,16 @@ class Scheduler:
             while self._fill(stage, backlog, executor, at_once - len(self._deletions)) or self._deletions:
                 for key, done in executor.collect():
                     self._deletions.discard(key)
-                    if (unit := backlog.in_flight.pop(key, None)) is None:
+                    if key not in backlog.in_flight:
                         continue  # not a unit, or submitted by an earlier attempt that found a damaged file
+                    unit, concurrency = backlog.in_flight.pop(key)
                     if done is None:
                         backlog.add([unit])
                     else:
-                        backlog.add(self._account_for(stage, unit, self._journal.add(key, *done)))
+                        record = self._journal.add(
+                            key, *done[:2], done.usage._replace(concurrency=concurrency)
+                        )
+                        backlog.add(self._account_for(stage, unit, record))
                         self._performed += 1
                 self._checkpoint(executor)
         except BaseException as error:
@@ -287,11 +296,16 @@ class Scheduler:
                 backlog.add(self._account_for(stage, unit, record))
                 self._resumed += 1
                 self.progress.forget_rate()
-            elif (stale := self._journal.outdated(key)) and (parts := unit.divided(stale.report)):
+                continue
+            # A unit that runs again gets the same budget, so that it has the same rows and children.
+            earlier = self._journal.earlier(key)
+            concurrency = earlier.usage.concurrency if earlier else min(len(backlog), int(slots))
+            longer = unit.lengthened(concurrency)
+            if earlier and not self._journal.holds(earlier) and (parts := longer.divided(earlier.report)):
                 backlog.add(parts)
-            elif task := stage.task(unit):
+            elif task := stage.task(longer):
                 executor.submit(key, task)
-                in_flight[key] = unit
+                in_flight[key] = unit, concurrency
                 if self._clock() > until:
                     break
         return bool(in_flight)
@@ -301,7 +315,7 @@ class Scheduler:
         self._worker_seconds += record.usage.seconds
         self._high_water = max(self._high_water, record.usage.high_water)
         self.log.add(unit.kind, unit.interval, record)
-        return stage.finish(unit, record)
+        return stage.finish(unit.lengthened(record.usage.concurrency), record)
 
     def _checkpoint(self, executor: Executor) -> None:
         self.progress.show()

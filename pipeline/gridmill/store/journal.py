@@ -48,6 +48,8 @@ class Usage(NamedTuple):
     seconds: float
     high_water: int
     holds_for: Ranges
+    concurrency: int = 0
+    """How many units could be in flight when it was sent, which may have raised its budget."""
 
     def holds(self, limits: Mapping[str, int]) -> bool:
         return all(low <= limits[name] <= high for name, (low, high) in self.holds_for.items())
@@ -111,19 +113,16 @@ class Journal:
 
     def usable(self, key: str) -> Record[Any] | None:
         """What an earlier run recorded for this unit, unless it must run again."""
-        record = self._earlier(key)
-        return record if record and record.rows not in self._redo and self._holds(record) else None
+        record = self.earlier(key)
+        return record if record and record.rows not in self._redo and self.holds(record) else None
 
-    def outdated(self, key: str) -> Record[Any] | None:
-        """What an earlier run recorded for this unit, if the change of a limit may alter its result."""
-        record = self._earlier(key)
-        return record if record and not self._holds(record) else None
-
-    def _earlier(self, key: str) -> Record[Any] | None:
+    def earlier(self, key: str) -> Record[Any] | None:
+        """The same, also if it must run again."""
         line = self._earlier_lines.get(key)
         return Record.of(line) if line else None
 
-    def _holds(self, record: Record[Any]) -> bool:
+    def holds(self, record: Record[Any]) -> bool:
+        """False if the change of a limit may alter its result."""
         return self._limits is None or record.usage.holds(self._limits)
 
     def recall(self, key: str) -> Record[Any] | None:

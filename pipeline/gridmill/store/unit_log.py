@@ -33,7 +33,7 @@ class UnitLog:
         self._rows = 0
 
     def add(self, kind: str, interval: str, record: Record[Report]) -> None:
-        worker, started, seconds, high_water, _ = record.usage
+        worker, started, seconds, high_water, *_ = record.usage
         nodes, rows = record.report.get("nodes", 0), record.rows.rows if record.rows else 0
         self._buffered.append((kind, interval, nodes, rows, int(started * 1e6), seconds, worker, high_water))
         if len(self._buffered) == ROWS_PER_GROUP:

@@ -59,11 +59,10 @@ class Tree:
         effort = Effort(*part["effort"])
         left = {tuple(path): ticks for path, ticks in part["remainder"]}
         before = interval.before.plus(effort)
-        stop, after = interval.stop, interval.ticks_after
-        for start, ticks in reversed(left.items()):
-            generation = next_generation(interval.generation, ticks, after)
-            self._unstarted[start] = Interval(self._puzzle, start, stop, generation, before, after)
-            stop, after = start, after + ticks
+        generation, stop = next_generation(interval.generation, sum(left.values())), interval.stop
+        for start in reversed(left):
+            self._unstarted[start] = Interval(self._puzzle, start, stop, generation, before)
+            stop = start
         searched = Searched(interval, Ending(part["ending"]), effort, part["first_solution"], stop, rows)
         self._finished[interval.start] = searched
         self._spent = self._spent.plus(effort)

@@ -1,10 +1,10 @@
 """The units of a search: a run of puzzles, an interval of one hard puzzle's tree, and that puzzle's row."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import NamedTuple, TypedDict
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self, TypedDict
 
-from gridmill.jobs.budgets import Rows
+from gridmill.jobs.budgets import Rows, generation_among
 from gridmill.runtime.scheduler import Unit
 from gridmill_kernels.core.findings import Ending
 
@@ -42,8 +42,6 @@ class Interval(Unit):
     generation: int
     before: Effort
     """The effort that is known to come before it in the tree, and so counts against the puzzle's limits."""
-    ticks_after: float = 0
-    """An estimate of the work that comes after it in the tree."""
 
     @property
     def order(self) -> Order:
@@ -53,6 +51,9 @@ class Interval(Unit):
     def interval(self) -> str:
         start, stop = (".".join(map(str, path or ())) for path in (self.start, self.stop))
         return f"puzzle {self.puzzle}, {start} to {stop or 'the end'}"
+
+    def lengthened(self, concurrency: int) -> Self:
+        return replace(self, generation=generation_among(concurrency, self.generation))
 
 
 @dataclass(frozen=True)
