@@ -6,8 +6,6 @@ import os
 import socket
 import subprocess
 import sys
-import tempfile
-from pathlib import Path
 from typing import NamedTuple
 
 import psutil
@@ -17,6 +15,7 @@ import ray
 import gridmill
 from gridmill.runtime import ray_internals, ray_joining
 from tests.processes import living
+from tests.runtime.cluster import quiet_settings
 from tests.support import COMMAND, command, rows_in, wait_until
 
 pytestmark = pytest.mark.oldest_ray
@@ -42,18 +41,9 @@ class Head(NamedTuple):
 
 @pytest.fixture(scope="module")
 def quiet():
-    """The environment that keeps any Ray from calling outside hosts."""
-    # In /tmp, because the paths of Ray's sockets must be short.
-    with tempfile.TemporaryDirectory(prefix="ray", dir="/tmp", ignore_cleanup_errors=True) as home:
-        Path(home, "ray_bootstrap_config.yaml").write_text("{}")  # or the dashboard probes for clouds
-        yield {
-            "HOME": home,
-            "RAY_TMPDIR": home,
-            "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
-            "RAY_USAGE_STATS_ENABLED": "0",
-            "RAY_USAGE_STATS_REPORT_URL": "http://127.0.0.1:9/",
-            "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",
-        }
+    """The environment that keeps any Ray from calling outside hosts, with Ray's default authentication."""
+    with quiet_settings() as settings:
+        yield {name: value for name, value in settings.items() if name not in TOKEN}
 
 
 def free_port():
@@ -118,6 +108,7 @@ def run_script(script, environment, *arguments):
         timeout=300,
     )
     assert done.returncode == 0, done.stderr
+    return done
 
 
 def test_a_job_then_the_callers_own_ray_then_a_job(quiet):
@@ -148,6 +139,17 @@ job(address=sys.argv[2])
 """
     with started_head(quiet | NO_TOKEN) as open_head:
         run_script(script, quiet | NO_TOKEN, head.address, open_head.address)
+
+
+def test_rays_report_of_a_lost_worker_stays_out_of_the_printed_rows(head, quiet):
+    script = """
+import ray, time
+from gridmill.runtime.ray_session import connected_ray
+with connected_ray(sys.argv[1]):
+    ray.wait([ray.remote(max_retries=0)(lambda: os._exit(1)).remote()])
+    time.sleep(1)  # the report comes by way of the head
+"""
+    assert run_script(script, quiet | TOKEN, head.address).stdout == ""
 
 
 @pytest.fixture

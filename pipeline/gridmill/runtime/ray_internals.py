@@ -3,7 +3,7 @@
 import contextlib
 import pkgutil
 import socket
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from gridmill.base.errors import JobError
@@ -57,14 +57,23 @@ def has_tokens() -> bool:
     return _find("ray.exceptions.AuthenticationError") is not None
 
 
-@contextlib.contextmanager
-def confined() -> Iterator[None]:
+def confined() -> contextlib.AbstractContextManager[None]:
     """A Ray that starts in this block keeps to loopback, and runs only the processes that tasks need."""
     for name in [*NEEDED, CONFIG, *([TOKEN_LOADER] if has_tokens() else [])]:
         if _find(name) is None:
             raise unconfined(f"it has no {name}")
+    return _replaced(NEEDED | WANTED)
+
+
+def off_stdout() -> contextlib.AbstractContextManager[None]:
+    """Even with log_to_driver=False, Ray reports a lost worker or node on standard output, among our rows."""
+    return _replaced({"ray._private.worker.print_to_stdstream": _do_nothing})
+
+
+@contextlib.contextmanager
+def _replaced(replacements: Mapping[str, object]) -> Iterator[None]:
     with contextlib.ExitStack() as stack:
-        for name, replacement in (NEEDED | WANTED).items():
+        for name, replacement in replacements.items():
             if (original := _find(name)) is not None:
                 owner, _, attribute = name.rpartition(".")
                 stack.callback(setattr, _find(owner), attribute, original)

@@ -130,13 +130,14 @@ def _session(settings: Mapping[str, str | None]) -> Iterator[Any]:
     if not _has_left(SHUTDOWN_SECONDS):
         raise JobError("this process is still waiting for its last Ray to answer; restart Python")
     before = {name: os.environ.get(name) for name in settings}
-    try:
-        _set_environment(settings)
-        ray_internals.reread_environment()
-        yield ray
-    finally:
-        _set_environment(before)
-        _leave(ray)
+    with ray_internals.off_stdout():
+        try:
+            _set_environment(settings)
+            ray_internals.reread_environment()
+            yield ray
+        finally:
+            _set_environment(before)
+            _leave(ray)
 
 
 def _set_environment(settings: Mapping[str, str | None]) -> None:
