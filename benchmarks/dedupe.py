@@ -28,8 +28,9 @@ from gridmill.jobs.keys.runs import HIGHEST, LOWEST, Slices
 from gridmill.jobs.keys.sorting import Merge, Sort
 from gridmill.jobs.request import Request
 from gridmill.runtime.progress import Progress
-from gridmill.runtime.scheduler import Scheduler, Unit
+from gridmill.runtime.scheduler import Scheduler
 from gridmill.runtime.shipping import Shipper
+from gridmill.runtime.units import Unit
 from gridmill.runtime.worker import Done, Site, Task
 from gridmill.store.disk import DiskFolder
 from gridmill.store.journal import SEGMENTS, Journal, Report, Usage

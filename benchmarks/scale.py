@@ -88,7 +88,7 @@ def _driver_rate(splits: list[Split]) -> float:
     with _temporary_site(durable=True) as site, contextlib.closing(RayExecutor(site, None, None)) as executor:
         executor.slots = lambda: 2 * WORKERS
         began = time.process_time()
-        count = search(Replay(4 * 10**14, splits), executor, site)[0].statistics()["units"]
+        count = search(Replay(15 * 10**14, splits), executor, site)[0].statistics()["units"]
         return count / (time.process_time() - began)
 
 

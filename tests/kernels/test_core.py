@@ -85,7 +85,9 @@ def test_the_arena_is_aligned_reused_and_remembers_its_peak():
     assert 0 < arena.used < arena.high_water <= arena.capacity
     assert arena.used % 64 == arena.high_water % 64 == 0
     assert pooled_arena(1 << 20) is arena
-    assert arena.used == arena.high_water == 0
+    assert arena.used == 0 < arena.high_water
+    arena.restart_measuring()
+    assert arena.high_water == 0
 
 
 def test_kernel_objects_refuse_to_be_pickled():

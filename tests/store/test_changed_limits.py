@@ -2,6 +2,7 @@
 
 import random
 import time
+from itertools import product
 
 import pytest
 
@@ -31,8 +32,9 @@ def stop_before_packing(monkeypatch, call):
             call()
 
 
-@pytest.mark.parametrize("family", BOARDS)
-@pytest.mark.parametrize("job", ["solve", "count", "enumerate"])
+@pytest.mark.parametrize(
+    ("job", "family"), [*product(["solve", "count", "enumerate"], BOARDS), ("rate", "sudoku")]
+)
 def test_the_rows_are_those_of_a_fresh_run(job, family, tiny_units, tmp_path, monkeypatch):
     rng, kept = random.Random(0), 0
     options = {"input": rng.choices(BOARDS[family], k=8)} | ({"limit": 150} if job == "enumerate" else {})
@@ -101,6 +103,15 @@ def test_another_memory(job, family, boards, first, second, tiny_units, tmp_path
     dataset = run(second, out=tmp_path)
     assert dataset.to_arrow() == expected
     assert dataset.manifest["run"]["units_resumed"] > 0
+
+
+def test_a_unit_that_empties_its_arena_still_knows_that_it_ran_out(tmp_path, monkeypatch):
+    def estimate(memory):
+        boards = ["/".join(["." * 250] * 250) + ":9000", "0./.."]
+        return gridmill.estimate("minesweeper", boards, memory=memory, out=tmp_path, engine="inline")
+
+    stop_before_packing(monkeypatch, lambda: estimate("1MB"))
+    assert estimate("512MB")["status"] == ["exact", "exact"]
 
 
 def test_the_advice_to_raise_the_memory_does_not_cost_the_run(tiny_units, tmp_path, monkeypatch):

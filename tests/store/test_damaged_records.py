@@ -11,7 +11,7 @@ from gridmill.cli.jobs import _run_and_print
 from gridmill.jobs.request import Request
 from gridmill.reports.info import describe as describe_dataset
 from tests.support import Crash, contents
-from tests.test_stability import STORED
+from tests.test_stability import FORMATS, STORED
 
 HARMS = {
     "cut": lambda path: path.write_bytes(path.read_bytes()[:100]),
@@ -54,7 +54,17 @@ def test_it_is_named_and_can_be_overwritten(record, harm, tmp_path):
 
 
 @pytest.mark.parametrize("harm", ["cut", "gone"])
-@pytest.mark.parametrize("name", ["notes.txt", "data/mine.parquet"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "notes.txt",
+        "data/mine.parquet",
+        "data/mine-20240101.parquet",
+        "data/mine-00000.parquet",
+        "puzzles.parquet",
+        "README.md",
+    ],
+)
 def test_other_files_are_still_spared(record, harm, name, tmp_path):
     HARMS[harm](record)
     (tmp_path / "data").mkdir(exist_ok=True)
@@ -63,6 +73,18 @@ def test_other_files_are_still_spared(record, harm, name, tmp_path):
     with pytest.raises(gridmill.UsageError, match=name):
         enumerate_into(tmp_path, overwrite=True)
     assert contents(tmp_path) == before
+
+
+def test_a_folder_that_only_resembles_ours_is_spared(tmp_path):
+    (tmp_path / ".run/parts").mkdir(parents=True)
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/train-00000.parquet").write_text("mine")
+    with pytest.raises(gridmill.UsageError, match="no gridmill manifest accounts for"):
+        enumerate_into(tmp_path, overwrite=True)
+    (tmp_path / "units.parquet").write_bytes((FORMATS / "1/count/units.parquet").read_bytes())
+    (tmp_path / "manifest.json").write_text('{"name": "mine"}')
+    with pytest.raises(gridmill.UsageError, match="no gridmill manifest accounts for"):
+        enumerate_into(tmp_path, overwrite=True)
 
 
 def with_each_key_altered(document):

@@ -1,5 +1,6 @@
 """How much disk and memory a run needs, and what it says when a disk is full."""
 
+import contextlib
 import itertools
 import resource
 import subprocess
@@ -83,6 +84,28 @@ def test_a_file_that_is_damaged_after_its_pieces_were_freed_costs_only_itself(
     enumerate_into(tmp_path)
     assert rows_in(tmp_path) == expected
     assert 0 < sum(done.rows.rows for done in performed if "nodes" in done.report and done.rows) < ROWS / 10
+
+
+def test_a_repair_can_take_many_sittings(tiny_units, tmp_path, monkeypatch):
+    def crash(*_):
+        raise Crash
+
+    def run(**more):
+        return gridmill.enumerate("sudoku", "." * 16, out=tmp_path, **more)
+
+    tiny_units()
+    monkeypatch.setattr(worker, "INLINE_BYTES", 0)
+    with monkeypatch.context() as patch:
+        patch.setattr("gridmill.store.run.card_for", crash)
+        with pytest.raises(Crash):
+            run()
+    (tmp_path / "data/part-00000.parquet").write_text("damaged")
+    for sittings in range(100):  # noqa: B007
+        with contextlib.suppress(gridmill.TimeLimitError):
+            run(time_limit=1e-9)
+            break
+    assert 3 < sittings < 99
+    assert len(set(gridmill.open(tmp_path)["solution"])) == 288
 
 
 def test_a_large_cluster_commits_in_the_background_and_helps_to_delete(tiny_units, tmp_path, monkeypatch):

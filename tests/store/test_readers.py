@@ -68,6 +68,16 @@ def test_fastparquet_reads_the_ids(small, tiny_units, tmp_path):
             assert frame[name].tolist() == expected[name].to_pylist()
 
 
+def test_fastparquet_reads_every_job(any_dataset, tmp_path):
+    """It has no structs, and so flattens those."""
+    any_dataset._spill(tmp_path)
+    with (tmp_path / any_dataset.manifest["files"][0]["path"]).open("rb") as opened:
+        expected, frame = pq.read_table(opened), fastparquet.ParquetFile(opened).to_pandas()
+    for field in expected.schema:
+        if "struct" not in str(field.type) and not expected[field.name].null_count:
+            assert frame[field.name].tolist() == expected[field.name].to_pylist(), field.name
+
+
 def test_hugging_face_finds_the_splits(datasets, tmp_path):
     """It runs in its own process, because the library reads these variables when it is imported."""
     offline = dict.fromkeys(["HF_HUB_OFFLINE", "HF_DATASETS_OFFLINE", "HF_HUB_DISABLE_TELEMETRY"], "1")

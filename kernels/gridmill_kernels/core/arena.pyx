@@ -24,9 +24,12 @@ cdef class Arena:
             munmap(self.block, self.capacity)
 
     def reset(self):
-        """Free everything and forget how much was used. Nothing made from this arena may be used again."""
+        """Free everything. Nothing made from this arena may be used again."""
         self.release(0)
-        self.high_water = 0
+
+    def restart_measuring(self):
+        """Let `high_water` and `ran_out` describe only what follows."""
+        self.high_water = self.used
         self.ran_out = False
 
     cdef void* take(self, size_t size) noexcept nogil:

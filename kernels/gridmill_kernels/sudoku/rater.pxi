@@ -149,6 +149,7 @@ cdef class Rater:
     cdef SudokuProblem problem
     cdef Search search
     cdef int64_t max_nodes, unchecked_ticks
+    cdef readonly int64_t most_nodes  # that any proof has taken
     cdef Grade grade  # of the last `solve_up_to`
 
     def __cinit__(self, Arena arena not None, int64_t max_nodes):
@@ -240,6 +241,7 @@ cdef class Rater:
                     read_board(text, shape.cells, solution)
                 step = self.search.step(self.max_nodes, INT64_MAX)
                 status = MULTIPLE if step == FOUND else UNIQUE if step == FINISHED else GAVE_UP
+        self.most_nodes = max(self.most_nodes, self.search.nodes)
         self.work.ticks += self.problem.ticks
         self.problem.ticks = 0
         return status

@@ -73,6 +73,10 @@ class Options(BaseModel):
         except ValidationError as error:
             raise UsageError(cls._explain(error.errors()[0])) from None
 
+    def limits(self) -> dict[str, int]:
+        """The options that only bound a search. An unfinished run may resume with other values of these."""
+        return {}
+
     @classmethod
     def _explain(cls, fault: Mapping[str, Any]) -> str:
         cause = fault.get("ctx", {}).get("error", fault["msg"])
@@ -168,7 +172,6 @@ class JobOptions(Options):
     )
 
     def limits(self) -> dict[str, int]:
-        """The options that only bound a search. A run may be resumed with other values of these."""
         return {"memory": self.memory}
 
 

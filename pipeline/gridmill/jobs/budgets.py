@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from gridmill.runtime.scheduler import Unit
+from gridmill.runtime.units import Unit
 
 SECOND = 10**9  # ticks, roughly
 # A unit that runs out of budget splits its remaining work among units of the next generation, which get twice

@@ -11,7 +11,8 @@ from typing import TypeVar
 import pyarrow as pa
 
 from gridmill.base.errors import JobError
-from gridmill.runtime.scheduler import Scheduler, Unit
+from gridmill.runtime.scheduler import Scheduler
+from gridmill.runtime.units import Unit
 from gridmill.runtime.worker import Output, Workspace
 from gridmill.store.pieces import Piece, batches_in, encode, grouped, read_bytes
 from gridmill.store.splice import splice

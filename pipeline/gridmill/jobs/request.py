@@ -50,6 +50,9 @@ class Request:
         options = self.options.model_dump(mode="json") | self.family_options.model_dump(mode="json")
         return options | self.options.model_dump(mode="json", exclude_none=True)
 
+    def limits(self) -> dict[str, int]:
+        return self.options.limits() | self.family_options.limits()
+
     def default_options(self) -> dict[str, Any]:
         """The value that a recipe records for each option when it is not given."""
         defaults: dict[str, Any] = {}

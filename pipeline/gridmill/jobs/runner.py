@@ -5,7 +5,7 @@ import os
 import platform
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import NamedTuple, cast
@@ -28,10 +28,10 @@ from gridmill.store.claim import Identity, claim
 from gridmill.store.dataset import Dataset
 from gridmill.store.disk import DiskFolder
 from gridmill.store.folder import DATA, MANIFEST, RUN, Folder
-from gridmill.store.journal import Journal
+from gridmill.store.journal import SEGMENTS, Journal
 from gridmill.store.location import folder_at, is_uri
 from gridmill.store.manifest import Manifest, Recipe, own_columns
-from gridmill.store.pieces import Piece, read_batches
+from gridmill.store.pieces import PARTS, Piece, read_batches
 from gridmill.store.run import Run
 from gridmill_kernels import cpu
 
@@ -121,13 +121,13 @@ class _Runner:
         if self._spool and not request.input_is_default:
             recipe["input"] = self._spool.identity()
         search_version = f"{UNITS_VERSION}.{family.search_version}"
-        self.identity = Identity(recipe, search_version, request.default_options(), options.limits())
+        self.identity = Identity(recipe, search_version, request.default_options(), request.limits())
 
     def preflight(self, folder: Folder) -> None:
         """A resumed run is not checked again: it passed once, and has since used some of the space."""
         request, check = self._request, self._request.job.preflight
         if check and (request.run.overwrite or not {MANIFEST, RUN} & set(folder.names())):
-            replaced = sum(folder.sizes_in(DATA).values())
+            replaced = sum(sum(folder.sizes_in(inner).values()) for inner in (DATA, PARTS, SEGMENTS))
             room = folder.free_bytes() + replaced
             check(request.family, request.options, request.family_options, self._spool, room)
 
@@ -142,10 +142,10 @@ class _Runner:
         )
         deadline = self._began + (request.run.time_limit or math.inf)
         with closing(progress), closing(executor_for(request.run, site, progress)) as executor:
-            redo: set[object] = set()
+            redo: Collection[object] = ()
             repairs = 0
             while repairs <= (REPAIRS if site.shared else 0):
-                journal = Journal(run.folder, request.options.limits(), redo)
+                journal = Journal(run.folder, request.limits(), redo)
                 journal.drop_orphans()
                 scheduler = Scheduler(executor, site, journal, progress, deadline)
                 try:
@@ -153,7 +153,7 @@ class _Runner:
                         scheduler.verify(journal.earlier_pieces())
                     return self._attempt(run, scheduler)
                 except LostWorkError as error:
-                    redo.update(error.pieces)
+                    redo = error.pieces
                     if not journal.lost.issuperset(error.pieces):  # else the file had gone before
                         log.warning("%s; redoing its work", damage := error)
                         repairs += 1

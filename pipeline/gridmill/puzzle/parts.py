@@ -11,8 +11,10 @@ from numpy.typing import ArrayLike
 
 from gridmill.base import columns
 from gridmill.base.columns import Integers, Mask
+from gridmill.base.options import LARGEST
 from gridmill.puzzle.checking import OPEN, Violations, givens_in
 from gridmill.puzzle.text import FamilyOptions, TextForm
+from gridmill.store.journal import Ranges
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.findings import Findings
 from gridmill_kernels.core.search import Problem
@@ -136,6 +138,13 @@ class Table(NamedTuple):
     """It has the same columns on every call, even with no rows."""
     done: int
     """How many puzzles or games the rows cover: as many as the budget allowed, and at least one."""
+    holds_for: Ranges | None = None
+    """If the options declare `limits`: the values of each that would give the same rows."""
+
+
+def node_range(max_nodes: int, most_nodes: int, *, gave_up: bool) -> Ranges:
+    """The values of `max_nodes` under which searches that took at most `most_nodes` end the same."""
+    return {"max_nodes": [max_nodes, max_nodes] if gave_up else [min(most_nodes + 1, max_nodes), LARGEST]}
 
 
 class Tabulator(RowMaker, TextForm):

@@ -52,6 +52,7 @@ def pooled_arena(capacity: int) -> Arena:
     if arena is None or arena.capacity != capacity:
         arena = _pool.arena = Arena(capacity)
     arena.reset()
+    arena.restart_measuring()
     return arena
 
 

@@ -100,12 +100,12 @@ def _check_folder(folder: Folder, identity: Identity, overwrite: bool) -> Manife
     except DamagedManifestError as error:
         if not overwrite:
             raise UsageError(f"{error.damage}\n{START_OVER}") from None
-        _refuse(folder, ownership.files_beside_run(folder, is_published=True))
+        _refuse(folder, ownership.files_beside_damaged_dataset(folder))
         return None
     if manifest:
         others = ownership.files_beside_dataset(folder, listed_files(manifest))
     elif ownership.has_run(folder):
-        others = ownership.files_beside_run(folder, is_published=folder.size(PLAN) is not None)
+        others = ownership.files_beside_run(folder)
     else:
         _refuse(folder, ownership.any_files(folder))
         return None

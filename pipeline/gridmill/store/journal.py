@@ -27,6 +27,7 @@ from gridmill.store.pieces import PARTS, Encoded, Piece
 
 SEGMENTS = f"{RUN}/journal"
 DIGEST = ".digest"
+VOID = "-"  # in place of a line's file: the unit must run again
 SEGMENTS_PER_DIGEST = 256
 TRAILER = struct.Struct("<Q32s")
 TAIL_BYTES = 16 << 10  # read first from the end of a segment; it usually holds the whole index
@@ -89,8 +90,8 @@ class Journal:
     def __init__(
         self, folder: Folder, limits: Mapping[str, int] | None = None, redo: Collection[object] = ()
     ) -> None:
-        """`limits` are this run's, which may differ from an earlier one's."""
-        self._folder, self._limits, self._redo = folder, limits, redo
+        """`limits` are this run's, and may differ from an earlier one's. `redo` has pieces to make again."""
+        self._folder, self._limits = folder, limits
         segments = folder.sizes_in(SEGMENTS)
         self._earlier_files = segments | folder.sizes_in(PARTS)
         self._number = max(map(_number_of, segments), default=0)
@@ -101,6 +102,11 @@ class Journal:
         self._earlier_lines = {
             line.partition("\t")[0]: line for name in sorted(indexes) for line in indexes[name].lines
         }
+        self._start_segment()
+        for key, line in self._earlier_lines.items() if redo else ():
+            if Record.of(line).rows in redo:  # this is committed too, as the redoing may take several runs
+                self._earlier_lines[key] = "\t".join([key, VOID, line.split("\t")[2]])
+                self._lines.append(self._earlier_lines[key])
         self._pieces_in = Counter(line.split("\t", 2)[1] for line in self._earlier_lines.values())
         self._emptied: list[str] = []
         self.live: set[Piece] = set()
@@ -109,12 +115,12 @@ class Journal:
         """The rows of recalled units whose file has gone."""
         self.freed_bytes = 0
         """How much has been freed since the last commit."""
-        self._start_segment()
 
     def usable(self, key: str) -> Record[Any] | None:
         """What an earlier run recorded for this unit, unless it must run again."""
         record = self.earlier(key)
-        return record if record and record.rows not in self._redo and self.holds(record) else None
+        is_void = record and self._earlier_lines[key].split("\t", 2)[1] == VOID
+        return record if record and not is_void and self.holds(record) else None
 
     def earlier(self, key: str) -> Record[Any] | None:
         """The same, also if it must run again."""

@@ -77,7 +77,8 @@ def read_manifest(folder: Folder) -> Manifest | None:
     fault = fault_in(manifest, SHAPE) or (None if is_ours else f"its `format` is not {FORMAT}")
     if not fault and "splits" in manifest["totals"]:
         fault = fault_in(manifest, {"files": [{"split": str}]})
-    if fault and (is_ours or OPENING.match(text) or has_unit_log(folder)):
+    is_foreign = isinstance(manifest, dict) and manifest and SHAPE.keys().isdisjoint(manifest)
+    if fault and not is_foreign and (is_ours or OPENING.match(text) or has_unit_log(folder)):
         raise DamagedManifestError(f"{folder}/{MANIFEST} is damaged: {fault}")
     return None if fault else dict(manifest)
 

@@ -78,14 +78,17 @@ def _write(
     groups = grouped(filter(len, batches), lambda batch: batch.nbytes, group_bytes)
     first, rows = list(itertools.islice(groups, 1)), 0
     categorical = [name for name in schema.names if first and _is_categorical(first[0][0][name])]
+    # fastparquet reads a list of strings only if it has a dictionary.
+    listed = [f"{f.name}.list.element" for f in schema if f.type == pa.list_(pa.string()) and not staged]
     with pq.ParquetWriter(
         sink,
         schema,
         compression="zstd",
         compression_level=1,
+        data_page_version="1.0",  # fastparquet misreads lists in later ones
         write_page_checksum=True,
         write_page_index=False,  # `splice` does not adjust the offsets in a page index
-        use_dictionary=categorical,
+        use_dictionary=categorical + listed,
         column_encoding={
             name: "DELTA_BINARY_PACKED" for name in ASCENDING_COLUMNS & {*schema.names} if staged
         },

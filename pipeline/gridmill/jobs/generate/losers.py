@@ -18,7 +18,8 @@ from gridmill.jobs.keys.dedupe import KeyIndex
 from gridmill.jobs.keys.runs import Range, Run, Slices
 from gridmill.jobs.keys.sorting import Chunk, KeySource, Sorter
 from gridmill.puzzle.parts import Generator
-from gridmill.runtime.scheduler import Scheduler, Unit
+from gridmill.runtime.scheduler import Scheduler
+from gridmill.runtime.units import Unit
 from gridmill.runtime.worker import Output, Workspace
 from gridmill.store.folder import Folder
 from gridmill.store.pieces import Piece

@@ -15,7 +15,7 @@ from gridmill.jobs.generate.shares import Shares
 from gridmill.jobs.keys.sorting import Chunk, KeySource
 from gridmill.puzzle.parts import Generator
 from gridmill.runtime.progress import Progress
-from gridmill.runtime.scheduler import Unit
+from gridmill.runtime.units import Unit
 from gridmill.runtime.worker import Output, Task, Workspace
 from gridmill.store.journal import Record
 from gridmill.store.pieces import encode

@@ -26,7 +26,7 @@ from gridmill.jobs.packing import pack_pieces
 from gridmill.puzzle.checking import numbers_in
 from gridmill.puzzle.family import Family
 from gridmill.puzzle.text import TextForm
-from gridmill.runtime.scheduler import Unit
+from gridmill.runtime.units import Unit
 from gridmill.runtime.worker import NoReport, Output, Workspace
 from gridmill.store.pieces import Piece, encode
 

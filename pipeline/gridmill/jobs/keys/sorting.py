@@ -15,7 +15,8 @@ from gridmill.base.options import LARGEST
 from gridmill.jobs.keys import runs
 from gridmill.jobs.keys.runs import IdFilter, Range, Run, RunReport, Slices, pieces_of, rows_in, slices_of
 from gridmill.puzzle.family import Family
-from gridmill.runtime.scheduler import Scheduler, Unit
+from gridmill.runtime.scheduler import Scheduler
+from gridmill.runtime.units import Unit
 from gridmill.runtime.worker import Output, Task, Workspace
 from gridmill.store.journal import Record
 from gridmill.store.pieces import Piece, grouped, read_batches

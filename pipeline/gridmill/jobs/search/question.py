@@ -17,7 +17,7 @@ from gridmill.jobs.job import InputOptions
 from gridmill.jobs.proofs import Counts
 from gridmill.jobs.search.units import Conclusion, Effort, Interval, PartReport, SearchReport
 from gridmill.puzzle.family import Family
-from gridmill.puzzle.parts import Columns, Limits, Tuned
+from gridmill.puzzle.parts import Columns, Limits, Tuned, node_range
 from gridmill.puzzle.text import TextForm
 from gridmill.runtime.worker import Output, Workspace
 from gridmill.store.journal import Ranges
@@ -159,10 +159,8 @@ class Question(ABC):
         return Output(_summary(unit.puzzle, statuses), self._encode(rows, puzzle))
 
     def _holds_for(self, sweep: Sweep, findings: Findings, most_nodes: int) -> Ranges:
-        """The values of `max_nodes` under which a unit, whose longest search took so many, ends the same."""
-        limit, needed = self.allowance.nodes, max(most_nodes, sweep.problem.most_nodes) + 1
-        gave_up = (findings.endings == Ending.GAVE_UP).any()
-        return {"max_nodes": [limit, limit] if gave_up else [min(needed, limit), LARGEST]}
+        gave_up = bool((findings.endings == Ending.GAVE_UP).any())
+        return node_range(self.allowance.nodes, max(most_nodes, sweep.problem.most_nodes), gave_up=gave_up)
 
     def _keys(self, puzzles: Puzzles, budget: int) -> Columns:
         """The `key` column, if it is asked for, of as many puzzles as the budget allows."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, Self, TypedDict
 
 from gridmill.jobs.budgets import Rows, generation_among
-from gridmill.runtime.scheduler import Unit
+from gridmill.runtime.units import Unit
 from gridmill_kernels.core.findings import Ending
 
 Path = tuple[int, ...]

@@ -37,8 +37,8 @@ def tabulate_puzzles(
 
 
 def _with_kept(make: MakeRows, puzzles: Puzzles, arena: Arena, budget: int) -> Table:
-    rows, done = make(puzzles, arena, budget)
-    return Table(puzzles.with_kept(rows), done)
+    table = make(puzzles, arena, budget)
+    return table._replace(rows=puzzles.with_kept(table.rows))
 
 
 def tabulate(
@@ -64,10 +64,10 @@ class TableReport(TypedDict):
 
 
 def _compute(make: Maker, budget: int, summed: tuple[str, ...], workspace: Workspace) -> Output[TableReport]:
-    rows, done = make(workspace.arena, budget)
+    rows, done, holds_for = make(workspace.arena, budget)
     sums = {name: pc.sum(rows[name], min_count=0).as_py() for name in summed}
     report = TableReport(done=done, status=columns.value_counts(rows, "status"), sums=sums)
-    return Output(report, encode(rows.schema, [rows]) if len(rows) else None)
+    return Output(report, encode(rows.schema, [rows]) if len(rows) else None, holds_for)
 
 
 @dataclass

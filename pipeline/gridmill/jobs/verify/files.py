@@ -16,7 +16,8 @@ from gridmill.base.errors import JobError
 from gridmill.jobs.checks import Checks
 from gridmill.jobs.registry import JOBS
 from gridmill.jobs.verify.faults import Faults
-from gridmill.runtime.scheduler import Scheduler, Unit
+from gridmill.runtime.scheduler import Scheduler
+from gridmill.runtime.units import Unit
 from gridmill.runtime.worker import Output, Task, Workspace
 from gridmill.store.dataset import open_dataset
 from gridmill.store.folder import DATA, MANIFEST, PUZZLES, Folder

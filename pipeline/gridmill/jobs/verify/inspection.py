@@ -17,7 +17,7 @@ from gridmill.jobs.verify.faults import MOST_NAMED, RowFaults
 from gridmill.jobs.verify.files import UNREADABLE, Group, Layout, opened
 from gridmill.puzzle.checking import UNPROVED, Violations, numbers_in
 from gridmill.runtime.progress import Progress
-from gridmill.runtime.scheduler import Unit
+from gridmill.runtime.units import Unit
 from gridmill.runtime.worker import Output, Task, Workspace
 from gridmill.store.folder import Folder
 from gridmill.store.journal import Record
