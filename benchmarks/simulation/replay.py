@@ -46,6 +46,7 @@ class Split(NamedTuple):
     estimate_ratio: float
     """The unit's estimate of that work, divided by the true amount."""
     seconds_per_tick: float
+    """For each tick of its budget, which also covers the writing of its rows."""
 
 
 def recorded_splits(family: str, puzzle: str) -> list[Split]:
@@ -73,7 +74,7 @@ def recorded_splits(family: str, puzzle: str) -> list[Split]:
         Split(
             work(halves[0]) / sum(map(work, halves)),
             sum(ticks for _, ticks in part["remainder"]) / sum(map(work, halves)),
-            taken / part["ticks"],
+            taken / max(part["ticks"], budget_of(0)),
         )
         for ((_, stop), part), taken in zip(seen.items(), seconds, strict=True)
         if len(halves := children(stop, part)) == 2 and sum(map(work, halves))

@@ -27,7 +27,9 @@ cdef class Sweep:
     cdef Findings findings
     cdef Texts puzzles
     cdef int64_t limit, max_nodes, budget
-    cdef int64_t puzzle_deadline  # in the problem's ticks
+    cdef int64_t puzzle_began, puzzle_deadline  # in the problem's ticks
+    cdef double ticks_per_byte
+    cdef int64_t writing_ticks  # they count against the budget, but are not the problem's
     cdef Py_ssize_t count
     cdef bint in_progress
     cdef readonly Py_ssize_t done  # how many puzzles, from the first, need no more work
@@ -56,17 +58,21 @@ cdef class Sweep:
             self.finish_puzzle(ending)
         else:
             self.search.narrow(start, stop)
-            self.puzzle_deadline = self.problem.ticks + self.budget
+            self.start_puzzle_clock()
 
-    def run(self, TextBuffer solutions=None):
-        """Search until the puzzles are done, the budget is spent or the `solutions` buffer is full."""
+    def run(self, TextBuffer solutions=None, double ticks_per_byte=0):
+        """Search until the puzzles are done, the budget is spent or the `solutions` buffer is full.
+
+        `ticks_per_byte` is charged to the budget for the caller's work on what is in the buffer.
+        """
         cdef Ending ending
+        self.ticks_per_byte = ticks_per_byte
         self.wants_room = False
         with nogil:
             while self.done < self.count:
                 ending = <Ending>self.findings.ending_of[self.done]
                 if ending == OPEN and not self.in_progress:
-                    if self.problem.ticks >= self.budget:
+                    if self.problem.ticks + self.writing_ticks >= self.budget:
                         break
                     ending = self.begin()
                 if ending == OPEN:
@@ -77,7 +83,7 @@ cdef class Sweep:
 
     def cut_short(self):
         """End the budget here, so that the next `run` stops at the first place where it can."""
-        self.budget = max(self.problem.ticks - (self.puzzle_deadline - self.budget), 1)
+        self.writing_ticks = self.budget
         self.puzzle_deadline = self.problem.ticks
 
     @property
@@ -101,14 +107,14 @@ cdef class Sweep:
         """
         if not self.is_half_done:
             return []
-        cdef double spent = self.problem.ticks - (self.puzzle_deadline - self.budget)
+        cdef double spent = self.problem.ticks - self.puzzle_began
         cdef double found = self.findings.solutions_of[self.done], nodes = self.search.nodes
         cdef double horizon = INFINITY
         if found and self.limit < NO_LIMIT:
             horizon = spent * (self.limit - found) / found
         if nodes and self.max_nodes < NO_LIMIT:
             horizon = min(horizon, spent * (self.max_nodes - nodes) / nodes)
-        cdef Cut cut = choose_cut(self.search, self.budget, horizon)
+        cdef Cut cut = choose_cut(self.search, min(self.budget, <int64_t>spent), horizon)
         path = self.next_path()
         halves = [(path, cut.first_ticks), ((*path[:cut.depth], cut.alternative), cut.second_ticks)]
         return halves[:1 if cut.depth < 0 else 2]
@@ -118,12 +124,17 @@ cdef class Sweep:
             return INVALID
         self.in_progress = self.search.begin()
         self.findings.multiplier_of[self.done] = self.problem.multiplier
-        self.puzzle_deadline = self.problem.ticks + self.budget
+        self.start_puzzle_clock()
         return OPEN if self.in_progress else GAVE_UP
+
+    cdef void start_puzzle_clock(self) noexcept nogil:
+        self.puzzle_began = self.problem.ticks
+        self.puzzle_deadline = self.puzzle_began + self.budget
 
     cdef Ending resume(self, TextBuffer solutions) except? INVALID nogil:
         cdef int64_t* found = &self.findings.solutions_of[self.done]
         cdef int width = self.problem.width
+        cdef int64_t writing = <int64_t>(self.ticks_per_byte * width)
         cdef Step step
         while found[0] < self.limit:
             if solutions is not None and not solutions.fits(width):
@@ -144,6 +155,8 @@ cdef class Sweep:
                 self.problem.write(self.search.solution, self.findings.first_solution(self.done, width))
             if solutions is not None:
                 self.problem.write(self.search.solution, solutions.append(width))
+                self.writing_ticks += writing
+                self.puzzle_deadline -= writing
             found[0] += self.problem.weight
         return ENOUGH
 

@@ -17,7 +17,7 @@ from gridmill.inputs.spool import Spool
 from gridmill.jobs.checks import Batch, Checks, spread
 from gridmill.jobs.job import Context, Job, Result
 from gridmill.jobs.proofs import UNKNOWN
-from gridmill.jobs.search.estimator import Estimator
+from gridmill.jobs.search.estimator import WRITING_TICKS_PER_BYTE, Estimator
 from gridmill.jobs.search.question import LIMITED, Question, SearchOptions, Settled
 from gridmill.jobs.search.stage import search
 from gridmill.puzzle.checking import UNPROVED, Violations, flags_in, numbers_in
@@ -60,7 +60,7 @@ class Enumerate(Question):
             begun = sweep.done
             listed = findings.solutions[begun : begun + 1].sum()  # of a puzzle that filled the last buffer
             solutions = TextBuffer(BUFFER_ROWS, BUFFER_BYTES)
-            sweep.run(solutions)
+            sweep.run(solutions, WRITING_TICKS_PER_BYTE)
             counts = findings.solutions[begun : sweep.done + 1].copy()
             counts[:1] -= listed
             owners = np.repeat(np.arange(first + begun, first + begun + len(counts)), counts)
