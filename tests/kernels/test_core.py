@@ -84,9 +84,9 @@ def test_the_arena_is_aligned_reused_and_remembers_its_peak():
     sweep_of(["." * 81, EMPTY], arena, limit=1)[0].run()
     assert 0 < arena.used < arena.high_water <= arena.capacity
     assert arena.used % 64 == arena.high_water % 64 == 0
-    assert pooled_arena(1 << 20) is arena
+    arena.reset()
     assert arena.used == 0 < arena.high_water
-    arena.restart_measuring()
+    assert pooled_arena(1 << 20) is arena
     assert arena.high_water == 0
 
 

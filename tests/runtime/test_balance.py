@@ -59,7 +59,14 @@ def test_progress_follows_the_work(monkeypatch):
     assert 0.5 < min(middle) <= max(middle) < 2
 
 
+def count_each_unit_as(many, monkeypatch):
+    """For a model of a cluster that has so many times as many workers, and a driver that much faster."""
+    among = budgets.generation_among
+    monkeypatch.setattr(search_units, "generation_among", lambda count, least: among(many * count, least))
+
+
 def test_a_slow_driver_keeps_many_workers_busy(tmp_path, monkeypatch):
+    count_each_unit_as(25, monkeypatch)
     with monkeypatch.context() as patch:
         patch.setattr(budgets, "FIRST_BUDGET", 1 << 19)
         splits = [s._replace(seconds_per_tick=1e-9) for s in recorded_splits("minesweeper", LOPSIDED)]
@@ -73,10 +80,7 @@ def test_a_slow_driver_keeps_many_workers_busy(tmp_path, monkeypatch):
 def test_ten_thousand_workers_are_busy_for_an_hour(monkeypatch):
     """At a 250th of the size, with a driver that would take 1,000 units a second."""
     splits = [s._replace(seconds_per_tick=2e-9) for s in recorded_splits("tenner", TENNER)]
-    among = budgets.generation_among
-    monkeypatch.setattr(
-        search_units, "generation_among", lambda count, generation: among(250 * count, generation)
-    )
+    count_each_unit_as(250, monkeypatch)
     assert simulate(Replay(40 * 1800 * 10**9, splits, rows=40_000_000), 40, 250 / 1000).efficiency > 0.95
 
 

@@ -1,9 +1,11 @@
 """How much disk and memory a run needs, and what it says when a disk is full."""
 
 import contextlib
+import io
 import itertools
 import resource
 import subprocess
+import threading
 import tracemalloc
 
 import numpy as np
@@ -21,6 +23,7 @@ from gridmill.store.disk import DiskFolder
 from tests.support import COMMAND, PUZZLE, Crash, command, rows_in
 
 ROWS = 800_000
+TENNER = "........../........../..........:11,11,15,24,12,13,5,18,17,9"
 
 
 @pytest.fixture(params=["parts", "journal"])
@@ -38,18 +41,25 @@ def enumerate_into(out):
     return gridmill.enumerate("sudoku", "." * 81, limit=ROWS, out=out, engine="inline")
 
 
-@pytest.mark.parametrize("workers", [1, 2])
-def test_a_run_needs_little_more_disk_than_its_dataset(workers, small_files, tmp_path, monkeypatch):
-    """With two workers, some rows that they list lie beyond the limit."""
+@pytest.mark.parametrize(
+    ("small_files", "workers", "is_limited"),
+    [("parts", 1, True), ("journal", 1, True), ("parts", 2, True), ("journal", 2, False)],
+    indirect=["small_files"],
+)
+def test_a_run_needs_little_more_disk_than_its_dataset(
+    workers, is_limited, small_files, tmp_path, monkeypatch
+):
+    """Two workers list some rows beyond a limit. In the journal, those stay as long as their neighbours."""
     sizes = []
     if workers > 1:
         monkeypatch.setattr(
             runner, "executor_for", lambda _, site, __: SimulatedExecutor(site, 2, lambda _: 1, 0)
         )
     monkeypatch.setattr("os.fsync", lambda _: sizes.append(size_of(tmp_path)))
-    dataset = enumerate_into(tmp_path)
+    dataset = enumerate_into(tmp_path) if is_limited else gridmill.enumerate("tenner", TENNER, out=tmp_path)
     assert len(dataset.manifest["files"]) > 15
-    assert max(sizes) < 1.2 * size_of(tmp_path)
+    records = 0 if is_limited else 1500 * dataset.manifest["run"]["units"]  # these units have few rows
+    assert max(sizes) < 1.2 * size_of(tmp_path) + records
 
 
 def size_of(folder):
@@ -84,6 +94,22 @@ def test_a_file_that_is_damaged_after_its_pieces_were_freed_costs_only_itself(
     enumerate_into(tmp_path)
     assert rows_in(tmp_path) == expected
     assert 0 < sum(done.rows.rows for done in performed if "nodes" in done.report and done.rows) < ROWS / 10
+
+
+def test_a_large_piece_is_read_on_the_thread_that_ctrl_c_reaches(tmp_path, monkeypatch):
+    class Watched(io.FileIO):
+        def read(self, *size):
+            threads.add(threading.get_ident())
+            return super().read(*size)
+
+    threads, folder = set(), DiskFolder(tmp_path, durable=False)
+    folder.make(pieces.PARTS)
+    rows = pa.record_batch({"key": np.random.default_rng(0).integers(1 << 62, size=50_000)})
+    piece = pieces.stage_batches(folder, rows.schema, [rows] * 3)
+    monkeypatch.setattr(DiskFolder, "open", lambda _, name: Watched(tmp_path / name))
+    with pieces.dipping_into(folder, piece) as file:
+        assert len(file.read_row_group(0, use_threads=False)) == 50_000
+    assert threads == {threading.get_ident()}
 
 
 def test_a_repair_can_take_many_sittings(tiny_units, tmp_path, monkeypatch):

@@ -114,7 +114,7 @@ cdef class Sweep:
             horizon = spent * (self.limit - found) / found
         if nodes and self.max_nodes < NO_LIMIT:
             horizon = min(horizon, spent * (self.max_nodes - nodes) / nodes)
-        cdef Cut cut = choose_cut(self.search, min(self.budget, <int64_t>spent), horizon)
+        cdef Cut cut = choose_cut(self.search, self.budget, horizon)
         path = self.next_path()
         halves = [(path, cut.first_ticks), ((*path[:cut.depth], cut.alternative), cut.second_ticks)]
         return halves[:1 if cut.depth < 0 else 2]

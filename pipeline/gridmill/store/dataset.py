@@ -360,10 +360,10 @@ def _matching_rows(reader: pa.NativeFile, condition: pc.Expression, columns: lis
 
 def open_dataset(path: str | os.PathLike[str], glossary_of: GlossaryOf | None = None) -> Dataset:
     folder = folder_at(path)
+    if {RUN, MANIFEST}.intersection(folder.names()) == {RUN}:
+        raise UsageError(f"{os.fspath(path)} is unfinished; run its command again to finish it")
     manifest = read_manifest(folder)
     if manifest is None:
-        if RUN in folder.names():
-            raise UsageError(f"{os.fspath(path)} is unfinished; run its command again to finish it")
         if not (folder.root.exists() if isinstance(folder.root, Path) else folder.names()):
             raise UsageError(f"there is no folder {os.fspath(path)}")
         raise UsageError(

@@ -179,7 +179,8 @@ def dipping_into(folder: Folder, piece: Piece) -> Iterator[pq.ParquetFile]:
         return
     try:
         with folder.open(piece.file) as file:
-            yield pq.ParquetFile(file, page_checksum_verification=True)
+            # Arrow would read ahead on a thread of its own, and wait for that without heeding Ctrl-C.
+            yield pq.ParquetFile(file, page_checksum_verification=True, pre_buffer=False)
     except (OSError, pa.ArrowInvalid):
         check(folder, piece)  # raises DamagedWorkError if the piece itself is the cause
         raise

@@ -81,7 +81,7 @@ def _is_whole(manifest: Manifest) -> bool:
 @contextlib.contextmanager
 def opened(folder: Folder, name: str) -> Iterator[pq.ParquetFile]:
     with folder.open(name) as file:
-        yield pq.ParquetFile(file, page_checksum_verification=True)
+        yield pq.ParquetFile(file, page_checksum_verification=True, pre_buffer=False)
 
 
 class FileReport(TypedDict):
