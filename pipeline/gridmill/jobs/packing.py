@@ -13,11 +13,12 @@ import pyarrow as pa
 from gridmill.base.errors import JobError
 from gridmill.runtime.scheduler import Scheduler
 from gridmill.runtime.units import Unit
-from gridmill.runtime.worker import Output, Workspace
+from gridmill.runtime.worker import Output, Site, Workspace
 from gridmill.store.pieces import Piece, batches_in, encode, grouped, read_bytes
 from gridmill.store.splice import splice
 
 FILE_BYTES = 64 << 20
+TEMPORARY_FILE_BYTES = 4 << 20
 SMALL_PIECE_BYTES = 256 << 10
 # A file and the pieces that it is made from exist together for a while, so not all are written at once.
 SHARE_AT_ONCE, FILES_AT_ONCE = 1 / 8, 16
@@ -49,9 +50,14 @@ P = TypeVar("P", bound=FileUnit)
 RowCounts = Mapping[str, int]
 
 
+def file_bytes(site: Site) -> int:
+    """A file is put together in memory. Without -o nobody keeps it, so it may as well be small."""
+    return FILE_BYTES if site.shared else min(FILE_BYTES, TEMPORARY_FILE_BYTES)
+
+
 def pack_pieces(scheduler: Scheduler, schema: pa.Schema, pieces: Iterable[Piece]) -> list[Piece]:
     """Joins the pieces into the dataset's files, without changing their rows. All other rows are freed."""
-    bundles = list(_bundles(pieces))
+    bundles = list(_bundles(pieces, file_bytes(scheduler.site)))
     to_join = [bundle for bundle in bundles if len(bundle.pieces) != 1]
     frees = scheduler.live_pieces - {bundle.pieces[0] for bundle in bundles if len(bundle.pieces) == 1}
     joined = dict(zip(to_join, pack(scheduler, to_join, partial(_join, schema), frees)[0], strict=True))
@@ -83,9 +89,9 @@ def _at_once(scheduler: Scheduler, files: int) -> float:
     return min(max(files * SHARE_AT_ONCE, FILES_AT_ONCE), folder.free_bytes() // (2 * FILE_BYTES))
 
 
-def _bundles(pieces: Iterable[Piece]) -> Iterator[Bundle]:
+def _bundles(pieces: Iterable[Piece], size: int) -> Iterator[Bundle]:
     """Groups the pieces by file. An empty dataset also gets a file, which holds the schema."""
-    groups = list(grouped((piece for piece in pieces if piece.rows), lambda piece: piece.size, FILE_BYTES))
+    groups = list(grouped((piece for piece in pieces if piece.rows), lambda piece: piece.size, size))
     first_row = 0
     for group in groups or [[]]:
         rows = sum(piece.rows for piece in group)

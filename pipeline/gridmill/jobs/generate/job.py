@@ -16,7 +16,7 @@ from gridmill.jobs.generate.shares import WHOLE, crossed
 from gridmill.jobs.generate.streams import CandidateMaker, Numbering, Round, Stream
 from gridmill.jobs.job import Context, Job, KeyedInputs, Result
 from gridmill.jobs.keys.runs import pieces_of
-from gridmill.jobs.packing import pack
+from gridmill.jobs.packing import file_bytes, pack
 from gridmill.puzzle.parts import Generator
 from gridmill.runtime.worker import pooled_arena
 from gridmill.store.pieces import open_piece
@@ -42,7 +42,9 @@ def generate(context: Context[GenerateOptions, Generator]) -> Result:
 
     losers = finder.finish()
     winners = winners_in(scheduler, streams, losers)
-    planned = list(plan_files(streams, winners, losers, options.difficulty or WHOLE))
+    planned = list(
+        plan_files(streams, winners, losers, options.difficulty or WHOLE, file_bytes(scheduler.site))
+    )
     sample = next(chunk.piece for stream in streams for chunk in stream.chunks)
     scheduler.require([sample])
     writer = FileWriter(open_piece(scheduler.site.folder, sample).schema_arrow, numbering, options.split)

@@ -17,7 +17,6 @@ import pyarrow as pa
 
 from gridmill.base import columns
 from gridmill.base.columns import Integers
-from gridmill.jobs import packing
 from gridmill.jobs.generate.shares import Shares
 from gridmill.jobs.generate.streams import Numbering, Stream
 from gridmill.jobs.keys.runs import IdFilter, Run, Slices
@@ -56,7 +55,11 @@ class OutputFile(FileUnit):
 
 
 def plan_files(
-    streams: Sequence[Stream], winners: Sequence[Integers], losers: Sequence[Run], grades: Shares
+    streams: Sequence[Stream],
+    winners: Sequence[Integers],
+    losers: Sequence[Run],
+    grades: Shares,
+    file_bytes: int,
 ) -> Iterator[OutputFile]:
     """Decides which rows go in each file, in the order of the files' names. An empty split gets no file."""
     first_row = 0
@@ -66,7 +69,7 @@ def plan_files(
             for stream, table, share in zip(streams, winners, grades.fractions, strict=True)
             if stream.splits[split].wanted
         ]
-        files = math.ceil(sum(group.bytes for group in groups) / packing.FILE_BYTES)
+        files = math.ceil(sum(group.bytes for group in groups) / file_bytes)
         length = sum(group.wanted for group in groups)
         for start, stop in pairwise([*(length * number / files for number in range(files)), math.inf]):
             selections = tuple(selection for group in groups if (selection := group.select(start, stop)))
