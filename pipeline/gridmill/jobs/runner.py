@@ -127,8 +127,8 @@ class _Runner:
         """A resumed run is not checked again: it passed once, and has since used some of the space."""
         request, check = self._request, self._request.job.preflight
         if check and (request.run.overwrite or not {MANIFEST, RUN} & set(folder.names())):
-            replaced = sum(sum(folder.sizes_in(inner).values()) for inner in (DATA, PARTS, SEGMENTS))
-            room = folder.free_bytes() + replaced
+            replaced = (DATA, PARTS, SEGMENTS) if request.run.overwrite else ()
+            room = folder.free_bytes() + sum(sum(folder.sizes_in(inner).values()) for inner in replaced)
             check(request.family, request.options, request.family_options, self._spool, room)
 
     def work(self, run: Run) -> Manifest:

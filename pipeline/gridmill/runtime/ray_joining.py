@@ -4,12 +4,12 @@ import importlib.util
 import re
 import socket
 import sys
-import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import wait
 
 from gridmill.base.errors import JobError
+from gridmill.base.threads import in_daemon_thread
 from gridmill.runtime import ray_internals
 
 CONNECT_SECONDS = 5.0
@@ -46,17 +46,8 @@ def check_address(address: str) -> None:
 
 def _answer(question: Callable[[], bool | None]) -> bool | None:
     """Asks from another thread, because Ray's own wait is long and deaf to Ctrl-C."""
-    answer: Future[bool | None] = Future()
-
-    def ask() -> None:
-        try:
-            answer.set_result(question())
-        except Exception as error:
-            answer.set_exception(error)
-
-    (asker := threading.Thread(target=ask, daemon=True)).start()
-    asker.join(ANSWER_SECONDS)
-    if not answer.done():
+    answer = in_daemon_thread(question)
+    if not wait([answer], ANSWER_SECONDS).done:
         raise JobError(f"the port is open, but no Ray answered in {ANSWER_SECONDS:.0f} s\n{PORTS}")
     return answer.result()
 

@@ -1,15 +1,14 @@
 """A dataset's folder. Every read, write, rename and delete of a run goes through one of these."""
 
-import threading
 import uuid
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import IO, TypeVar
 
 from gridmill.base.errors import UsageError
+from gridmill.base.threads import in_daemon_thread
 
 MANIFEST = "manifest.json"
 CARD = "README.md"
@@ -95,16 +94,7 @@ class Folder(ABC):
 
     def in_background(self, work: Callable[[], R]) -> Callable[[], R]:
         """Start `work`, and return a function that waits for its result. It never keeps the process alive."""
-        outcome: Future[R] = Future()
-
-        def run() -> None:
-            try:
-                outcome.set_result(work())
-            except BaseException as error:
-                outcome.set_exception(error)
-
-        threading.Thread(target=run, daemon=True).start()
-        return outcome.result
+        return in_daemon_thread(work).result
 
     def fail_fast(self) -> None:  # noqa: B027
         """Stop retrying and use short timeouts from here on, because the run is ending."""
