@@ -8,6 +8,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 from unittest import mock
 
 import pyarrow.parquet as pq
@@ -30,6 +31,13 @@ TREES = [
 ]
 # Nearly every cell is a mine, so at each of 221 levels the first branch holds nearly all the layouts.
 LOPSIDED = "/".join(["." * 15] * 15) + ":221"
+NEARLY_EMPTY = {
+    "empty 9x9": ("sudoku", "." * 81, (1_000_000, 5_000_000, 30_000_000)),
+    "9x9 with 3 clues": ("sudoku", "1" + "." * 39 + "5" + "." * 39 + "9", (3_000_000, 20_000_000)),
+    "empty 16x16": ("sudoku", "." * 256, (1_000_000, 5_000_000)),
+    "10x10 with 20 mines": ("minesweeper", "/".join(["." * 10] * 10) + ":20", (10_000_000,)),
+    "empty 7x7 Futoshiki": ("futoshiki", "/".join(["." * 7] * 7), (5_000_000,)),
+}
 WORKERS, HOUR, ROWS = 10_000, 3600, 10**10
 RESUMED_UNITS = 100_000
 
@@ -58,18 +66,29 @@ def growth(options: argparse.Namespace) -> Iterator[Line]:
     yield Line("solve 10,000,000 lines", 10**7 / cost.cpu, "", None, cost.peak_bytes)
 
 
-def lopsided(options: argparse.Namespace) -> Iterator[Line]:
+def _search_units_on_two_workers(*job: object) -> list[dict[str, Any]]:
     with tempfile.TemporaryDirectory() as out:
-        job = ["enumerate", "minesweeper", LOPSIDED, "--engine", "ray", "--workers", 2, "-o", out]
-        cost_of([sys.executable, "-m", "gridmill", *job])
-        log = [
-            u for u in pq.read_table(f"{out}/units.parquet").to_pylist() if u["kind"] in ("rows", "interval")
-        ]
+        cost_of([sys.executable, "-m", "gridmill", *job, "--engine", "ray", "--workers", 2, "-o", out])
+        log = pq.read_table(f"{out}/units.parquet").to_pylist()
+    return [unit for unit in log if unit["kind"] in ("rows", "interval")]
+
+
+def lopsided(options: argparse.Namespace) -> Iterator[Line]:
+    log = _search_units_on_two_workers("enumerate", "minesweeper", LOPSIDED)
     starts, seconds = [unit["started"].timestamp() for unit in log], [unit["seconds"] for unit in log]
     span = max(map(sum, zip(starts, seconds, strict=True))) - min(starts)
     yield Line(
         "lopsided tree: % of the search that 2 Ray workers are busy", 50 * sum(seconds) / span, "", None, 0
     )
+
+
+def limit(options: argparse.Namespace) -> Iterator[Line]:
+    """The share of the rows that two Ray workers write under a large --limit, and that is thrown away."""
+    for name, (family, board, limits) in NEARLY_EMPTY.items():
+        for rows in limits:
+            log = _search_units_on_two_workers("enumerate", family, board, "--limit", rows)
+            wasted = 1 - rows / sum(unit["rows"] for unit in log)
+            yield Line(f"{name}, --limit {rows:,}: % of the rows thrown away", 100 * wasted, "", None, 0)
 
 
 def cluster(options: argparse.Namespace) -> Iterator[Line]:
@@ -110,5 +129,5 @@ def resume(options: argparse.Namespace) -> Iterator[Line]:
 if __name__ == "__main__":
     run_benchmarks(
         __doc__,
-        {"growth": growth, "lopsided": lopsided, "cluster": cluster, "resume": resume},
+        {"growth": growth, "lopsided": lopsided, "limit": limit, "cluster": cluster, "resume": resume},
     )

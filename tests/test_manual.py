@@ -25,7 +25,9 @@ TUTORIAL, NEW_FAMILY, OWN_KERNEL = (
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.M | re.S)
 COMMAND_AND_OUTPUT = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.M)
 TIME_RATE_OR_SIZE = re.compile(r"\d[\d,.]*(/s| s| min| bytes| KB| MB)\b")
-PROGRESS_LINE = re.compile(r"^\w+( \w+)?: \d+%.*\n", re.M)  # only a slow machine prints one
+PROGRESS_LINE = re.compile(
+    r"^\w+( \w+)?: (\d+%|[\d,]+ of .* settled).*\n", re.M
+)  # only a slow machine prints one
 
 
 def blocks_in(page, *languages):

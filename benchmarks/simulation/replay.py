@@ -110,7 +110,9 @@ class Replay:
         whole = self.search_interval(Interval(0, (0,), None, 0, NO_EFFORT), puzzles, workspace)
         return Output(whole.report | {"status": {}, "unanswered": [], "done": 0, "solutions": 0}, whole.rows)
 
-    def search_interval(self, unit: Interval, puzzle: Puzzles, workspace: Workspace) -> Output:
+    def search_interval(
+        self, unit: Interval, puzzle: Puzzles, workspace: Workspace, wanted: int = 0
+    ) -> Output:
         (start,), (stop,) = unit.start, unit.stop or (self.ticks,)
         split = self.splits[hash((start, self.ticks)) % len(self.splits)]
         reached = min(start + budget_of(unit.generation), stop)

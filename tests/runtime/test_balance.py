@@ -42,15 +42,37 @@ def test_two_workers_are_busy_on_a_lopsided_tree(board, layouts, two_workers):
     assert two_workers[0].efficiency > 0.9
 
 
+def rows_written(dataset):
+    return sum(unit["rows"] for unit in dataset.units().to_pylist() if unit["kind"] != "bundle")
+
+
 def test_two_workers_share_the_work_when_a_limit_cuts_the_tree_short(two_workers):
-    units = gridmill.enumerate("sudoku", "." * 64, limit=400_000).units().to_pandas()
+    dataset = gridmill.enumerate("sudoku", "." * 64, limit=400_000)
     assert two_workers[0].efficiency > 0.85
-    assert units.loc[units["kind"] != "bundle", "rows"].sum() < 1.3 * 400_000
+    assert rows_written(dataset) < 1.1 * 400_000
+
+
+@pytest.mark.parametrize(
+    ("family", "board", "limit"),
+    [
+        ("sudoku", "." * 81, 300_000),
+        ("sudoku", "." * 256, 50_000),
+        ("minesweeper", LOPSIDED[:-2] + "20", 100_000),
+    ],
+    ids=["9x9", "16x16", "minesweeper"],
+)
+def test_a_large_limit_wastes_under_a_tenth_of_the_rows(family, board, limit, request, monkeypatch):
+    alone = gridmill.enumerate(family, board, limit=limit, engine="inline")
+    request.getfixturevalue("two_workers")
+    monkeypatch.setattr(budgets, "FIRST_BUDGET", 1 << 18)
+    shared = gridmill.enumerate(family, board, limit=limit)
+    assert shared.to_arrow() == alone.to_arrow()
+    assert rows_written(alone) == limit
+    assert limit > 0.9 * rows_written(shared)
 
 
 def test_progress_follows_the_work(monkeypatch):
     seen, case = [], known("sudoku/counts.tsv")[3]
-    monkeypatch.setattr("gridmill.jobs.search.stage.SAMPLE_SECONDS", 0)
     monkeypatch.setattr(
         Progress, "update", lambda _, share, made, *__: seen.append((share, made / int(case["count"])))
     )

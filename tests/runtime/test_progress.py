@@ -3,7 +3,7 @@ import math
 import pytest
 
 from gridmill.runtime import progress as module
-from gridmill.runtime.progress import Progress
+from gridmill.runtime.progress import Progress, PuzzleCounts
 
 
 @pytest.fixture
@@ -30,3 +30,28 @@ def test_resumed_work_does_not_count_towards_the_rate(clock):
     clock[0] = 11
     progress.update(0.9, 900)
     assert progress.seconds_left() == pytest.approx(10)
+
+
+@pytest.mark.parametrize(
+    ("size_is_known", "figures"),
+    [
+        (True, "99%, 993 of 1,000 puzzles settled, 4,000 solutions, 200/s, 0.02 s left"),
+        (False, "993 of 1,000 puzzles settled, 4,000 solutions, 200/s, time left unknown"),
+    ],
+)
+def test_a_log_line_names_the_open_puzzles(size_is_known, figures, clock, capsys):
+    progress = Progress("count sudoku", "solutions", visible=True)
+    clock[0], progress.counts = 20, PuzzleCounts(1000, 993, 7, range(0, 70, 10), size_is_known)
+    progress.update(0.999, 4000)
+    progress.show()
+    still_open = "still open: ids 0, 10, 20, 30, 40 and 2 more (--max-nodes bounds the work on a puzzle)"
+    assert capsys.readouterr().err == f"count sudoku: {figures}; {still_open}\n"
+    assert (progress.standing()["seconds_left"] is not None) == size_is_known
+
+
+def test_a_long_guess_at_the_time_left_is_shown_as_a_guess(clock, capsys):
+    progress = Progress("count sudoku", "solutions", visible=True)
+    clock[0], progress.counts = 20, PuzzleCounts(1, 0, 1, [0], size_is_known=False)
+    progress.update(0.001, 4000)
+    progress.show()
+    assert "time left unknown (perhaps 6 hours); still open: id 0 " in capsys.readouterr().err

@@ -158,7 +158,7 @@ def export(dataset: StrPath | Dataset, out: StrPath, **options: object) -> int:
     from gridmill.exports.formats import write_export
 
     given = standard_names(options, ExportOptions.model_fields, "export")
-    return write_export(as_dataset(dataset), ExportOptions.pick(given | {"out": out}))
+    return write_export(dataset, ExportOptions.pick(given | {"out": out}))
 
 
 @_declared_as(signatures.verify)

@@ -186,8 +186,8 @@ def overlap(
 def export(
     dataset: StrPath | Dataset, out: StrPath, *,
     format: Literal["txt", "csv", "jsonl", "npz", "verl", "hrm", "pdf", "ipuz", "puz"] | None = None,
-    split: str | None = None, limit: int | None = None, overwrite: bool = False, augment: int = 0,
-    seed: int = 0, per_page: int | None = None, paper: Literal["a4", "letter"] = "a4",
+    split: str | None = None, limit: int | None = None, unfinished: bool = False, overwrite: bool = False,
+    augment: int = 0, seed: int = 0, per_page: int | None = None, paper: Literal["a4", "letter"] = "a4",
     title: str | None = None, clues: str | StrPath | None = None, encoding: str | None = None,
 ) -> int: ...
 

@@ -35,7 +35,7 @@ def duration(seconds: float) -> str:
 
 
 def rate(per_second: float) -> str:
-    return f"{per_second:,.{0 if per_second >= 10 else 2}f}/s"
+    return f"{amount(per_second, exact=True)}/s" if per_second >= 10 else f"{per_second:.2f}/s"
 
 
 def wilson_interval(wins: int, games: int) -> tuple[float, float]:

@@ -64,7 +64,7 @@ def report(
 def export(directory: Directory, as_json: AsJson = False, **flags: object) -> None:
     """Write a dataset in another format: for a spreadsheet, a trainer, an app or a printer."""
     began, options = time.monotonic(), ExportOptions.pick(flags)
-    _print_written("wrote", write_export(as_dataset(directory), options), options.out, began, as_json)
+    _print_written("wrote", write_export(directory, options), options.out, began, as_json)
 
 
 def _print_written(did: str, rows: int, out: str, began: float, as_json: bool) -> None:
@@ -84,6 +84,7 @@ def add_to(app: typer.Typer) -> None:
     add_command(app, "report", report, ["report puzzles -o report.html"])
     examples = [
         "export puzzles --format csv -o puzzles.csv",
+        "export puzzles --unfinished -o so-far.csv",
         "export puzzles --format hrm --augment 10 -o arrays",
         "export puzzles --format pdf --limit 60 --per-page 4 --title 'Rainy days' -o book.pdf",
     ]

@@ -14,7 +14,7 @@ from gridmill.base.wording import flag_of, inert
 from gridmill.exports import hrm, npz, text, verl
 from gridmill.exports.options import ExportOptions
 from gridmill.exports.puzzle_files import CROSSWORD_FILES, as_ipuz, as_puz, write_files
-from gridmill.exports.source import Source
+from gridmill.exports.source import Source, dataset_to_export
 from gridmill.store.dataset import Dataset
 from gridmill.store.output import atomic_file, atomic_folder
 
@@ -48,11 +48,12 @@ FORMATS = {
 }
 
 
-def write_export(dataset: Dataset, options: ExportOptions) -> int:
+def write_export(given: str | os.PathLike[str] | Dataset, options: ExportOptions) -> int:
     name = options.format or Path(options.out).suffix.lower().removeprefix(".")
     if name not in FORMATS:
         raise UsageError(f"--format is required: one of {', '.join(FORMATS)}")
     _check_options(name, options)
+    dataset = dataset_to_export(given, options)
     write, _, file_names = FORMATS[name]
     rows = dataset if options.split is None else dataset.split(options.split)
     source = Source(rows, options.model_copy(update={"format": name}))

@@ -21,6 +21,7 @@ class ExportOptions(Options):
     )
     split: str | None = option(None, "Only the rows of this split.", "NAME")
     limit: int | None = count_option(None, "Only the first N rows; for hrm, of each split.", ge=1)
+    unfinished: bool = option(False, "Accept an unfinished run, and write the rows of its settled puzzles.")
     overwrite: bool = option(False, "Replace an earlier export in the folder.")
     augment: int = count_option(0, "hrm: add N equivalents of each training puzzle.", ge=0)
     seed: int = option(0, "hrm: the same seed gives the same equivalents.")

@@ -1,5 +1,6 @@
 """Selects the rows that an export is made from."""
 
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
@@ -10,13 +11,31 @@ import pyarrow.compute as pc
 from gridmill.base.errors import UsageError, log
 from gridmill.base.quantities import plural
 from gridmill.exports.options import ExportOptions
-from gridmill.families import family_of
+from gridmill.exports.unfinished import has_settled_rows, settled_rows
+from gridmill.families import as_dataset, family_of
 from gridmill.puzzle.family import Family
 from gridmill.reports.survey import column_with_role
+from gridmill.store.claim import unfinished_run_in
 from gridmill.store.dataset import Dataset
 from gridmill.store.encoding import boards_in
+from gridmill.store.folder import MANIFEST
+from gridmill.store.location import folder_at
 
 PYTHON_ROWS = 4096  # the batch size where rows become Python objects
+
+
+def dataset_to_export(given: str | os.PathLike[str] | Dataset, options: ExportOptions) -> Dataset:
+    """A finished dataset or, on request, the rows of an unfinished run that will not change any more."""
+    folder = None if isinstance(given, Dataset) else folder_at(given)
+    if folder and (run := unfinished_run_in(folder) if folder.size(MANIFEST) is None else None):
+        if options.unfinished:
+            return settled_rows(folder, run)
+        if has_settled_rows(folder):
+            raise UsageError(
+                f"{given} is unfinished; run its command again to finish it, "
+                "or add --unfinished to export the rows of its settled puzzles"
+            )
+    return as_dataset(given)
 
 
 class PuzzleRow(NamedTuple):

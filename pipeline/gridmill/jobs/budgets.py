@@ -52,16 +52,25 @@ class Rows(Unit):
     def interval(self) -> str:
         return f"rows {self.first} to {self.end}"
 
+    @property
+    def cost(self) -> int:
+        return budget_of(self.generation)
+
     def lengthened(self, concurrency: int) -> Self:
         return replace(self, generation=generation_among(concurrency, self.generation))
 
     def divided(self, report: Mapping[str, Any]) -> list["Rows"]:
-        reached = self.first + report["done"] + ("part" in report)
-        return [replace(self, end=reached), *halves_of(self, reached)] if reached < self.end else []
+        rest = self.rest(report)
+        return [replace(self, end=rest[0].first), *rest] if rest else []
 
+    def rest(self, report: Mapping[str, Any]) -> list["Rows"]:
+        """Two units for the rows that a run with this report did not reach.
 
-def halves_of(unit: Rows, first: int) -> list[Rows]:
-    """Splits the unit's rows from `first` on, which it did not reach, into two units."""
-    middle, generation = (first + unit.end) // 2, min(unit.generation + 1, LAST_GENERATION)
-    halves = (Rows(first, middle, generation), Rows(middle, unit.end, generation))
-    return [half for half in halves if half.first < half.end]
+        After a puzzle that no budget would have settled, they start small again: more such may follow.
+        """
+        left = sum(ticks for _, ticks in report["part"]["remainder"]) if "part" in report else 0
+        generation = 0 if left > budget_of(LAST_GENERATION) else min(self.generation + 1, LAST_GENERATION)
+        first = self.first + report["done"] + ("part" in report or "postponed" in report)
+        middle = (first + self.end) // 2
+        halves = (Rows(first, middle, generation), Rows(middle, self.end, generation))
+        return [half for half in halves if half.first < half.end]

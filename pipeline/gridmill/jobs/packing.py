@@ -14,6 +14,7 @@ from gridmill.base.errors import JobError
 from gridmill.runtime.scheduler import Scheduler
 from gridmill.runtime.units import Unit
 from gridmill.runtime.worker import Output, Site, Workspace
+from gridmill.store.journal import Journal
 from gridmill.store.pieces import Piece, batches_in, encode, grouped, read_bytes
 from gridmill.store.splice import splice
 
@@ -62,6 +63,13 @@ def pack_pieces(scheduler: Scheduler, schema: pa.Schema, pieces: Iterable[Piece]
     frees = scheduler.live_pieces - {bundle.pieces[0] for bundle in bundles if len(bundle.pieces) == 1}
     joined = dict(zip(to_join, pack(scheduler, to_join, partial(_join, schema), frees)[0], strict=True))
     return [joined.get(bundle) or bundle.pieces[0] for bundle in bundles]
+
+
+def packed_so_far(journal: Journal, pieces: Iterable[Piece]) -> Iterator[Piece]:
+    """The same rows, after a `pack_pieces` that may have been stopped halfway."""
+    for bundle in _bundles(pieces, FILE_BYTES):
+        record = journal.usable(bundle.journal_key)
+        yield from [record.rows] if record and record.rows else bundle.pieces
 
 
 def pack(

@@ -36,7 +36,7 @@ from gridmill.store.run import Run
 from gridmill_kernels import cpu
 
 REPAIRS = 4  # how often a job restarts after finding damaged work
-UNITS_VERSION = 5  # raise it when units, their budgets or their reports change, so that no older run resumes
+UNITS_VERSION = 6  # raise it when units, their budgets or their reports change, so that no older run resumes
 
 
 class Outcome(NamedTuple):

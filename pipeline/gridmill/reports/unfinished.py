@@ -7,6 +7,7 @@ from typing import Any
 from gridmill.base.quantities import amount, duration, plural, rate
 from gridmill.families import as_dataset
 from gridmill.reports.info import aligned, facts_of, recipe_facts
+from gridmill.runtime.progress import PuzzleCounts, percent, unknown_time_left
 from gridmill.store.claim import unfinished_run_in
 from gridmill.store.dataset import Dataset
 from gridmill.store.folder import MANIFEST
@@ -33,9 +34,17 @@ def describe_standing(standing: dict[str, Any]) -> str:
         speed, left, age = standing["rate"], standing["seconds_left"], max(time.time() - standing["time"], 0)
         made = f"{amount(standing['made'], exact=True)} {standing['noun']}"
         time_left = f", with about {duration(left)} left" if left else ""
+        done, open_ids = f"about {percent(standing['share'])}", ""
+        if standing.get("open"):
+            counts = PuzzleCounts(*(standing[name] for name in PuzzleCounts._fields))
+            open_ids = counts.open_text()
+            done += f", {counts.settled_text()}"
+            if not counts.size_is_known:
+                done, time_left = counts.settled_text(), f", {unknown_time_left(left)}"
         lines = {
             "state": f"unfinished; the last commit was {duration(age)} ago",
-            "done": f"about {standing['share']:.0%}: {made}, in {plural(standing['done'], 'unit')}",
+            "done": f"{done}: {made}, in {plural(standing['done'], 'unit')}",
+            "open": open_ids,
             "pending": f"{plural(standing['pending'], 'unit')}, and those that follow from them",
             "rate": "" if speed is None else rate(speed) + time_left,
         }

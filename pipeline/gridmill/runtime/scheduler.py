@@ -1,4 +1,4 @@
-"""Keeps a bounded number of units in flight, earliest first, and journals each as it finishes."""
+"""Keeps a bounded number of units in flight, in the backlog's order, and journals each as it finishes."""
 
 import contextlib
 import math
@@ -81,7 +81,8 @@ class Scheduler:
     def run(self, stage: Stage[U, R], at_once: float = math.inf) -> None:
         """Run a stage to its end and commit it. On an error or an interrupt, commit what has finished."""
         executor = self._executor_for(reads_pieces=stage.reads_pieces)
-        backlog = self._backlog = Backlog(stage.roots())
+        # Without -o no work is kept, and its only use is in rows that come out in order.
+        backlog = self._backlog = Backlog(stage.roots(), favours_first=not self.site.shared)
         try:
             while self._fill(stage, backlog, executor, at_once - len(self._deletions)) or self._deletions:
                 for key, done in executor.collect():
@@ -90,12 +91,12 @@ class Scheduler:
                         continue  # not a unit, or submitted by an earlier attempt that found a damaged file
                     unit, concurrency = backlog.in_flight.pop(key)
                     if done is None:
-                        backlog.add([unit])
+                        backlog.add(unit)
                     else:
                         record = self._journal.add(
                             key, *done[:2], done.usage._replace(concurrency=concurrency)
                         )
-                        backlog.add(self._account_for(stage, unit, record))
+                        self._queue(stage, self._account_for(stage, unit, record))
                         self._performed += 1
                 self._checkpoint(executor)
         except BaseException as error:
@@ -107,6 +108,10 @@ class Scheduler:
                     self._saving()
             raise
         self.commit()
+
+    def replay(self, stage: Stage[U, R]) -> None:
+        """Give the stage every result that the journal holds for it. Nothing is run, and nothing written."""
+        self._queue(stage, stage.roots())
 
     def map(
         self,
@@ -207,37 +212,51 @@ class Scheduler:
         in_flight, until = backlog.in_flight, self._clock() + FILL_SECONDS
         slots = max(min(executor.slots(), at_once), 1)
         while len(in_flight) < slots and (unit := backlog.take()) is not None:
-            key = unit.journal_key
-            if record := self._journal.recall(key):
-                backlog.add(self._account_for(stage, unit, record))
-                self._resumed += 1
-                self.progress.forget_rate()
+            if (successors := self._recall(stage, unit)) is not None:
+                self._queue(stage, successors)
                 continue
             # A unit that runs again gets the same budget, so that it has the same rows and children.
-            earlier = self._journal.earlier(key)
+            earlier = self._journal.earlier(key := unit.journal_key)
             concurrency = earlier.usage.concurrency if earlier else min(len(backlog), int(slots))
-            longer = unit.lengthened(concurrency)
-            if earlier and not self._journal.holds(earlier) and (parts := longer.divided(earlier.report)):
-                backlog.add(parts)
-            elif task := stage.task(longer):
+            if task := stage.task(unit.lengthened(concurrency)):
                 executor.submit(key, task)
                 in_flight[key] = unit, concurrency
                 if self._clock() > until:
                     break
         return bool(in_flight)
 
+    def _queue(self, stage: Stage[U, R], units: Iterable[U]) -> None:
+        """Add units to the backlog. Those in the journal do not wait for a slot, but are replayed now."""
+        stack = [*units][::-1]
+        while stack:
+            if (successors := self._recall(stage, unit := stack.pop())) is None:
+                self._backlog.add(unit)
+            else:
+                stack += [*successors][::-1]
+
+    def _recall(self, stage: Stage[U, R], unit: U) -> Iterable[U] | None:
+        """The units that follow from an earlier run of this one. None if it has to run itself."""
+        if record := self._journal.recall(key := unit.journal_key):
+            children = self._account_for(stage, unit, record)
+            self._resumed += 1
+            self.progress.forget_rate()
+            return children
+        if (earlier := self._journal.earlier(key)) and not self._journal.holds(earlier):
+            return unit.lengthened(earlier.usage.concurrency).divided(earlier.report) or None
+        return None
+
     def _account_for(self, stage: Stage[U, R], unit: U, record: Record[R]) -> Iterable[U]:
         self._units_by_worker[record.usage.worker] += 1
         self._worker_seconds += record.usage.seconds
         self._high_water = max(self._high_water, record.usage.high_water)
         self.log.add(unit.kind, unit.interval, record)
-        return stage.finish(unit.lengthened(record.usage.concurrency), record)
+        self._backlog.charge(as_run := unit.lengthened(record.usage.concurrency))
+        return stage.finish(as_run, record)
 
     def _checkpoint(self, executor: Executor) -> None:
         self.progress.show()
         if self._clock() > self._deadline and self._performed:
-            standing = self.standing()
-            raise TimeLimitError(f"stopped at the time limit, {standing['share']:.0%} done", standing)
+            raise TimeLimitError(f"stopped at the time limit, {self.progress.summary()}", self.standing())
         unsaved = self._journal.pending_bytes + self._journal.freed_bytes
         if self._clock() - self._committed_at > COMMIT_SECONDS or unsaved > COMMIT_BYTES:
             self.commit(executor if self.site.shared else None)

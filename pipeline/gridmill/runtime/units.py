@@ -4,6 +4,7 @@ import hashlib
 import heapq
 import itertools
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar
 
@@ -32,6 +33,16 @@ class Unit(ABC):
     def inputs(self) -> Iterable[Piece]:
         """The rows of earlier units that its task reads."""
         return ()
+
+    @property
+    def backlog_group(self) -> int | None:
+        """Set if it continues long work, such as one hard puzzle. See `Backlog`."""
+        return None
+
+    @property
+    def cost(self) -> int:
+        """Its budget, by which groups take turns."""
+        return 0
 
     def lengthened(self, concurrency: int) -> Self:
         """The unit to run in its place while so many can be in flight. Its key stays that of this one."""
@@ -72,22 +83,83 @@ class Stage(Protocol[U, R]):
 
 
 class Backlog(Generic[U]):
-    """The unfinished units. Children are taken before further roots, which keeps the backlog small."""
+    """The unfinished units. Children are taken before further roots, which keeps the backlog small.
 
-    def __init__(self, roots: Iterable[U]) -> None:
+    Units of a group come after both. A group's turn lasts until its cost so far passes a power of two, and
+    the next turn goes to the earliest of the cheapest groups. So short work ends first, wherever it stands.
+
+    With `favours_first`, the earliest group also gets as much work as all others together, so that results
+    keep coming in their order.
+    """
+
+    def __init__(self, roots: Iterable[U], *, favours_first: bool = False) -> None:
         self._roots: Iterator[U] = iter(roots)
-        self._children: list[tuple[tuple[Any, ...], int, U]] = []
+        self._queues: dict[int | None, list[tuple[tuple[Any, ...], int, U]]] = {}  # a heap for each group
+        self._turns: list[tuple[int, int]] = []  # a heap of groups by level, brought up to date lazily
+        self._has_turn: set[int] = set()  # the groups in that heap
+        self._favoured: list[int] | None = [] if favours_first else None  # a heap of groups by number
+        self._credit = 0  # what the earliest group may spend out of turn
+        self._costs: Counter[int] = Counter()
+        self._queued = 0
         self._arrivals = itertools.count()
         self.in_flight: dict[str, tuple[U, int]] = {}
         """By its key: each unit, and the concurrency for which it was lengthened."""
 
     def __len__(self) -> int:
         """Does not count the roots that have not been taken yet."""
-        return len(self._children) + len(self.in_flight)
+        return self._queued + len(self.in_flight)
 
-    def add(self, units: Iterable[U]) -> None:
-        for unit in units:
-            heapq.heappush(self._children, (unit.order, next(self._arrivals), unit))
+    def add(self, unit: U) -> None:
+        if (group := unit.backlog_group) is not None and group not in self._queues:
+            if group not in self._has_turn:
+                self._has_turn.add(group)
+                heapq.heappush(self._turns, (self._level_of(group), group))
+            if self._favoured is not None:
+                heapq.heappush(self._favoured, group)
+        heapq.heappush(self._queues.setdefault(group, []), (unit.order, next(self._arrivals), unit))
+        self._queued += 1
+
+    def charge(self, unit: U) -> None:
+        """Count a finished unit against its group."""
+        if unit.backlog_group is not None:
+            self._costs[unit.backlog_group] += unit.cost
 
     def take(self) -> U | None:
-        return heapq.heappop(self._children)[2] if self._children else next(self._roots, None)
+        if (first := self._first_group()) is not None and self._queues[first][0][2].cost <= self._credit:
+            unit = self._take_from(first)
+            self._credit -= unit.cost
+            return unit
+        in_turn = self._take_in_turn()
+        if in_turn is not None and first not in (None, in_turn.backlog_group):
+            self._credit += in_turn.cost
+        return in_turn
+
+    def _first_group(self) -> int | None:
+        while self._favoured and self._favoured[0] not in self._queues:
+            heapq.heappop(self._favoured)
+        return self._favoured[0] if self._favoured else None
+
+    def _take_in_turn(self) -> U | None:
+        if None in self._queues:
+            return self._take_from(None)
+        if (root := next(self._roots, None)) is not None:
+            return root
+        while self._turns:
+            level, group = self._turns[0]
+            if group not in self._queues:
+                self._has_turn.remove(heapq.heappop(self._turns)[1])
+            elif level != self._level_of(group):
+                heapq.heapreplace(self._turns, (self._level_of(group), group))
+            else:
+                return self._take_from(group)
+        return None
+
+    def _level_of(self, group: int) -> int:
+        return self._costs[group].bit_length()
+
+    def _take_from(self, group: int | None) -> U:
+        unit = heapq.heappop(self._queues[group])[2]
+        if not self._queues[group]:
+            del self._queues[group]
+        self._queued -= 1
+        return unit

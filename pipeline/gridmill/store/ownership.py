@@ -13,6 +13,7 @@ from gridmill.store.unit_log import SCHEMA
 
 RECIPE = f"{RUN}/recipe.json"
 PLAN = f"{RUN}/plan.json"
+OUTLINE = f"{RUN}/outline.json"
 DATA_FILE = re.compile(DATA + r"/[a-z][a-z0-9_]*-\d{5,}\.parquet")
 UNSPLIT = f"{DATA}/part"
 TEMPORARY_FILE = re.compile(r"[0-9a-f]{32}\.tmp")
@@ -30,7 +31,7 @@ def has_run(folder: Folder) -> bool:
     if RECIPE in names or not names:
         return bool(names)
     staged = (name for inner in (SEGMENTS, PARTS) for name in folder.names(inner))
-    return {*names} <= {SEGMENTS, PARTS, PLAN} and all(map(STAGED_FILE.fullmatch, staged))
+    return {*names} <= {SEGMENTS, PARTS, PLAN, OUTLINE} and all(map(STAGED_FILE.fullmatch, staged))
 
 
 def any_files(folder: Folder) -> list[str]:

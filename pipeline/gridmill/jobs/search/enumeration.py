@@ -28,7 +28,7 @@ from gridmill.runtime.worker import pooled_arena
 from gridmill.store.folder import Folder
 from gridmill.store.pieces import ROW_GROUP_BYTES, Piece, stage_batches
 from gridmill_kernels.core.arena import Arena
-from gridmill_kernels.core.findings import Findings
+from gridmill_kernels.core.findings import Ending, Findings
 from gridmill_kernels.core.sweep import Sweep
 from gridmill_kernels.core.texts import TextBuffer
 
@@ -55,17 +55,22 @@ class Enumerate(Question):
     def schema(self) -> pa.Schema:
         return pa.schema({"puzzle_id": pa.int64(), "solution": pa.string()})
 
-    def run(self, sweep: Sweep, findings: Findings, first: int) -> Iterator[pa.RecordBatch]:
+    def run(
+        self, sweep: Sweep, findings: Findings, first: int, wanted: int = LARGEST
+    ) -> Iterator[pa.RecordBatch]:
         for filled in itertools.count(1):
             begun = sweep.done
             listed = findings.solutions[begun : begun + 1].sum()  # of a puzzle that filled the last buffer
-            solutions = TextBuffer(BUFFER_ROWS, BUFFER_BYTES)
+            solutions = TextBuffer(min(BUFFER_ROWS, wanted), BUFFER_BYTES)
             sweep.run(solutions, WRITING_TICKS_PER_BYTE)
             counts = findings.solutions[begun : sweep.done + 1].copy()
             counts[:1] -= listed
             owners = np.repeat(np.arange(first + begun, first + begun + len(counts)), counts)
             yield pa.record_batch([columns.from_numpy(owners), columns.from_texts(solutions)], self.schema())
             if not sweep.wants_room:
+                return
+            if not (wanted := wanted - len(owners)):
+                findings.endings[sweep.done] = Ending.ENOUGH
                 return
             if filled == MOST_BUFFERS:
                 sweep.cut_short()

@@ -15,7 +15,15 @@ from gridmill.inputs.spool import NO_PUZZLES, Puzzles
 from gridmill.jobs.budgets import Rows, budget_of
 from gridmill.jobs.job import InputOptions
 from gridmill.jobs.proofs import Counts
-from gridmill.jobs.search.units import Conclusion, Effort, Interval, PartReport, SearchReport
+from gridmill.jobs.search.units import (
+    TRIAL_NODES,
+    Conclusion,
+    Effort,
+    Interval,
+    PartReport,
+    SearchReport,
+    trials_of,
+)
 from gridmill.puzzle.family import Family
 from gridmill.puzzle.parts import Columns, Limits, Tuned, node_range
 from gridmill.puzzle.text import TextForm
@@ -94,18 +102,24 @@ class Question(ABC):
     def rows(self, settled: Settled) -> Iterator[pa.RecordBatch]:
         """The rows about puzzles whose search has ended."""
 
-    def run(self, sweep: Sweep, findings: Findings, first: int) -> Iterator[pa.RecordBatch]:
-        """Runs a sweep to its end, and yields any rows that it produces on the way."""
+    def run(
+        self, sweep: Sweep, findings: Findings, first: int, wanted: int = LARGEST
+    ) -> Iterator[pa.RecordBatch]:
+        """Runs a sweep to its end, and yields any rows that it produces on the way.
+
+        A sweep of one puzzle may stop after `wanted` solutions, as if that were its limit.
+        """
         sweep.run()
         yield from ()
 
-    def prepare(self, puzzles: Puzzles, arena: Arena, budget: int) -> Prepared:
+    def prepare(self, puzzles: Puzzles, arena: Arena, budget: int, trial_nodes: int = LARGEST) -> Prepared:
         """Does what comes before the general search: computes keys, and runs the family's tuned kernels."""
         keys = self._keys(puzzles, budget) if not self.tuned.answer else {}
         puzzles = puzzles.head(len(keys.get("key", puzzles.valid)))
         findings, limits = Findings(puzzles.texts()), Limits(budget=budget, max_nodes=self.allowance.nodes)
         findings.endings[~puzzles.valid] = Ending.INVALID
         if answer := self.tuned.answer:
+            limits["max_nodes"] = min(trial_nodes, self.allowance.nodes)
             answers = answer(self.options, findings, arena, limits)
             reach = min(map(len, answers.values()))
             return Prepared(findings, reach, answers | self._keys(puzzles.head(reach), LARGEST))
@@ -114,10 +128,26 @@ class Question(ABC):
         return Prepared(findings, reach, keys)
 
     def search_rows(self, unit: Rows, puzzles: Puzzles, workspace: Workspace) -> Output[SearchReport]:
-        findings, count, added = self.prepare(puzzles, workspace.arena, budget_of(unit.generation))
+        trial_nodes = (*TRIAL_NODES, LARGEST)[trials_of(unit)]
+        output, postponed = self._try_rows(unit, puzzles, workspace, trial_nodes)
+        if postponed is not None:  # a unit's rows have no gaps, so it ends before that puzzle
+            workspace.arena.reset()
+            output, _ = self._try_rows(unit, puzzles.head(postponed), workspace, LARGEST)
+            if output.report["done"] == postponed:
+                output.report["postponed"] = True
+        return output
+
+    def _try_rows(
+        self, unit: Rows, puzzles: Puzzles, workspace: Workspace, trial_nodes: int
+    ) -> tuple[Output[SearchReport], int | None]:
+        """Also returns the index of the first puzzle that may have been given up for want of trial nodes."""
+        findings, count, added = self.prepare(
+            puzzles, workspace.arena, budget_of(unit.generation), trial_nodes
+        )
         tuned_nodes = int(findings.nodes.max(initial=0))
         findings.nodes[findings.endings == Ending.OPEN] = 0
         sweep = self._sweep(findings, workspace.arena, unit.generation, self.allowance, count)
+        sweep.problem.max_nodes = min(trial_nodes, self.allowance.nodes)
         report = SearchReport()
 
         def batches() -> Iterator[pa.RecordBatch]:
@@ -135,15 +165,19 @@ class Question(ABC):
             yield from self.rows(settled)
 
         rows = self._encode(batches(), puzzles)
-        return Output(
-            report, rows, self._holds_for(sweep, findings, max(tuned_nodes, int(findings.nodes.max())))
-        )
+        holds_for = self._holds_for(sweep, findings, max(tuned_nodes, int(findings.nodes.max(initial=0))))
+        is_early = (findings.endings == Ending.GAVE_UP) & (findings.nodes < self.allowance.nodes)
+        suspects = np.flatnonzero(is_early[: sweep.done]) if trial_nodes < self.allowance.nodes else ()
+        return Output(report, rows, holds_for), next(map(int, suspects), None)
 
-    def search_interval(self, unit: Interval, puzzle: Puzzles, workspace: Workspace) -> Output[SearchReport]:
+    def search_interval(
+        self, unit: Interval, puzzle: Puzzles, workspace: Workspace, wanted: int = LARGEST
+    ) -> Output[SearchReport]:
+        """`wanted` can end the unit at the puzzle's limit. Short of that, it does not change the result."""
         findings = Findings(puzzle.texts())
         sweep = self._sweep(findings, workspace.arena, unit.generation, self.allowance.minus(unit.before), 1)
         sweep.narrow(unit.start, unit.stop)
-        rows = self._encode(self.run(sweep, findings, unit.puzzle), puzzle)
+        rows = self._encode(self.run(sweep, findings, unit.puzzle, wanted), puzzle)
         part = _part(sweep, findings, 0, findings.first_solutions())
         nodes = int(findings.nodes[0])
         return Output(

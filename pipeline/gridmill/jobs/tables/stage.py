@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from gridmill.base import columns
 from gridmill.inputs.spool import Puzzles
-from gridmill.jobs.budgets import Rows, budget_of, halves_of
+from gridmill.jobs.budgets import Rows, budget_of
 from gridmill.jobs.job import Context, Result
 from gridmill.jobs.packing import pack_pieces
 from gridmill.puzzle.parts import Table
@@ -97,4 +97,4 @@ class TableStage:
         self.sums.update(record.report["sums"])
         self.done += record.report["done"]
         self.progress.update(self.done / self.blocks[-1][1], self.done)
-        return halves_of(unit, unit.first + record.report["done"])
+        return unit.rest(record.report)
