@@ -29,7 +29,7 @@ from pyarrow import feather
 with atheris.instrument_imports(include=["gridmill"]):
     from gridmill import UsageError
     from gridmill.families import BUILT_IN, family_named
-    from gridmill.families.crossword.word_files import read_clues, read_scores
+    from gridmill.families.crossword.word_files import read_clues, read_entries
     from gridmill.families.sudoku.fpuzzles import marks
     from gridmill.inputs.options import ReadingOptions
     from gridmill.inputs.spool import spooled
@@ -37,7 +37,7 @@ with atheris.instrument_imports(include=["gridmill"]):
     FAMILIES = {name: family_named(name) for name in BUILT_IN}
 
 CASES = Path(__file__).parents[1] / "tests/cases"
-WORD_READERS = {"words": read_scores, "clues": read_clues}
+WORD_READERS = {"words": read_entries, "clues": read_clues}
 READERS = [*FAMILIES, *WORD_READERS]
 OPTIONS = [
     ReadingOptions(),

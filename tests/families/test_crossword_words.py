@@ -56,6 +56,23 @@ def test_a_list_is_read_however_it_was_saved(data, folder, caplog):
     assert "skipped" not in caplog.text
 
 
+@pytest.mark.parametrize(
+    ("text", "scores"),
+    [
+        ("emu;7\nCat;999999999\nox;0\nEMU;012", {"CAT": 999_999_999, "EMU": 12, "OX": 0}),
+        (f"ox\n{'z' * 25}\nOx\n\n", {"OX": 50, "Z" * 25: 50}),
+        ("Word\nox\nemu\n", {"OX": 50, "EMU": 50}),
+        ("ox;5\nemu\n", {"OX": 5, "EMU": 50}),
+    ],
+    ids=["scores", "no scores", "a header", "some scores"],
+)
+def test_a_plain_list_is_read_like_one_with_a_comment(text, scores, folder):
+    for content in (text, f"# mine\n{text}"):
+        (folder / "mine.txt").write_text(content)
+        words = crossword.word_list("mine.txt")
+        assert dict(words) == {word: words.score_of(word) for word in words} == scores
+
+
 def test_skipped_entries_are_counted_by_reason(folder, caplog):
     (folder / "mine.txt").write_text(f"œuvre\nit's\nb2b\n猫舌\na\n{'z' * 26}\ncat;high\n", "utf-8")
     assert list(crossword.word_list("mine.txt")) == ["OEUVRE"]

@@ -77,7 +77,7 @@ def print_solved(options: WordOptions, rows: pa.RecordBatch) -> str:
 def _solved(row: Row, words: WordList) -> str:
     heading, puzzle = heading_of(row), row["puzzle"]
     if fill := row["solution"]:
-        scores = [words[slot.text] for slot in slots_of(fill)]
+        scores = [words.score_of(slot.text) for slot in slots_of(fill)]
         heading += f", score {sum(scores) / len(scores):.1f}, min_score {min(scores)}"
         return f"{heading}\n{draw_fill(fill)}\n\n{fill}"
     if row["status"] in ("invalid", "gave_up"):

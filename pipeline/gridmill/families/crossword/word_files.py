@@ -14,6 +14,7 @@ from gridmill.base.errors import UsageError, log
 from gridmill.base.quantities import size_of
 from gridmill.base.unpacking import opened
 from gridmill.families.crossword.boards import SLOT_LENGTHS
+from gridmill.families.crossword.word_arrays import Entries, plain_entries
 from gridmill.families.crossword.word_tables import NUMBER, PADDING, ROLES, SHEET_NAME, Layout, Row, table_in
 
 DEFAULT_LIST = "default"
@@ -31,6 +32,8 @@ ACCENTS = re.compile("[\u0300-\u036f]")
 LIGATURES = str.maketrans({"Æ": "AE", "Œ": "OE", "Ø": "O", "Ł": "L", "Đ": "D", "Ð": "D", "Þ": "TH"})
 OTHER_CODE_PAGE = re.compile(r"[\xa1-\xff][\xa1-\xff -]{2,}")  # how Windows-1252 shows another alphabet
 FOREIGN = "with letters outside A-Z"
+HEAD_CHARACTERS = 1 << 16  # more than the rows that decide the layout of a plain list
+LIST_SEPARATORS = "\t;| ,:="
 MOST_BYTES = 128 << 20  # several times the size of a million of the longest entries
 
 
@@ -77,7 +80,7 @@ def entry_of(spelling: str, score: str = "", *_: str) -> Entry:
 
 def scores_in(text: str, name: str = "") -> tuple[dict[str, int], list[str]]:
     """Each word's score, and the notices. If a word appears twice, the later line wins."""
-    layout, rows = table_in(text, name, "\t;| ,:=")
+    layout, rows = table_in(text, name, LIST_SEPARATORS)
     if not layout.roles and layout.score == 1:  # WORD;score, even if a remark in capitals follows
         layout = layout._replace(word=0)
     scores, skipped, choices = {}, SkippedLines(layout.header), _layout_choice(layout)
@@ -157,18 +160,23 @@ def _scale_for(ascending: list[float]) -> float:
     return 10.0**power
 
 
-def read_scores(name: str, encoding: str | None = None, *, may_be_empty: bool = False) -> dict[str, int]:
+def read_entries(name: str, encoding: str | None = None, *, may_be_empty: bool = False) -> Entries:
     """The words of a file, or of the default list."""
-    if name == DEFAULT_LIST:
-        fields = packaged_text("words.txt").upper().replace(";", "\n").split()
-        return dict(zip(fields[::2], map(int, fields[1::2]), strict=True))
-    scores, notices = scores_in(read_text(name, "word list", encoding), name)
+    text = packaged_text("words.txt") if name == DEFAULT_LIST else read_text(name, "word list", encoding)
+    if (entries := plain_entries(text, DEFAULT_SCORE)) is not None and not _may_have_header(text, name):
+        return entries
+    scores, notices = scores_in(text, name)
     if not scores and not may_be_empty:
         why = f"has no usable entry; {notices[0]}" if notices else "is empty; give it a word on each line"
         raise UsageError(f"the word list {name} {why}")
     for notice in notices:
         log.warning("%s: %s", name, notice)
-    return scores
+    return Entries.of(scores)
+
+
+def _may_have_header(text: str, name: str) -> bool:
+    layout, _ = table_in(text[:HEAD_CHARACTERS], name, LIST_SEPARATORS)
+    return bool(layout.header or _layout_choice(layout))
 
 
 def packaged_text(name: str) -> str:

@@ -18,7 +18,8 @@ from gridmill.base.options import EncodingName, Files, option
 from gridmill.base.supplies import Supply
 from gridmill.base.wording import inert
 from gridmill.families.crossword.boards import BLACK, LARGEST_SIDE
-from gridmill.families.crossword.word_files import DEFAULT_LIST, fold_case, read_scores
+from gridmill.families.crossword.word_arrays import Entries
+from gridmill.families.crossword.word_files import DEFAULT_LIST, fold_case, read_entries
 from gridmill.puzzle.text import FamilyOptions
 from gridmill_kernels.crossword.kernel import Lexicon
 
@@ -42,18 +43,15 @@ class WordList(Supply, Mapping[str, int]):
     noun = "word list"
     options = ("words", "min_score", "ban")
 
-    def __init__(self, scores: Mapping[str, int]) -> None:
-        """`scores` must have only words of 2 to 25 letters from A to Z."""
-        words = np.array(list(scores), f"S{LARGEST_SIDE}")
-        values = np.fromiter(scores.values(), np.int32, len(scores))
-        order = np.argsort(words, kind="stable")
-        order = order[np.argsort(-values[order], kind="stable")]
-        letters, values = words[order].view(np.uint8).reshape(-1, LARGEST_SIDE), values[order]
-        lengths = np.count_nonzero(letters, axis=1)
-        self._groups = {
-            length: WordGroup(letters[lengths == length, :length], values[lengths == length])
-            for length in np.flatnonzero(np.bincount(lengths)).tolist()
-        }
+    def __init__(self, scores: Mapping[str, int] | Entries) -> None:
+        """`scores` must have only words of 2 to 25 letters from A to Z. `Entries` must be `joined`."""
+        words, values = scores if isinstance(scores, Entries) else Entries.joined([Entries.of(scores)])
+        letters, lengths = words.view(np.uint8).reshape(-1, LARGEST_SIDE), np.strings.str_len(words)
+        self._groups = {}
+        for length in np.flatnonzero(np.bincount(lengths)).tolist():
+            group = np.flatnonzero(lengths == length)
+            group = group[np.argsort(-values[group], kind="stable")]
+            self._groups[length] = WordGroup(letters[group, :length], values[group])
 
     @property
     def lengths(self) -> frozenset[int]:
@@ -90,6 +88,11 @@ class WordList(Supply, Mapping[str, int]):
             return np.zeros(words.shape, np.bool_)
         return np.asarray(group[np.searchsorted(group[:-1], words)] == words)
 
+    def score_of(self, word: str) -> int:
+        """The score of an upper-case word of the list. For a few words it is quicker than `list[word]`."""
+        letters, scores = self._groups[len(word)]
+        return int(scores[letters.view(f"S{len(word)}").ravel() == word.encode()][0])
+
     def match(self, pattern: str) -> list[str]:
         """The words that fit a pattern, in which `_`, `.` or `?` is any letter; the best first."""
         cells, pattern = fold_case(pattern), inert(pattern)
@@ -124,15 +127,15 @@ class WordList(Supply, Mapping[str, int]):
 
 @functools.cache
 def _default_list() -> WordList:
-    return WordList(read_scores(DEFAULT_LIST))
+    return WordList(Entries.joined([read_entries(DEFAULT_LIST)]))
 
 
-def _banned(bans: Iterable[str], encoding: str | None) -> Iterator[str]:
+def _banned(bans: Iterable[str], encoding: str | None) -> Iterator[bytes]:
     for ban in bans:
         if os.path.exists(path := os.path.expanduser(ban)) and not Path(path).is_dir():  # or a pipe
-            yield from read_scores(ban, encoding, may_be_empty=True)
+            yield from read_entries(ban, encoding, may_be_empty=True).words.tolist()
         elif re.fullmatch("[A-Z]+", fold_case(ban)):
-            yield fold_case(ban)
+            yield fold_case(ban).encode()
         else:
             raise UsageError(f"--ban cannot be {ban}: it is neither a file nor one word")
 
@@ -152,22 +155,20 @@ class WordOptions(FamilyOptions):
     @model_validator(mode="after")
     def _read_words(self) -> Self:
         is_default = self.words == (DEFAULT_LIST,) and self.min_score is None and not self.ban
-        self._list = _default_list() if is_default else WordList(self._chosen_scores())
+        self._list = _default_list() if is_default else WordList(self._chosen_entries())
         return self
 
-    def _chosen_scores(self) -> dict[str, int]:
-        scores: dict[str, int] = {}
-        for name in self.words:
-            scores |= read_scores(name, self.encoding)
-        for word in _banned(self.ban, self.encoding):
-            scores.pop(word, None)
-        if not scores:
+    def _chosen_entries(self) -> Entries:
+        entries = Entries.joined(read_entries(name, self.encoding) for name in self.words)
+        if banned := set(_banned(self.ban, self.encoding)):
+            entries = entries.select(np.array([word not in banned for word in entries.words.tolist()]))
+        if not len(entries.words):
             raise UsageError("--ban leaves the word list empty")
         if self.min_score is None:
-            return scores
-        if self.min_score > (best := max(scores.values())):
+            return entries
+        if self.min_score > (best := int(entries.scores.max())):
             raise UsageError(f"--min-score {self.min_score} leaves the word list empty: its best is {best}")
-        return {word: score for word, score in scores.items() if score >= self.min_score}
+        return entries.select(entries.scores >= self.min_score)
 
     @override
     def supply(self) -> WordList:
