@@ -10,12 +10,14 @@ import re
 import statistics
 import sys
 import tempfile
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from measure import Benchmark, Cost, Line, cost_of, gridmill, medians, run_benchmarks
 
-from gridmill import crossword, generate
+from gridmill import crossword, generate, solve
 
 MONDAY = "#..../#..../...../....#/....#"
 OPEN = "...../...../...../...../....."
@@ -25,6 +27,7 @@ ORCA_SEARCHES = 100
 ORCA_FILLS = 300_000  # Orca keeps every fill in memory
 # Orca otherwise forbids two entries to share a run of six letters, which gridmill allows.
 ORCA_FLAGS = ["--disallow-shared-substring", 0, "--progress-interval", 0]
+NO_ANSWER = "no answer"
 LOG = Path("log")  # in the scratch folder that the benchmarks run in
 
 
@@ -101,26 +104,72 @@ def count_open(options: argparse.Namespace) -> Iterator[Line]:
         )
 
 
+class Attempt(NamedTuple):
+    """One program's run on a large grid."""
+
+    outcome: str
+    cost: Cost
+    search_seconds: float
+    """Without start-up."""
+
+    def verdict(self, seconds: float) -> tuple[str, float]:
+        """What to print for one of its two times, and the rate."""
+        if self.outcome == NO_ANSWER:
+            return f"{self.outcome} in {self.cost.cpu:.0f} s", 0
+        return f"{self.outcome} in {seconds:.2f} s", 1 / seconds
+
+
 def fill(options: argparse.Namespace) -> Iterator[Line]:
-    """Runs each grid once, because both searches are deterministic and some use up the time limit."""
+    """Two lines for each grid and word list: the whole command, and the same work without start-up."""
     for words in ["default", *options.word_lists]:
         for number, board in enumerate(options.grids.read_text().split() if options.grids else [], 1):
-            job = ["solve", "crossword", board, "--words", words, "--engine", "inline"]
-            ours = _run_logged([sys.executable, "-m", "gridmill", *job], options.seconds)
-            verdict, rate = _verdict(ours, filled="Across", proved="no fill")
-            peer, peer_rate = "not found", None
-            if options.orca:
-                theirs = _run_logged(_orca_command(options.orca, board, words, "-n", 1), options.seconds)
-                peer, peer_rate = _verdict(theirs, filled="Solution 1", proved="Search exhausted")
-            work = f"grid {number} from {Path(words).stem}: {verdict}"
-            yield Line(work, rate, f"Orca: {peer}", peer_rate, ours.peak_bytes)
+            programs = [_our_attempt, _orca_attempt] if options.orca else [_our_attempt]
+            runs = [functools.partial(program, board, words, options) for program in programs]
+            attempts = _repeated(options.repeats, runs)
+            work = f"grid {number} from {Path(words).stem}"
+            yield _fill_line(work, attempts, lambda attempt: attempt.cost.cpu)
+            yield _fill_line(f"{work}, without start-up", attempts, lambda attempt: attempt.search_seconds)
 
 
-def _verdict(cost: Cost, *, filled: str, proved: str) -> tuple[str, float]:
-    for marker, outcome in ((filled, "filled"), (proved, "no fill")):
-        if marker in LOG.read_text():
-            return f"{outcome} in {cost.cpu:.2f} s", 1 / cost.cpu
-    return f"no answer in {cost.cpu:.0f} s", 0
+def _repeated(repeats: int, runs: list[Callable[[], Attempt]]) -> list[list[Attempt]]:
+    """The runs alternate. One that finds no answer is not repeated, since the searches are deterministic."""
+    attempts = [[run()] for run in runs]
+    for _ in range(repeats - 1):
+        for run, earlier in zip(runs, attempts, strict=True):
+            if earlier[0].outcome != NO_ANSWER:
+                earlier.append(run())
+    return attempts
+
+
+def _fill_line(work: str, attempts: list[list[Attempt]], seconds_of: Callable[[Attempt], float]) -> Line:
+    best = [min(runs, key=seconds_of) for runs in attempts]
+    (verdict, rate), *theirs = [attempt.verdict(seconds_of(attempt)) for attempt in best]
+    peer, peer_rate = theirs[0] if theirs else ("not found", None)
+    return Line(f"{work}: {verdict}", rate, f"Orca: {peer}", peer_rate, best[0].cost.peak_bytes)
+
+
+def _our_attempt(board: str, words: str | Path, options: argparse.Namespace) -> Attempt:
+    """Without start-up, it is a call of `solve`. That still reads any list but the default one."""
+    job = ["solve", "crossword", board, "--words", words, "--engine", "inline"]
+    cost = _run_logged([sys.executable, "-m", "gridmill", *job], options.seconds)
+    if (outcome := _outcome(filled="Across", proved="no fill")) == NO_ANSWER:
+        return Attempt(outcome, cost, 0)
+    solve("crossword", "...", engine="inline")  # for its imports
+    began = time.process_time()
+    solve("crossword", board, words=words, engine="inline")
+    return Attempt(outcome, cost, time.process_time() - began)
+
+
+def _orca_attempt(board: str, words: str | Path, options: argparse.Namespace) -> Attempt:
+    """Orca starts at once, so its whole command counts for both times."""
+    cost = _run_logged(_orca_command(options.orca, board, words, "-n", 1), options.seconds)
+    outcome = _outcome(filled="Solution 1", proved="Search exhausted")
+    return Attempt(outcome, cost, cost.cpu)
+
+
+def _outcome(*, filled: str, proved: str) -> str:
+    log = LOG.read_text()
+    return "filled" if filled in log else "no fill" if proved in log else NO_ANSWER
 
 
 def _in_scratch(benchmark: Benchmark, options: argparse.Namespace) -> Iterator[Line]:

@@ -18,6 +18,7 @@ LISTS = {
     "wamerican": ROOT / "tests/cases/crossword/wamerican.txt",
     "sgb": os.environ.get("GRIDMILL_SGB_WORDS"),
 }
+NINE = "....#...#/....#..../........./...#...../##.....##/.....#.../........./....#..../....#...."
 FIFTEEN = (
     "....#.....#..../....#.....#..../....#.....#..../........#....../###....#....###/"
     "......#......../.....#.....#.../....#.....#..../...#.....#...../........#....../"
@@ -131,6 +132,34 @@ def test_a_full_size_grid_is_refuted_from_its_long_entries():
     )
     board = f"{top}/...#.......#.../{top[::-1]}"
     assert gridmill.count("crossword", board, min_score=50, max_nodes=100_000)[0]["count"] == "0"
+    assert gridmill.solve("crossword", board, max_nodes=30_000)[0]["status"] == "unsolvable"
+
+
+def test_restarts_lose_no_fill_of_a_large_grid(listed):
+    """A quarter of the words, with or without those of one fill, leave few fills and a long search."""
+    planted = crossword.entries(gridmill.solve("crossword", NINE)[0]["solution"])
+    statuses = set()
+    for seed in range(6):
+        words = {*random.Random(seed).sample(sorted(crossword.word_list()), 17_000), *planted[seed % 2 :]}
+        path = listed(words)
+        (row,), (fills,) = gridmill.solve("crossword", NINE, words=path), fills_by_puzzle([NINE], words=path)
+        assert row["status"] == ("unsolvable", "unique", "multiple")[min(len(fills), 2)]
+        assert row["solution"] in (fills or [None])
+        if row["nodes"] > 200:  # it has restarted
+            statuses.add(row["status"])
+    assert statuses >= {"unsolvable", "unique"}
+
+
+def test_a_large_grid_uses_each_word_of_its_own_word_bank_once(listed):
+    entries = crossword.entries(gridmill.solve("crossword", FIFTEEN)[0]["solution"])
+    (row,) = gridmill.solve("crossword", FIFTEEN, words=listed(entries))
+    assert sorted(crossword.entries(row["solution"])) == sorted(entries)
+
+
+def test_a_large_grid_needs_a_word_for_each_slot(listed):
+    board, words = "/########/".join(["...#....", "....#..."] * 5), ["ABC", "ABCD", "BCD", "BCDE"]
+    rows = [gridmill.solve("crossword", board, words=listed(words), allow_repeats=r) for r in (False, True)]
+    assert [row["status"] for (row,) in rows] == ["unsolvable", "multiple"]
 
 
 def test_the_largest_grid_is_filled():

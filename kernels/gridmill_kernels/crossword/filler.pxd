@@ -1,4 +1,5 @@
-# Finds a first fill of a large grid, by a search with restarts, and then improves its score.
+# Finds a fill by a search with restarts, and improves its score. To `solve` a large grid, large_search.pxd
+# finds the fill instead.
 #
 # One bad letter near the root can cost a plain search hours. So each run stops after a number of nodes. The
 # next run starts with the slots that have failed most, and elsewhere tries the previous run's letters first.
@@ -82,6 +83,16 @@ cdef inline bint init_filler(Filler* filler, Network* network, const void* root,
     return frames > 0
 
 
+cdef inline void reset_filler(Filler* filler, Random random) noexcept nogil:
+    """Forgets any earlier search."""
+    cdef int slot
+    filler.random = random
+    filler.nodes = filler.found = filler.unchecked_ticks = 0
+    memset(filler.saved_letters, 0, filler.network.grid.length * sizeof(uint32_t))
+    for slot in range(filler.network.grid.slot_count):
+        filler.weights[slot] = initial_weight(filler.network, slot)
+
+
 cdef inline int find_fills(
     Filler* filler, Random random, LetterOrder letter_order, int wanted, int64_t max_nodes, int64_t max_ticks
 ) except -1 nogil:
@@ -93,12 +104,9 @@ cdef inline int find_fills(
     cdef Network* network = filler.network
     cdef Restarts restarts = restarts_of(LUBY, RUN_NODES + network.grid.slot_count, max_nodes)
     cdef int ending, slot
-    filler.random, filler.letter_order, filler.wanted = random, letter_order, wanted
-    filler.nodes = filler.found = filler.unchecked_ticks = 0
+    reset_filler(filler, random)
+    filler.letter_order, filler.wanted = letter_order, wanted
     filler.tick_limit = network.ticks + min(max_ticks, INT64_MAX // 2)
-    memset(filler.saved_letters, 0, network.grid.length * sizeof(uint32_t))
-    for slot in range(network.grid.slot_count):
-        filler.weights[slot] = initial_weight(network, slot)
     while True:
         filler.node_limit = filler.nodes + next_run(&restarts, filler.nodes)
         ending = descend(filler, copy_of(filler, filler.root, filler.states))

@@ -41,7 +41,7 @@ FAMILY = Family(
     generator=CrosswordGenerator,
     solver=Tuned(batch=fill_batch),
     obeys_rules=CrosswordOptions.obeys_rules,
-    search_version=2,
+    search_version=3,
     key_reader=CrosswordText,
     solution_keys=SolutionKeys(keys, is_solution=lambda board: OPEN not in board),
     columns={
