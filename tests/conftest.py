@@ -21,6 +21,26 @@ os.environ.pop("RAY_ADDRESS", None)  # no test may reach a developer's own clust
 os.environ.pop("AWS_ENDPOINT_URL_S3", None)  # nor any S3 but the one that a fixture starts
 os.environ.update(AWS_ENDPOINT_URL="http://127.0.0.1:9", AWS_EC2_METADATA_DISABLED="true")
 
+# These take the longest. Left to itself, xdist starts the files with the fewest tests last.
+SLOW_FILES = (
+    "test_silence.py",
+    "test_project.py",
+    "test_commands.py",
+    "test_ray.py",
+    "test_conformance.py",
+    "test_faults.py",
+    "test_cluster.py",
+    "test_manual.py",
+    "test_ray_joining.py",
+)
+
+
+def pytest_collection_modifyitems(config, items):
+    """Under `make test`, slow files go first, so that neither process is left with one at the end."""
+    if not config.getoption("loadscopereorder", True):
+        ranks = {name: rank for rank, name in enumerate(SLOW_FILES)}
+        items.sort(key=lambda item: ranks.get(item.path.name, len(ranks)))
+
 
 def pytest_make_parametrize_id(val, argname):
     """Parallel workers must agree on each test's id, and the bytes of a gzip or a zip hold the time."""
