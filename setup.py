@@ -159,7 +159,7 @@ setup(
     include_package_data=False,
     package_data={
         "": ["py.typed", "*.pyi"],
-        "gridmill_kernels.core": ["*.pxd", "*.h"],  # for plug-ins to cimport
+        "gridmill_kernels.core": ["**/*.pxd", "*.h"],  # for plug-ins to cimport
         "gridmill_data": ["**/*.txt"],
     },
     ext_modules=extensions(),

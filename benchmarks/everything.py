@@ -1,6 +1,7 @@
 """Runs every comparison with another program. docs/performance.md gives the method and the results."""
 
 import crossword
+import hard_boards
 import minesweeper
 import rules
 import sudoku
@@ -8,7 +9,7 @@ import sudoku_grades
 import tenner
 from measure import run_benchmarks
 
-SUITES = (sudoku, sudoku_grades, minesweeper, tenner, crossword, rules)
+SUITES = (sudoku, hard_boards, sudoku_grades, minesweeper, tenner, crossword, rules)
 
 if __name__ == "__main__":
     benchmarks = {

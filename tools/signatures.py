@@ -117,7 +117,7 @@ def job_function(job: Job[Any, Any]) -> str:
     elif "n" in job.options.model_fields:
         leading.append("n: int")
     own = [
-        f"Options of {name}: {', '.join(model.model_fields)}."
+        textwrap.fill(f"Options of {name}: {', '.join(model.model_fields)}.", WIDTH - len('    """'))
         for name, model in models.items()
         if model.model_fields
     ]

@@ -151,3 +151,31 @@ def test_too_few_clues_says_what_was_reached(monkeypatch):
         gridmill.JobError, match=r"found 0 of the 5 .*\n.*at 2[01] clues at best; ask for clues="
     ):
         generate(5, clues=17)
+
+
+def test_minimal_proves_that_a_16x16_puzzle_needs_every_clue(tmp_path):
+    (usual,) = generate(1, box="4x4")
+    made = gridmill.generate("sudoku", n=1, box="4x4", minimal=True, engine="inline", out=tmp_path / "out")
+    assert (usual["minimal"], made[0]["minimal"], made[0]["status"]) == (False, True, "unique")
+    assert made[0]["clues"] < usual["clues"]
+    assert minimal_by_search(made[0]["puzzle"])
+    assert gridmill.verify(made).ok
+
+
+@pytest.mark.parametrize("options", [{"symmetry": "rotate180"}, {"clues": 26}, {"difficulty": "medium"}])
+def test_minimal_rejects_the_puzzles_that_have_a_clue_to_spare(options):
+    rows = generate(3, minimal=True, **options)
+    assert all(row["minimal"] and minimal_by_search(row["puzzle"]) for row in rows)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"box": "5x5"}, "up to 16x16"),
+        ({"unique": False, "clues": 30}, "one solution"),
+        ({"variant": "diagonal"}, "only for classic"),
+    ],
+)
+def test_minimal_is_refused_where_it_cannot_hold(options, message):
+    with pytest.raises(gridmill.UsageError, match=message):
+        generate(1, minimal=True, **options)

@@ -99,7 +99,7 @@ def test_random_models_have_just_their_solutions(seed):
         assert sorted(listed[index] for index in range(len(listed))) == sorted(expected), model
 
         found = Findings(Texts.of([puzzle]))
-        limits = dict.fromkeys(["budget", "max_nodes", "limit", "patience", "most_solutions"], 10**9)
+        limits = dict.fromkeys(["budget", "max_nodes", "limit", "most_solutions"], 10**9)
         explore_each(describe, found, arena, **limits)
         assert (found.solutions[0], found.endings[0]) == (len(expected), Ending.EXHAUSTED), model
         sizes.add(min(len(expected), 2))

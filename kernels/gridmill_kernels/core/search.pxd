@@ -4,6 +4,7 @@ cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint32_t
 
 from gridmill_kernels.core.arena cimport Arena
+from gridmill_kernels.core.formula cimport Formula
 
 
 # A branching decision, written by `choose` and read by `commit`. The driver reads only `size`.
@@ -29,6 +30,8 @@ cdef class Problem:
     # Of the loaded puzzle; separate from `weight` so that sums of weights fit in 64 bits.
     cdef int64_t multiplier
     cdef public Problem fallback  # optional: it takes the puzzles that `load` refuses
+    cdef int encoded_variables  # optional: how many the loaded puzzle has, if the learning search can take it
+    cdef int learning_share  # its ticks for each tick of the depth-first search; 1 unless set
 
     # Parses a puzzle and sets the sizes above. False if the text is not a puzzle.
     cdef bint load(self, const uint8_t* text, int length) noexcept nogil
@@ -42,6 +45,13 @@ cdef class Problem:
     cdef bint commit(self, void* state, const Choice* choice, int alternative) noexcept nogil
     cdef void write(self, const void* state, uint8_t* text) noexcept nogil
 
+    # These three are for the learning search, and are called only if there are `encoded_variables`.
+    # Gives each variable's possible values. False if this state cannot say; the root must be able to.
+    cdef bint read_domains(self, const void* state, uint32_t* domains) noexcept nogil
+    # Adds the rules to a formula that has the root's domains. The arena is for working memory.
+    cdef int encode(self, Formula* formula, Arena arena) except -1 nogil
+    cdef void write_values(self, const uint8_t* values, uint8_t* text) noexcept nogil
+
 
 # One choice on the current search path.
 cdef struct Level:
@@ -50,6 +60,8 @@ cdef struct Level:
     int alternatives
     int next  # the first alternative not yet entered
     int end  # the first alternative outside the interval
+    int assumed  # see turns.pxi
+    int64_t nodes_before  # the search's nodes when it was opened
 
 
 cdef enum Step:

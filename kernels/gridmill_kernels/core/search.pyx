@@ -28,7 +28,7 @@ cdef class Problem:
 
     def __cinit__(self):
         self.max_nodes = INT64_MAX
-        self.weight = self.multiplier = 1
+        self.weight = self.multiplier = self.learning_share = 1
 
     cdef bint load(self, const uint8_t* text, int length) noexcept nogil:
         return False
@@ -46,6 +46,15 @@ cdef class Problem:
         return False
 
     cdef void write(self, const void* state, uint8_t* text) noexcept nogil:
+        pass
+
+    cdef bint read_domains(self, const void* state, uint32_t* domains) noexcept nogil:
+        return False
+
+    cdef int encode(self, Formula* formula, Arena arena) except -1 nogil:
+        return 0
+
+    cdef void write_values(self, const uint8_t* values, uint8_t* text) noexcept nogil:
         pass
 
 
@@ -198,5 +207,6 @@ cdef class Search:
             return False
         level.state = state
         level.next = 0
+        level.nodes_before = self.nodes
         self.depth += 1
         return True

@@ -5,9 +5,12 @@ from libc.stdint cimport INT64_MAX, int64_t, uint8_t
 
 from gridmill_kernels.core.arena cimport Arena
 from gridmill_kernels.core.findings cimport ENOUGH, EXHAUSTED, GAVE_UP, INVALID, OPEN, Ending, Findings
+from gridmill_kernels.core.learner cimport REFUTED, UNDECIDED, Verdict
 from gridmill_kernels.core.search cimport FINISHED, OUT_OF_MEMORY, PAUSED, Problem, Search, Step
 from gridmill_kernels.core.splitting cimport Cut, choose_cut
 from gridmill_kernels.core.texts cimport TextBuffer, Texts
+
+include "turns.pxi"
 
 UNLIMITED = INT64_MAX
 
@@ -20,9 +23,13 @@ cdef class Sweep:
     Each puzzle may yield `limit` solutions and use `max_nodes` nodes. No puzzle is started after `budget`
     ticks are spent. If one puzzle uses a whole budget by itself, the sweep stops half done, and `remainder`
     gives the rest of that puzzle.
+
+    The learning search helps after `plain_nodes`; see turns.pxi. With `any_order` and a limit of one or two,
+    the solutions need not be the first ones of the tree.
     """
 
     cdef Search search
+    cdef Turns turns
     cdef Findings findings
     cdef Texts puzzles
     cdef int64_t limit, max_nodes, budget
@@ -30,15 +37,20 @@ cdef class Sweep:
     cdef double ticks_per_byte
     cdef int64_t writing_ticks  # they count against the budget, but are not the problem's
     cdef Py_ssize_t count
-    cdef bint in_progress
+    cdef bint any_order, in_progress
+    # Where `nodes` is part of a row, it stops growing once it would depend on how the tree is split.
+    cdef bint counts_nodes
+    cdef readonly bint depends_on_max_nodes  # even where it was not reached
     cdef readonly Py_ssize_t done  # how many puzzles, from the first, need no more work
     cdef readonly bint wants_room  # the last `run` stopped because the solution buffer was full
 
     def __cinit__(
         self, Problem problem not None, Arena arena not None, Findings findings not None, *,
         int64_t budget, int64_t limit=INT64_MAX, int64_t max_nodes=INT64_MAX, count=None,
+        bint any_order=False, int64_t plain_nodes=PLAIN_NODES, int64_t settling_ticks=SETTLING_TICKS,
     ):
         self.search = Search(problem, arena)
+        self.turns = Turns(self.search, plain_nodes, settling_ticks)
         self.findings = findings
         self.puzzles = findings.puzzles
         self.count = self.puzzles.count if count is None else min(count, self.puzzles.count)
@@ -46,6 +58,7 @@ cdef class Sweep:
         problem.ticks = 0
         self.limit = limit
         self.max_nodes = max_nodes
+        self.any_order = any_order and limit <= 2
 
     def narrow(self, tuple start not None, tuple stop):
         """Search only an interval of the one puzzle's tree. Call this before `run`."""
@@ -56,6 +69,8 @@ cdef class Sweep:
             self.finish_puzzle(ending)
         else:
             self.search.narrow(start, stop)
+            if start and self.turns.settles and self.turns.load():
+                self.leave_unsettled()
             self.start_puzzle_clock()
 
     def run(self, TextBuffer solutions=None, double ticks_per_byte=0):
@@ -106,9 +121,12 @@ cdef class Sweep:
         """The rest of the half-done puzzle, as (start path, estimated ticks) for each interval.
 
         There are two intervals if the work can be split, else one. The sweep cannot be run afterwards.
+        A start path of () means that the puzzle must be searched again, with at least that budget.
         """
         if not self.is_half_done:
             return []
+        if self.turns.needs_larger_budget:
+            return [((), 2.0 * max(self.budget, self.turns.settling_ticks))]
         cdef double spent = self.search.problem.ticks - self.puzzle_began
         cdef double found = self.findings.solutions_of[self.done], nodes = self.search.nodes
         cdef double horizon = INFINITY
@@ -126,6 +144,8 @@ cdef class Sweep:
             return INVALID
         self.in_progress = self.search.begin()
         self.findings.multiplier_of[self.done] = self.search.problem.multiplier
+        self.counts_nodes = True
+        self.turns.begin(self.any_order, self.max_nodes > NO_LIMIT)
         self.start_puzzle_clock()
         return OPEN if self.in_progress else GAVE_UP
 
@@ -137,7 +157,9 @@ cdef class Sweep:
         cdef int64_t* found = &self.findings.solutions_of[self.done]
         cdef int width = self.search.problem.width
         cdef int64_t writing = <int64_t>(self.ticks_per_byte * width)
+        cdef int64_t deadline
         cdef Step step
+        cdef Ending ending
         while found[0] < self.limit:
             if solutions is not None and not solutions.fits(width):
                 if solutions.max_count and width > solutions.max_bytes:
@@ -145,12 +167,20 @@ cdef class Sweep:
                         raise ValueError(f"a solution of {width:,} bytes is longer than the whole buffer")
                 self.wants_room = True
                 return OPEN
-            step = self.search.step(self.max_nodes, self.puzzle_deadline)
-            self.findings.nodes_of[self.done] = self.search.nodes
+            # The learner can settle only a whole puzzle, so that is not split before its turn.
+            deadline = INT64_MAX if self.turns.settles else self.puzzle_deadline
+            step = self.search.step(min(self.max_nodes, self.turns.next_turn), deadline)
+            if self.counts_nodes:
+                self.findings.nodes_of[self.done] = self.search.nodes
             if step == FINISHED:
                 return EXHAUSTED
             if step == OUT_OF_MEMORY:
                 return GAVE_UP
+            if step == PAUSED and self.search.nodes >= self.turns.next_turn:
+                ending = self.let_learner_try()
+                if ending != OPEN or self.turns.needs_larger_budget:
+                    return ending
+                continue
             if step == PAUSED:
                 return GAVE_UP if self.search.nodes >= self.max_nodes else OPEN
             if found[0] == 0:
@@ -160,7 +190,37 @@ cdef class Sweep:
                 self.writing_ticks += writing
                 self.puzzle_deadline -= writing
             found[0] += self.search.problem.weight
+            self.turns.note_solution()
         return ENOUGH
+
+    cdef Ending let_learner_try(self) except? INVALID nogil:
+        if not self.turns.load():
+            return OPEN
+        if self.turns.settles:
+            return self.settle()
+        self.depends_on_max_nodes = True
+        self.turns.close(self.budget)
+        return OPEN
+
+    cdef Ending settle(self) except? INVALID nogil:
+        """The learner's decisions count as nodes. If it fails, the plain search still has all of its own."""
+        cdef Verdict verdict = self.turns.settle(self.limit, self.max_nodes - self.search.nodes, self.budget)
+        if self.turns.needs_larger_budget:
+            self.findings.forget_solutions(self.done)
+            self.findings.nodes_of[self.done] = 0
+            return OPEN
+        self.findings.nodes_of[self.done] = self.search.nodes + self.turns.learner.decisions
+        if verdict == UNDECIDED:
+            self.leave_unsettled()
+            return OPEN
+        self.findings.solutions_of[self.done] = self.turns.solutions
+        if self.turns.solutions:
+            self.turns.write_first(self.findings.first_solution(self.done, self.search.problem.width))
+        return EXHAUSTED if verdict == REFUTED else ENOUGH
+
+    cdef void leave_unsettled(self) noexcept nogil:
+        self.turns.stop_settling()
+        self.counts_nodes, self.depends_on_max_nodes = not self.turns.closes, True
 
     cdef inline void write_solution(self, uint8_t* text) noexcept nogil:
         self.search.problem.write(self.search.solution, text)

@@ -115,7 +115,6 @@ def explore_each(
     budget: int,
     max_nodes: int,
     limit: int,
-    patience: int,
     most_solutions: int,
     count: int | None = None,
 ) -> int: ...

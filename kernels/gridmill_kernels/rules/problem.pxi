@@ -1,18 +1,21 @@
 # Loads a puzzle from Python's description of it, and offers it to the search driver.
 
 cimport cython
-from libc.stdint cimport int64_t, uint8_t, uint16_t
+from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t
 
 from gridmill_kernels.core.arena cimport Arena
 from gridmill_kernels.core.bits cimport bit
 from gridmill_kernels.core.findings cimport Ending, Findings
+from gridmill_kernels.core.formula cimport Formula
 from gridmill_kernels.core.search cimport Choice, Problem
 from gridmill_kernels.rules.branching cimport NO_CELL, Branch, best_branch, best_cell, even_branch, take
 from gridmill_kernels.rules.domains cimport MAX_VARIABLES
 from gridmill_kernels.rules.exploring cimport Explorer, explore, reset_weights
 from gridmill_kernels.rules.model cimport SEARCH, Model
 from gridmill_kernels.rules.probing cimport probe
-from gridmill_kernels.rules.propagation cimport activate, begin_empty, confine, propagate, read_values
+from gridmill_kernels.rules.propagation cimport (
+    activate, begin_empty, confine, domain_of, propagate, read_values,
+)
 
 from gridmill_kernels.core.arena import ArenaFullError
 
@@ -24,6 +27,8 @@ cdef enum:
     SCOUTING_NODES = 5000
     SCOUTING_SOLUTIONS = 16
     LONG_NODES = 1000  # if it took so many, a search looks further for the best branch, or probes
+    EXPLORED_NODES = 320_000
+    EXPLORED_NODES_WITHOUT_LEARNER = 3_000_000
 
 
 @cython.final
@@ -129,6 +134,8 @@ cdef class RulesProblem(Problem):
         self.state_size = self.puzzle.model.state_size
         self.max_depth = self.puzzle.model.variables * self.puzzle.model.values
         self.width = self.puzzle.geometry.length
+        self.learning_share = learning_share_of(&self.puzzle.model)
+        self.encoded_variables = self.puzzle.model.variables if self.learning_share else 0
         return True
 
     cdef inline bint charged(self, bint outcome) noexcept nogil:
@@ -166,20 +173,39 @@ cdef class RulesProblem(Problem):
         read_values(&self.puzzle.model, <const uint16_t*>state, values)
         self.puzzle.write(values, text)
 
+    cdef bint read_domains(self, const void* state, uint32_t* domains) noexcept nogil:
+        cdef int variable
+        for variable in range(self.puzzle.model.variables):
+            domains[variable] = domain_of(&self.puzzle.model, <const uint16_t*>state, variable)
+        return True
+
+    cdef int encode(self, Formula* formula, Arena arena) except -1 nogil:
+        return encode_model(&self.puzzle.model, formula, arena)
+
+    cdef void write_values(self, const uint8_t* values, uint8_t* text) noexcept nogil:
+        self.puzzle.write(values, text)
+
+
+cdef int64_t patience_with(const Model* model) noexcept:
+    """The explorer cannot be split, and learns no clauses. After so many nodes, `Sweep` takes over."""
+    cdef int share = learning_share_of(model)
+    return EXPLORED_NODES // share if share else EXPLORED_NODES_WITHOUT_LEARNER
+
 
 def explore_each(
     describe, Findings findings not None, Arena arena not None, *,
-    int64_t budget, int64_t max_nodes, int64_t limit, int64_t patience, int64_t most_solutions, count=None,
+    int64_t budget, int64_t max_nodes, int64_t limit, int64_t most_solutions, count=None,
 ):
     """Searches each OPEN puzzle for up to `limit` solutions. Returns how many the budget reached.
 
-    It leaves a puzzle OPEN if `describe` refuses it, or it has more than `patience` nodes or more than
+    It leaves a puzzle OPEN if `describe` refuses it, or it takes too many nodes, or has more than
     `most_solutions` solutions. `count` limits it to the first puzzles.
     """
     cdef Puzzle puzzle = Puzzle(describe)
     cdef Explorer* explorer = &puzzle.explorer
     cdef size_t mark = arena.used
     cdef Py_ssize_t index, end = findings.puzzles.count if count is None else count
+    cdef int64_t patience
     cdef bint has_ended
     for index in range(end):
         if puzzle.model.ticks >= max(budget, 1):
@@ -190,6 +216,7 @@ def explore_each(
             continue
         try:
             puzzle.build(arena)
+            patience = patience_with(&puzzle.model)
             with nogil:
                 has_ended = puzzle.search(arena, min(limit, most_solutions + 1), min(max_nodes, patience))
         except ArenaFullError:

@@ -5,6 +5,7 @@ from libc.string cimport memcpy
 
 from gridmill_kernels.core.arena cimport Arena
 from gridmill_kernels.core.bits cimport pop_lowest, size_of
+from gridmill_kernels.core.formula cimport Formula
 from gridmill_kernels.core.search cimport Choice, Problem
 from gridmill_kernels.sudoku.band_counter cimport BandCounter, count_part, count_terms, new_counter
 from gridmill_kernels.sudoku.chutes cimport Pool
@@ -43,6 +44,7 @@ cdef class CountingProblem(Problem):
 
     def __cinit__(self):
         self.search = SudokuProblem()
+        self.learning_share = self.search.learning_share
 
     cdef bint load(self, const uint8_t* text, int length) noexcept nogil:
         if not self.search.load(text, length):
@@ -51,6 +53,7 @@ cdef class CountingProblem(Problem):
         memcpy(self.givens, self.search.givens, self.shape.cells)
         self.state_size = sizeof(CountHeader) + self.search.state_size
         self.max_depth = self.search.max_depth + 2
+        self.encoded_variables = 0 if self.shape.side == 9 else self.shape.cells
         return True
 
     cdef int prepare(self, Arena arena) except -1 nogil:
@@ -84,6 +87,7 @@ cdef class CountingProblem(Problem):
     cdef bint start(self, void* state) noexcept nogil:
         cdef CountHeader* header = <CountHeader*>state
         header[0] = CountHeader(0, 0, 1)
+        memcpy(self.search.givens, self.givens, self.shape.side)
         if not self.collect_ticks(self.search.start(header + 1)):
             return False
         if self.bands == NULL and not self.unused:
@@ -115,6 +119,12 @@ cdef class CountingProblem(Problem):
         else:
             header.solutions = count_part(self.bands, header.branch, alternative, &self.ticks)
         return header.solutions > 0
+
+    cdef bint read_domains(self, const void* state, uint32_t* domains) noexcept nogil:
+        return self.search.read_domains(<const CountHeader*>state + 1, domains)
+
+    cdef int encode(self, Formula* formula, Arena arena) except -1 nogil:
+        return self.search.encode(formula, arena)
 
     cdef inline bint collect_ticks(self, bint alive) noexcept nogil:
         """Takes over the general solver's ticks, and returns `alive` unchanged."""

@@ -1,10 +1,11 @@
 # Generates puzzles of any shape, one at a time. The general solver fills a random grid, and then answers the
 # questions of digging.pxd about which clues can be removed.
 
-from libc.stdint cimport int64_t, uint8_t
+from libc.stdint cimport INT64_MAX, int64_t, uint8_t
 from libc.string cimport memset
 
 from gridmill_kernels.core.arena cimport Arena
+from gridmill_kernels.core.learner cimport REFUTED, SATISFIED, Learner, Verdict
 from gridmill_kernels.core.random cimport Random, draw, permutation
 from gridmill_kernels.core.search cimport FINISHED, FOUND, Search
 from gridmill_kernels.sudoku.board cimport Move
@@ -18,10 +19,16 @@ cdef enum:
     FILL_NODES_PER_CELL = 2  # a fill that needs more is stuck, and restarting is quicker
 
 
-def dig_each(Candidates candidates not None, Arena arena not None, *, int64_t budget, int64_t max_nodes):
-    """Makes candidates until `budget` ticks are spent. A search gives up after `max_nodes` nodes."""
+def dig_each(
+    Candidates candidates not None, Arena arena not None, *,
+    int64_t budget, int64_t max_nodes, int64_t max_decisions=0,
+):
+    """Makes candidates until `budget` ticks are spent.
+
+    After `max_nodes` nodes, a search hands over to the learning search, which gives up after `max_decisions`.
+    """
     cdef size_t mark = arena.used
-    cdef Digger digger = Digger(candidates, arena, max_nodes)
+    cdef Digger digger = Digger(candidates, arena, max_nodes, max_decisions)
     try:
         with nogil:
             while candidates.wants_more(budget):
@@ -35,15 +42,17 @@ cdef class Digger:
     cdef const Shape* shape
     cdef SudokuProblem problem
     cdef Search search
-    cdef int64_t max_nodes
+    cdef Learner learner
+    cdef int64_t max_nodes, max_decisions
     cdef Dig dig
 
-    def __cinit__(self, Candidates candidates, Arena arena, int64_t max_nodes):
+    def __cinit__(self, Candidates candidates, Arena arena, int64_t max_nodes, int64_t max_decisions):
         self.candidates = candidates
         self.shape = candidates.plan.shape
         self.problem = SudokuProblem()
         self.search = Search(self.problem, arena)
-        self.max_nodes = max_nodes
+        self.learner = Learner()
+        self.max_nodes, self.max_decisions = max_nodes, max_decisions
 
     cdef int make(self, Py_ssize_t index) except -1 nogil:
         cdef Random random = self.candidates.stream(index)
@@ -74,12 +83,23 @@ cdef class Digger:
         self.problem.banned = Move(self.dig.cell, self.dig.solution[self.dig.cell])
         self.problem.preferred = self.dig.solution  # a second solution is usually close to the first
         cdef int step = self.first_solution(self.max_nodes)
-        return YES if step == FOUND else NO if step == FINISHED else UNKNOWN
+        return YES if step == FOUND else NO if step == FINISHED else self.answer_by_learning()
+
+    cdef int answer_by_learning(self) except -1 nogil:
+        if self.max_decisions == 0 or not self.learner.load(self.problem):
+            return UNKNOWN
+        self.learner.prefer(self.dig.solution)
+        cdef Verdict verdict = self.learner.solve(0, INT64_MAX, self.max_decisions)
+        self.collect_ticks()
+        return YES if verdict == SATISFIED else NO if verdict == REFUTED else UNKNOWN
 
     cdef int first_solution(self, int64_t max_nodes) except -1 nogil:
         """Searches `problem`, and returns the Step at which the search stopped."""
         self.search.arena.require_fit(self.search.begin())
         cdef int step = self.search.next_solution(max_nodes)
+        self.collect_ticks()
+        return step
+
+    cdef void collect_ticks(self) noexcept nogil:
         self.candidates.ticks += self.problem.ticks
         self.problem.ticks = 0
-        return step

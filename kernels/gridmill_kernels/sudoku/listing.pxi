@@ -126,6 +126,10 @@ cdef class ListingProblem(SudokuProblem):
         else:
             SudokuProblem.write(self, header + 1, text)
 
+    cdef bint read_domains(self, const void* state, uint32_t* domains) noexcept nogil:
+        cdef const Header* header = <const Header*>state
+        return header.stage <= SEARCHING and SudokuProblem.read_domains(self, header + 1, domains)
+
 
 cdef inline int surplus_of(const Shape* shape, const Board* board) noexcept nogil:
     cdef const Endgame* endgame = endgame_of(shape, board)

@@ -3,7 +3,9 @@
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memmove
 
+from gridmill_kernels.core.arena cimport Arena
 from gridmill_kernels.core.bits cimport bit, lowest, nth_lowest, pop_lowest, size_of
+from gridmill_kernels.core.formula cimport Formula
 from gridmill_kernels.core.random cimport Random, below, stream_of
 from gridmill_kernels.core.search cimport Choice, Problem
 from gridmill_kernels.sudoku.board cimport (
@@ -11,17 +13,19 @@ from gridmill_kernels.sudoku.board cimport (
     rule_out, set_up, symbols_of,
 )
 from gridmill_kernels.sudoku.branching cimport pick_constraint
+from gridmill_kernels.sudoku.encoding cimport encode_houses, read_candidates
 from gridmill_kernels.sudoku.endgame cimport (
     ENDGAME_CELLS, Endgame, begin_endgame, candidates_at, make_endgame_move,
 )
 from gridmill_kernels.sudoku.locked_candidates cimport rule_out_locked
-from gridmill_kernels.sudoku.shape cimport BLANK, MAX_CELLS, Shape
+from gridmill_kernels.sudoku.shape cimport BLANK, MAX_CELLS, Shape, symbol_of
 
 
 cdef enum:
     SET_UP_TICKS_PER_CELL = 40
     NODE_TICKS_PER_CELL = 20
     ENDGAME_TICKS_PER_DIGIT = 10
+    LEARNING_SHARE = 16  # where this search is stuck, it is seldom of any use
 
 
 cdef class SudokuProblem(Problem):
@@ -39,6 +43,9 @@ cdef class SudokuProblem(Problem):
     cdef const uint8_t* preferred  # a full grid whose moves are tried first, or NULL
     cdef uint64_t shuffle_seed  # if not 0, it seeds a hash that picks the move to try first
 
+    def __cinit__(self):
+        self.learning_share = LEARNING_SHARE
+
     cdef bint load(self, const uint8_t* text, int length) noexcept nogil:
         cdef const Shape* shape = read_board(text, length, self.givens)
         if shape != NULL:
@@ -53,7 +60,7 @@ cdef class SudokuProblem(Problem):
         self.shape = shape
         self.state_size = board_size(shape)
         self.max_depth = blanks
-        self.width = shape.cells
+        self.width = self.encoded_variables = shape.cells
         self.banned = Move(-1, 0)
         self.preferred = NULL
         self.shuffle_seed = 0
@@ -136,3 +143,16 @@ cdef class SudokuProblem(Problem):
 
     cdef void write(self, const void* state, uint8_t* text) noexcept nogil:
         memcpy(text, symbols_of(<const Board*>state), self.width)
+
+    cdef bint read_domains(self, const void* state, uint32_t* domains) noexcept nogil:
+        read_candidates(self.shape, <const Board*>state, domains)
+        return True
+
+    cdef int encode(self, Formula* formula, Arena arena) except -1 nogil:
+        encode_houses(self.shape, formula)
+        return 0
+
+    cdef void write_values(self, const uint8_t* values, uint8_t* text) noexcept nogil:
+        cdef int cell
+        for cell in range(self.shape.cells):
+            text[cell] = symbol_of(values[cell])

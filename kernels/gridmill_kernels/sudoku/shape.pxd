@@ -13,6 +13,7 @@ cdef enum:
     MAX_SIDE = 25
     MAX_CELLS = 625
     BLANK = 31
+    LOWER_CASE = 0x20
 
 
 # Where a cell is.
@@ -39,3 +40,19 @@ cdef struct Shape:
 
 cdef inline uint8_t symbol_of(uint8_t digit) noexcept nogil:
     return digit + (c"1" if digit < 9 else c"A" - 9)
+
+
+cdef inline uint8_t mask_if(bint condition) noexcept nogil:
+    return -<uint8_t>condition
+
+
+cdef inline uint8_t digit_of(uint8_t symbol) noexcept nogil:
+    """The symbol's digit, BLANK for a blank, or 255 for any other symbol.
+
+    It uses masks instead of a table or a branch, so that the compiler can vectorise a loop over the cells.
+    """
+    cdef uint8_t number = symbol - c"1", letter = (symbol | LOWER_CASE) - c"a"
+    cdef uint8_t is_number = mask_if(number < 9), is_letter = mask_if(letter < MAX_SIDE - 9)
+    cdef uint8_t is_blank = mask_if(symbol == c".") | mask_if(symbol == c"0")
+    cdef uint8_t digit = number & is_number | <uint8_t>(letter + 9) & is_letter | BLANK & is_blank
+    return digit | ~(is_number | is_letter | is_blank)

@@ -5,30 +5,13 @@ from libc.string cimport memcpy
 
 from gridmill_kernels.core.buffers cimport address_of
 from gridmill_kernels.core.texts cimport TextBuffer, Texts
-from gridmill_kernels.sudoku.shape cimport BLANK, MAX_CELLS, MAX_SIDE, Shape, symbol_of
+from gridmill_kernels.sudoku.shape cimport BLANK, LOWER_CASE, MAX_CELLS, Shape, digit_of, mask_if, symbol_of
 
 import numpy as np
 
 
 cdef enum:
     SUFFIX_LENGTH = 4
-    LOWER_CASE = 0x20
-
-
-cdef inline uint8_t mask_if(bint condition) noexcept nogil:
-    return -<uint8_t>condition
-
-
-cdef inline uint8_t digit_of(uint8_t symbol) noexcept nogil:
-    """The symbol's digit, BLANK for a blank, or 255 for any other symbol.
-
-    It uses masks instead of a table or a branch, so that the compiler can vectorise a loop over the cells.
-    """
-    cdef uint8_t number = symbol - c"1", letter = (symbol | LOWER_CASE) - c"a"
-    cdef uint8_t is_number = mask_if(number < 9), is_letter = mask_if(letter < MAX_SIDE - 9)
-    cdef uint8_t is_blank = mask_if(symbol == c".") | mask_if(symbol == c"0")
-    cdef uint8_t digit = number & is_number | <uint8_t>(letter + 9) & is_letter | BLANK & is_blank
-    return digit | ~(is_number | is_letter | is_blank)
 
 
 cdef const Shape* read_as(

@@ -26,7 +26,7 @@ def generate(
     size: int | str | tuple[int, int] | None = None, variant: str | Sequence[str] = (),
     clues: int | str | range | tuple[int, int] | None = None,
     symmetry: Literal["none", "rotate180", "rotate90", "mirror", "diagonal"] = "none", unique: bool = True,
-    max_nodes: int | None = None, rate: bool = False, trace: bool = False,
+    minimal: bool = False, max_nodes: int | None = None, rate: bool = False, trace: bool = False,
     level: Literal["beginner", "intermediate", "expert"] = "beginner", mines: int = 10,
     kind: Literal["game", "static", "position"] = "game", first_click: str | tuple[int, int] | None = None,
     uniform: bool = False, rows: int = 5, blank: float | None = None, words: Paths = "default",
@@ -35,7 +35,8 @@ def generate(
     engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None, address: str | None = None,
     time_limit: float | str | None = None, progress: bool = True, **plug_in_options: object,
 ) -> Dataset:
-    """Options of sudoku: box, size, variant, clues, symmetry, unique, max_nodes, difficulty, rate, trace.
+    """Options of sudoku: box, size, variant, clues, symmetry, unique, minimal, max_nodes, difficulty, rate,
+    trace.
     Options of minesweeper: level, size, mines, kind, difficulty, first_click, uniform, max_nodes.
     Options of tenner: rows, clues, blank, unique, difficulty, max_nodes.
     Options of crossword: words, min_score, ban, encoding, allow_repeats, pattern, max_nodes.

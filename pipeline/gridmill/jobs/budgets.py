@@ -26,6 +26,11 @@ def budget_of(generation: int) -> int:
     return FIRST_BUDGET << generation
 
 
+def generation_with(ticks: int) -> int:
+    """The first generation whose budget is at least this."""
+    return ((ticks - 1) // FIRST_BUDGET).bit_length()
+
+
 def next_generation(generation: int, ticks_left: float = 0) -> int:
     is_huge = generation > LAST_GENERATION or ticks_left > HUGE_TREE * budget_of(LAST_GENERATION)
     return min(generation + 1, LAST_HUGE_GENERATION if is_huge else LAST_GENERATION)

@@ -55,7 +55,7 @@ class Prover:
         while (findings.endings == Ending.OPEN).any():
             arena.reset()
             problem = self.family.problem_for(self.options, tuned)
-            sweep = Sweep(problem, arena, findings, budget=self.ticks, limit=limit)
+            sweep = Sweep(problem, arena, findings, budget=self.ticks, limit=limit, any_order=True)
             sweep.run()
             if sweep.is_half_done:
                 findings.endings[sweep.done] = Ending.GAVE_UP

@@ -68,7 +68,7 @@ FAMILY = Family(
     ),
     lister=Tuned(problem=lambda _: or_variant(kernel.ListingProblem())),
     obeys_rules=obeys_rules,
-    search_version=3,
+    search_version=4,
     random_image=by_puzzle(image_of, random_variant_image),
     columns={
         "clues": Column("How many cells are given. A variant's cages, lines and signs count too.", "amount"),

@@ -17,7 +17,7 @@ from gridmill.families.sudoku.boards import DEFAULT_BOXES, SIDES, Box, BoxOption
 from gridmill.families.sudoku.checks import check_grades
 from gridmill.families.sudoku.grades import BOUNDS, grade_columns, variant_grade_columns
 from gridmill.families.sudoku.variants import RULES, VARIANTS, VariantsOption, plan_for
-from gridmill.puzzle.checking import OPEN, Violations, grids_of
+from gridmill.puzzle.checking import OPEN, Violations, flags_in, grids_of
 from gridmill.puzzle.glossary import PROOF_STATUSES
 from gridmill.puzzle.options import DIFFICULTIES, CluesOption, Difficulty, SizeOption, parse_size
 from gridmill.puzzle.parts import Attempts, Generator, candidate_columns
@@ -29,13 +29,16 @@ from gridmill_kernels.sudoku.kernel import HIGHEST_RATING, Candidates, Difficult
 # Exhaustive searches have shown that no unique puzzle has fewer clues. For other sizes, the only known
 # bound is that a puzzle must show every digit but one.
 FEWEST_CLUES = {4: 4, 6: 8, 9: 17}
-BUDGETED_SIDE = 16  # from here up, proving that each clue is needed takes too long
+BUDGETED_SIDE = 16  # from here up, proving that each clue is needed takes too long to be the default
 DIG_NODES = 20  # on 16x16, five times as many nodes halve the speed and save only 1% of the clues
+LARGEST_MINIMAL_SIDE = 16
+NODES_BEFORE_LEARNING = 100  # under --minimal; the puzzles do not depend on it
 STATUS_NODES = 5_000  # --no-unique needs only one proof for each puzzle, and `status` depends on it
 # Candidates between budget checks, by side; larger ones are rated one by one. A batch takes some
 # milliseconds, since ticks do not count the Python around it.
 RATED_AT_ONCE = {4: 4096, 6: 1024, 8: 256, 9: 256}
-WRONG_GRADE = 0  # the `nearest` of a candidate with the wrong difficulty; otherwise that is a clue count
+# The `nearest` of a candidate with the wrong difficulty, or with a clue to spare; else it is a clue count.
+WRONG_GRADE, SPARE_CLUE = 0, 1
 Symmetry = Literal["none", "rotate180", "rotate90", "mirror", "diagonal"]
 
 # Where each symmetry maps (row, column). `last` is the highest index.
@@ -61,8 +64,11 @@ class SudokuGenerator(Generator):
     unique: bool = option(
         True, "With --no-unique, reveal --clues random cells however many solutions that leaves."
     )
+    minimal: bool = option(False, "Make only puzzles that are proved to need every clue; up to 16x16.")
     max_nodes: int | None = count_option(
-        None, f"Nodes for the proof that one clue can go. By default {DIG_NODES} from 16x16 up.", ge=0
+        None,
+        f"Nodes for the proof that one clue can go. By default {DIG_NODES} from 16x16 up, unless --minimal.",
+        ge=0,
     )
     difficulty: Difficulty | None = option(
         None, f"Make only puzzles of this grade, and imply --rate: {', '.join(DIFFICULTIES)}.", "NAME"
@@ -99,6 +105,7 @@ class SudokuGenerator(Generator):
                 "--clues": self.clues,
                 "--symmetry": self.symmetry != "none",
                 "--no-unique": not self.unique,
+                "--minimal": self.minimal,
             }
             if flag := next((flag for flag, is_given in classic_only.items() if is_given), None):
                 raise ValueError(
@@ -110,6 +117,12 @@ class SudokuGenerator(Generator):
                 raise ValueError("--variant windoku is only for 9x9")
         if self.difficulty and not self.unique:
             raise ValueError("only a puzzle with one solution has a --difficulty; drop it, or --no-unique")
+        if self.minimal and not self.unique:
+            raise ValueError("only a puzzle with one solution can be --minimal; drop it, or --no-unique")
+        if self.minimal and self.box.side > LARGEST_MINIMAL_SIDE:
+            raise ValueError(
+                f"--minimal is for grids up to 16x16: the proofs for {self.box.grid} take too long"
+            )
         if self.clues is None and not self.unique:
             raise ValueError("--no-unique needs --clues, to say how many cells to reveal")
         if self.clues and (reason := self._why_impossible(self.clues.most)):
@@ -138,7 +151,7 @@ class SudokuGenerator(Generator):
     def _node_budget(self) -> int:
         if self.max_nodes is not None:
             return self.max_nodes
-        if self.box.side < BUDGETED_SIDE:
+        if self.box.side < BUDGETED_SIDE or self.minimal:
             return LARGEST
         return DIG_NODES if self.unique else STATUS_NODES
 
@@ -195,6 +208,8 @@ class SudokuGenerator(Generator):
         grades = rater.rate(puzzles, accepted, solutions=solutions if self.unique else None, trace=trace)
         # This is needed even after adjusting, because an extra clue can break a pattern and raise the rating.
         accepted = accepted & (grades["rating"] >= lowest) & (grades["rating"] <= highest)
+        if self.minimal:
+            accepted &= flags_in(rows["minimal"])
         nearest = WRONG_GRADE if (dug.accepted & ~accepted).any() else dug.nearest
         batch = pa.RecordBatch.from_pydict(rows | grade_columns(grades, trace))
         return Attempts(batch, accepted, dug.ticks, nearest)
@@ -220,14 +235,20 @@ class SudokuGenerator(Generator):
             most_clues=most_clues,
             keep_unique=self.unique,
         )
-        dig = kernel.dig_in_lanes if self.box == (3, 3) else kernel.dig_each
-        dig(made, arena, budget=budget, max_nodes=self._node_budget())
+        nodes = self._node_budget()
+        if self.box == (3, 3):
+            kernel.dig_in_lanes(made, arena, budget=budget, max_nodes=nodes)
+        else:
+            plain = min(nodes, NODES_BEFORE_LEARNING) if self.minimal else nodes
+            kernel.dig_each(made, arena, budget=budget, max_nodes=plain, max_decisions=nodes - plain)
         clues = made.clues[: len(made.puzzles)]
         rows = candidate_columns(
             made.puzzles, made.solutions, key=made.keys, clues=clues, minimal=made.minimal
         )
         rows["status"] = columns.from_codes(made.ambiguous[: len(clues)], PROOF_STATUSES)
-        return Attempts.of(rows, clues <= most_clues, made.ticks, distances=clues)
+        fits = clues <= most_clues
+        is_spare = fits & ~made.minimal[: len(clues)] & self.minimal
+        return Attempts.of(rows, fits & ~is_spare, made.ticks, np.where(is_spare, SPARE_CLUE, clues))
 
     def advice(self, nearest: int) -> str:
         if self.variant:
@@ -235,7 +256,17 @@ class SudokuGenerator(Generator):
         if nearest == WRONG_GRADE:
             puzzle = f"{self.box.grid} puzzle" + (f" with {self.clues} clues" if self.clues else "")
             remedy = "other --clues" if self.clues else "a larger --box"
+            if self.minimal:
+                puzzle, remedy = f"minimal {puzzle}", "drop --minimal"
             return f"hardly a {puzzle} is {self.difficulty}; ask for another --difficulty, or {remedy}"
+        if nearest == SPARE_CLUE:
+            causes = {
+                "--clues": self.clues,
+                "--symmetry": self.symmetry != "none",
+                "--max-nodes": self.max_nodes is not None,
+            }
+            flags = " and ".join(flag for flag, is_given in causes.items() if is_given)
+            return f"with {flags}, hardly a puzzle is proved to need every clue; drop that, or --minimal"
         remedies = [f"ask for --clues {nearest + 1} or more"]
         if self.symmetry != "none":
             remedies.append("drop --symmetry")
@@ -259,6 +290,8 @@ class SudokuGenerator(Generator):
     def check(self, rows: pa.RecordBatch, arena: Arena) -> Violations:
         if self.clues:
             yield from self.clues.check(rows)
+        if self.minimal:
+            yield "is not labelled minimal, as its recipe asks", np.flatnonzero(~flags_in(rows["minimal"]))
         orbits = orbits_of(self.symmetry, self.box.side)
         cells = [cell for orbit in orbits for cell in orbit[1:]]
         firsts = [orbit[0] for orbit in orbits for _ in orbit[1:]]

@@ -89,6 +89,8 @@ class Question(ABC):
     """The limits on each puzzle's whole tree."""
     adds_keys: bool = False
     status_at_limit: ClassVar[int] = MULTIPLE
+    any_order: ClassVar[bool] = False
+    """Whether any solutions will do, and not only the first of the tree."""
 
     @property
     @abstractmethod
@@ -193,7 +195,7 @@ class Question(ABC):
         return Output(_summary(unit.puzzle, statuses), self._encode(rows, puzzle))
 
     def _holds_for(self, sweep: Sweep, findings: Findings, most_nodes: int) -> Ranges:
-        gave_up = bool((findings.endings == Ending.GAVE_UP).any())
+        gave_up = bool((findings.endings == Ending.GAVE_UP).any()) or sweep.depends_on_max_nodes
         return node_range(self.allowance.nodes, max(most_nodes, sweep.problem.most_nodes), gave_up=gave_up)
 
     def _keys(self, puzzles: Puzzles, budget: int) -> Columns:
@@ -209,7 +211,15 @@ class Question(ABC):
         problem = self.family.problem_for(self.options, self.tuned)
         problem.max_nodes = self.allowance.nodes
         limits = Limits(budget=budget_of(generation), max_nodes=allowance.nodes)
-        return Sweep(problem, arena, findings, limit=allowance.solutions, count=count, **limits)
+        return Sweep(
+            problem,
+            arena,
+            findings,
+            limit=allowance.solutions,
+            count=count,
+            any_order=self.any_order,
+            **limits,
+        )
 
     def _statuses(self, endings: NDArray[np.uint8], solutions: Counts) -> NDArray[np.uint8]:
         statuses = np.minimum(solutions, MULTIPLE).astype(np.uint8)

@@ -22,6 +22,8 @@ class SolveOptions(SearchOptions):
 
 
 class Solve(RowPerPuzzle):
+    any_order = True
+
     @property
     def tuned(self) -> Tuned[Any]:
         return self.family.solver

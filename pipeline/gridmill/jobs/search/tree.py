@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gridmill.base.errors import JobError
 from gridmill.base.options import LARGEST
-from gridmill.jobs.budgets import next_generation
+from gridmill.jobs.budgets import generation_with, next_generation
 from gridmill.jobs.search.units import NO_EFFORT, Conclusion, Effort, Interval, PartReport, Path
 from gridmill.store.pieces import Piece
 from gridmill_kernels.core.findings import Ending
@@ -92,7 +92,11 @@ class Tree:
         if got_nowhere := interval.start in left:
             if effort.solutions:
                 raise JobError(f"puzzle {self._puzzle} must start again, but has solutions: a kernel's bug")
-            effort, generation = NO_EFFORT, interval.generation + 1  # with a cap, it might never end
+            wanted = generation_with(left[interval.start])
+            effort, generation = (
+                NO_EFFORT,
+                max(interval.generation + 1, wanted),
+            )  # a cap might make it endless
         elif self._has_large_limit and left:
             self._note_rate(effort.solutions, part["ticks"])
             most = self._allowance.solutions / UNITS_PER_LIMIT

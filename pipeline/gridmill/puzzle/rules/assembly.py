@@ -31,7 +31,7 @@ from gridmill.store.encoding import UNUSED, Encoding
 from gridmill.store.glossary import Column
 from gridmill_kernels.rules.kernel import CountingProblem, RulesProblem
 
-SEARCH_VERSION = 1  # of the rules kernel; see `Family.search_version`
+SEARCH_VERSION = 2  # of the rules kernel; see `Family.search_version`
 OPEN_BESIDE_ZERO, WALL_NUMBER = 9, 27  # in arrays
 METHODS_THAT_RUN_RULES = (
     "read",

@@ -18,9 +18,9 @@ from gridmill_kernels.core.findings import Findings
 from gridmill_kernels.core.texts import Texts
 from gridmill_kernels.rules.kernel import Geometry, Hasher, Order, explore_each
 
-# The search that learns from conflicts cannot be split. Past these limits, the one that can takes over.
-EXPLORED_NODES = 3_000_000
-EXPLORED_SOLUTIONS = 1000
+EXPLORED_SOLUTIONS = (
+    1000  # the explorer cannot be split, so it leaves a puzzle with more to the search that can
+)
 KEY_TICKS = 50_000
 PATTERN_MODULUS = (
     0x5851_F42D_4C95_7F2D  # shortens a pattern that a key cannot hold; any odd number without a regular form
@@ -49,8 +49,9 @@ def explore(
     describe: Describe, limit: int, findings: Findings, arena: Arena, limits: Limits, count: int | None = None
 ) -> int:
     """A `Tuned.batch` that looks for up to `limit` solutions of each puzzle, or of the first `count`."""
-    patience = {"patience": EXPLORED_NODES, "most_solutions": EXPLORED_SOLUTIONS}
-    return explore_each(describe, findings, arena, limit=limit, count=count, **patience, **limits)
+    return explore_each(
+        describe, findings, arena, limit=limit, most_solutions=EXPLORED_SOLUTIONS, count=count, **limits
+    )
 
 
 @functools.cache

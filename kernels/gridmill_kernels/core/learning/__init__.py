@@ -1,0 +1,1 @@
+"""The parts of the learning search. Start reading at ../learner.pyx."""
