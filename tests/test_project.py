@@ -10,8 +10,10 @@ import re
 import shutil
 import subprocess
 import sys
+from collections import defaultdict
 
 import grimp
+import pytest
 
 import gridmill
 import gridmill_kernels
@@ -82,3 +84,20 @@ def test_a_wheel_from_the_sdist_runs_the_same_job_elsewhere(tmp_path):
     assert (site / "gridmill_kernels/core/search.pxd").exists()  # a plug-in cimports it
     assert all(file.startswith(str(site)) for file in files)
     assert rows_in(tmp_path / "made") == gridmill.generate("sudoku", n=500).to_arrow()
+
+
+@pytest.mark.parametrize(
+    "module", sorted((ROOT / "kernels").rglob("*.pyx")), ids=lambda path: path.parent.name
+)
+def test_the_files_of_a_kernel_agree_on_what_each_name_means(module):
+    """They share one namespace, and Cython lets a later cimport replace an earlier one without a word."""
+    files = [
+        module,
+        *(module.parent / name for name in re.findall(r'^include "(.*)"', module.read_text(), re.M)),
+    ]
+    sources = defaultdict(set)
+    for file in files:
+        for source, names in re.findall(r"^from (\S+) cimport (\([^)]*\)|.*)", file.read_text(), re.M):
+            for name in re.findall(r"(?:\w+ as )?(\w+)", names.partition("#")[0]):
+                sources[name].add(source)
+    assert {name: found for name, found in sources.items() if len(found) > 1} == {}

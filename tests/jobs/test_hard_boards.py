@@ -1,5 +1,6 @@
 """No board holds up the others, and an unfinished run names the open boards and exports the settled ones."""
 
+import functools
 import json
 import math
 import random
@@ -116,6 +117,7 @@ def test_every_other_board_is_settled_and_exported(
 def test_after_every_unit_the_export_is_the_final_rows_of_the_settled_boards(
     job, family, boards, options, monkeypatch, stop_after, tmp_path
 ):
+    monkeypatch.setattr(question, "Sweep", functools.partial(question.Sweep, unsplit_ticks=20_000))
     expected, out = exported(getattr(gridmill, job)(family, boards, **options), tmp_path), tmp_path / "run"
     monkeypatch.setattr(budgets, "FIRST_BUDGET", 2000)
     monkeypatch.setattr(question, "TRIAL_NODES", (30, 100))
@@ -184,12 +186,12 @@ def test_the_commands_name_the_open_board(stop_after, tmp_path):
 @pytest.mark.parametrize("job", ["solve", "enumerate"])
 def test_a_search_that_must_start_again_gets_twice_the_budget_each_time(job, engine, monkeypatch):
     class Restarting:
-        """A sweep that gets nowhere on ENDLESS, until it has 2**36 ticks."""
+        """A sweep that gets nowhere on ENDLESS, until it has 2**48 ticks."""
 
         def __init__(self, problem, arena, findings, budget, **limits):
             if is_hard := findings.puzzles[0] == ENDLESS:
                 tried.append(budget)
-            self.is_stuck = is_hard and budget < 1 << 36
+            self.is_stuck = is_hard and budget < 1 << 48
             limits["count"] = 0 if self.is_stuck else min(limits["count"], 1)
             self.sweep = sweep(problem, arena, findings, budget=budget, **limits)
 
@@ -205,8 +207,9 @@ def test_a_search_that_must_start_again_gets_twice_the_budget_each_time(job, eng
     monkeypatch.setattr(question, "Sweep", Restarting)
     dataset = run()
     assert dataset.to_arrow() == expected
-    assert tried == [tried[0] << step for step in range(len(tried))]
-    assert tried[-2] < 1 << 36 <= tried[-1]
+    assert tried[0] < 1e9 <= tried[1] < 2e9
+    assert tried[1:] == [tried[1] << step for step in range(len(tried) - 1)]
+    assert tried[-2] < 1 << 48 <= tried[-1]
     assert dataset.units()["kind"].to_pylist()[-5:] == ["interval"] * 3 + ["conclusion", "bundle"]
 
 

@@ -47,27 +47,47 @@ def test_nodes_is_still_the_least_max_nodes_that_is_enough(large):
         assert (short["status"], short["solution"], short["nodes"]) == ("gave_up", None, row["nodes"] - 1)
 
 
-def test_enumerate_and_count_get_past_barren_subtrees(large):
-    listed = rows_of(gridmill.enumerate, large[1], limit=3)
+@pytest.mark.parametrize("max_nodes", [None, 50_000])
+def test_enumerate_and_count_get_past_barren_subtrees(large, max_nodes):
+    listed = rows_of(gridmill.enumerate, large[1], limit=3, max_nodes=max_nodes)
     assert len({row["solution"] for row in listed}) == 3
     assert all(reference.solves(row["solution"], large[1]) for row in listed)
     crowded = [hard_sudoku.crowded_box(4), hard_sudoku.crowded_box(5)]
-    assert rows_of(gridmill.enumerate, crowded) == []
-    assert [row["status"] for row in rows_of(gridmill.count, crowded)] == ["unsolvable"] * 2
+    assert rows_of(gridmill.enumerate, crowded, max_nodes=max_nodes) == []
+    counted = rows_of(gridmill.count, crowded, max_nodes=max_nodes)
+    assert [row["status"] for row in counted] == ["unsolvable"] * 2
 
 
-@pytest.mark.parametrize("settling_ticks", [20_000, 200_000, 1_000_000])
-def test_rows_do_not_depend_on_units_when_the_learner_starts_again_or_gives_up(
-    settling_ticks, monkeypatch, tiny_units
+@pytest.mark.parametrize("unsplit_ticks", [20_000, 200_000])
+def test_a_limit_on_nodes_ends_an_enumeration_at_the_same_row_in_any_units(
+    unsplit_ticks, monkeypatch, tiny_units
 ):
-    impatient = functools.partial(question.Sweep, plain_nodes=5, settling_ticks=settling_ticks)
+    def listings():
+        return [rows_of(gridmill.enumerate, puzzles, limit=8, max_nodes=nodes) for nodes in (30, 60)]
+
+    puzzles = boards("4x4", 0.38, 6)
+    plain = listings()
+    impatient = functools.partial(question.Sweep, plain_nodes=5, unsplit_ticks=unsplit_ticks)
+    monkeypatch.setattr(question, "Sweep", impatient)
+    whole = listings()
+    assert all(row in rows for rows, fewer in zip(whole, plain, strict=True) for row in fewer)
+    assert whole != plain or unsplit_ticks == 20_000
+    tiny_units()
+    assert listings() == whole
+
+
+@pytest.mark.parametrize("unsplit_ticks", [20_000, 200_000, 1_000_000])
+def test_rows_do_not_depend_on_units_when_the_learner_starts_again_or_gives_up(
+    unsplit_ticks, monkeypatch, tiny_units
+):
+    impatient = functools.partial(question.Sweep, plain_nodes=5, unsplit_ticks=unsplit_ticks)
     puzzles = boards("4x4", 0.38, 6)
     first_solutions = [row["solution"] for row in rows_of(gridmill.enumerate, puzzles, limit=1)]
     monkeypatch.setattr(question, "Sweep", impatient)
     whole = [rows_of(gridmill.solve, puzzles, max_nodes=max_nodes) for max_nodes in (None, 70)]
     assert all(reference.solves(row["solution"], row["puzzle"]) for row in whole[0])
     is_settled_by_learner = [row["solution"] for row in whole[0]] != first_solutions
-    assert is_settled_by_learner == (settling_ticks > 20_000)
+    assert is_settled_by_learner == (unsplit_ticks > 20_000)
     tiny_units()
     assert [rows_of(gridmill.solve, puzzles, max_nodes=max_nodes) for max_nodes in (None, 70)] == whole
 

@@ -7,7 +7,9 @@ from collections import Counter
 
 import pytest
 
+import gridmill
 from gridmill import sudoku
+from gridmill.families.sudoku import dispatch
 from gridmill.puzzle.options import Size
 from gridmill.puzzle.rules import constraints
 from gridmill.puzzle.rules.grid import DIGITS, grid_of
@@ -36,7 +38,7 @@ def settled(problem, puzzle, **options):
     """How many solutions the learner finds, up to two, and the first."""
     _, findings = swept(problem, puzzle, limit=2, any_order=True, plain_nodes=1, **options)
     assert findings.endings[0] == (Ending.ENOUGH if findings.solutions[0] == 2 else Ending.EXHAUSTED)
-    return findings.solutions[0], findings.first_solutions()[0].replace("/", "")
+    return findings.solutions[0], findings.first_solutions()[0].replace("/", "").partition(":")[0]
 
 
 def listed(problem, puzzle, limit, plain_nodes):
@@ -107,6 +109,14 @@ def test_random_sudokus_are_settled_closed_and_counted_rightly(box, share):
             assert findings.solutions[0] * findings.multipliers[0] == len(plain)
         counts[count] += 1
     assert counts.keys() >= {0, 2}
+
+
+def test_wherever_settling_runs_out_of_time_the_rest_of_the_search_finds_the_solution():
+    """It may have found and excluded the solution by then."""
+    for row in gridmill.generate("sudoku", n=4, variant="thermo", engine="inline"):
+        for step in range(30):
+            problem, ticks = RulesProblem(dispatch.describe), int(10_000 * 1.25**step)
+            assert settled(problem, row["puzzle"], unsplit_ticks=ticks) == (1, row["solution"][:81])
 
 
 def test_closing_keeps_the_order_and_saves_most_nodes():

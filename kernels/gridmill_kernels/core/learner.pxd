@@ -10,7 +10,7 @@ from gridmill_kernels.core.search cimport Problem
 cdef enum Verdict:
     INTERRUPTED = -1
     UNDECIDED  # a limit was reached
-    SATISFIED
+    SATISFIABLE
     REFUTED
 
 

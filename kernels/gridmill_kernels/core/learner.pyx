@@ -172,7 +172,7 @@ cdef class Learner:
         self.assumption_count += 1
 
     cdef void read_solution(self) noexcept nogil:
-        """After SATISFIED: sets `values`."""
+        """After SATISFIABLE: sets `values`."""
         cdef const Formula* formula = &self.solver.formula
         cdef uint32_t values
         cdef int variable, value
@@ -210,7 +210,7 @@ cdef class Learner:
                     return REFUTED
             elif solver.trail_size == solver.formula.booleans:
                 self.take_signs(solver.trail_size)
-                return SATISFIED
+                return SATISFIABLE
             elif self.problem.ticks >= tick_limit or self.decisions >= max_decisions:
                 return UNDECIDED
             elif self.conflicts >= self.next_restart:

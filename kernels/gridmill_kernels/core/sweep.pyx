@@ -37,7 +37,7 @@ cdef class Sweep:
     cdef double ticks_per_byte
     cdef int64_t writing_ticks  # they count against the budget, but are not the problem's
     cdef Py_ssize_t count
-    cdef bint any_order, in_progress
+    cdef bint any_order, in_progress, must_start_again
     # Where `nodes` is part of a row, it stops growing once it would depend on how the tree is split.
     cdef bint counts_nodes
     cdef readonly bint depends_on_max_nodes  # even where it was not reached
@@ -47,10 +47,10 @@ cdef class Sweep:
     def __cinit__(
         self, Problem problem not None, Arena arena not None, Findings findings not None, *,
         int64_t budget, int64_t limit=INT64_MAX, int64_t max_nodes=INT64_MAX, count=None,
-        bint any_order=False, int64_t plain_nodes=PLAIN_NODES, int64_t settling_ticks=SETTLING_TICKS,
+        bint any_order=False, int64_t plain_nodes=PLAIN_NODES, int64_t unsplit_ticks=UNSPLIT_TICKS,
     ):
         self.search = Search(problem, arena)
-        self.turns = Turns(self.search, plain_nodes, settling_ticks)
+        self.turns = Turns(self.search, plain_nodes, unsplit_ticks, max_nodes < NO_LIMIT)
         self.findings = findings
         self.puzzles = findings.puzzles
         self.count = self.puzzles.count if count is None else min(count, self.puzzles.count)
@@ -69,8 +69,8 @@ cdef class Sweep:
             self.finish_puzzle(ending)
         else:
             self.search.narrow(start, stop)
-            if start and self.turns.settles and self.turns.load():
-                self.leave_unsettled()
+            if start:
+                self.allow_splitting()
             self.start_puzzle_clock()
 
     def run(self, TextBuffer solutions=None, double ticks_per_byte=0):
@@ -125,8 +125,8 @@ cdef class Sweep:
         """
         if not self.is_half_done:
             return []
-        if self.turns.needs_larger_budget:
-            return [((), 2.0 * max(self.budget, self.turns.settling_ticks))]
+        if self.must_start_again:
+            return [((), float(max(2 * self.budget, self.turns.unsplit_ticks)))]
         cdef double spent = self.search.problem.ticks - self.puzzle_began
         cdef double found = self.findings.solutions_of[self.done], nodes = self.search.nodes
         cdef double horizon = INFINITY
@@ -145,7 +145,7 @@ cdef class Sweep:
         self.in_progress = self.search.begin()
         self.findings.multiplier_of[self.done] = self.search.problem.multiplier
         self.counts_nodes = True
-        self.turns.begin(self.any_order, self.max_nodes > NO_LIMIT)
+        self.turns.begin(self.any_order, self.budget)
         self.start_puzzle_clock()
         return OPEN if self.in_progress else GAVE_UP
 
@@ -167,8 +167,7 @@ cdef class Sweep:
                         raise ValueError(f"a solution of {width:,} bytes is longer than the whole buffer")
                 self.wants_room = True
                 return OPEN
-            # The learner can settle only a whole puzzle, so that is not split before its turn.
-            deadline = INT64_MAX if self.turns.settles else self.puzzle_deadline
+            deadline = self.turns.deadline if self.turns.forbids_splitting() else self.puzzle_deadline
             step = self.search.step(min(self.max_nodes, self.turns.next_turn), deadline)
             if self.counts_nodes:
                 self.findings.nodes_of[self.done] = self.search.nodes
@@ -176,12 +175,14 @@ cdef class Sweep:
                 return EXHAUSTED
             if step == OUT_OF_MEMORY:
                 return GAVE_UP
-            if step == PAUSED and self.search.nodes >= self.turns.next_turn:
+            if step == PAUSED and self.is_learners_turn():
                 ending = self.let_learner_try()
-                if ending != OPEN or self.turns.needs_larger_budget:
+                if ending != OPEN or self.must_start_again:
                     return ending
                 continue
             if step == PAUSED:
+                # Under a limit on nodes, a puzzle with no solution yet might still be in its opening.
+                self.depends_on_max_nodes |= found[0] == 0 and self.turns.phase == CLOSING
                 return GAVE_UP if self.search.nodes >= self.max_nodes else OPEN
             if found[0] == 0:
                 self.write_solution(self.findings.first_solution(self.done, width))
@@ -193,10 +194,18 @@ cdef class Sweep:
             self.turns.note_solution()
         return ENOUGH
 
+    cdef inline bint is_overdue(self) noexcept nogil:
+        return self.turns.forbids_splitting() and self.search.problem.ticks >= self.turns.deadline
+
+    cdef inline bint is_learners_turn(self) noexcept nogil:
+        return self.search.nodes >= self.turns.next_turn or self.is_overdue()
+
     cdef Ending let_learner_try(self) except? INVALID nogil:
+        if self.is_overdue():
+            return self.start_again_or_split()
         if not self.turns.load():
             return OPEN
-        if self.turns.settles:
+        if self.turns.phase == SETTLING:
             return self.settle()
         self.depends_on_max_nodes = True
         self.turns.close(self.budget)
@@ -204,23 +213,30 @@ cdef class Sweep:
 
     cdef Ending settle(self) except? INVALID nogil:
         """The learner's decisions count as nodes. If it fails, the plain search still has all of its own."""
-        cdef Verdict verdict = self.turns.settle(self.limit, self.max_nodes - self.search.nodes, self.budget)
-        if self.turns.needs_larger_budget:
-            self.findings.forget_solutions(self.done)
-            self.findings.nodes_of[self.done] = 0
-            return OPEN
+        cdef Verdict verdict = self.turns.settle(self.limit, self.max_nodes - self.search.nodes)
         self.findings.nodes_of[self.done] = self.search.nodes + self.turns.learner.decisions
         if verdict == UNDECIDED:
-            self.leave_unsettled()
-            return OPEN
+            return self.start_again_or_split()
         self.findings.solutions_of[self.done] = self.turns.solutions
         if self.turns.solutions:
             self.turns.write_first(self.findings.first_solution(self.done, self.search.problem.width))
         return EXHAUSTED if verdict == REFUTED else ENOUGH
 
-    cdef void leave_unsettled(self) noexcept nogil:
-        self.turns.stop_settling()
-        self.counts_nodes, self.depends_on_max_nodes = not self.turns.closes, True
+    cdef Ending start_again_or_split(self) except? INVALID nogil:
+        self.depends_on_max_nodes = True
+        self.must_start_again = self.is_overdue() and self.turns.deadline < self.turns.last_deadline
+        if self.must_start_again:
+            self.findings.forget_solutions(self.done)
+            self.findings.nodes_of[self.done] = 0
+        else:
+            self.allow_splitting()
+        return OPEN
+
+    cdef int allow_splitting(self) except -1 nogil:
+        self.depends_on_max_nodes |= self.turns.phase == SETTLING
+        self.turns.allow_splitting()
+        self.counts_nodes = not (self.any_order and self.turns.load())
+        return 0
 
     cdef inline void write_solution(self, uint8_t* text) noexcept nogil:
         self.search.problem.write(self.search.solution, text)

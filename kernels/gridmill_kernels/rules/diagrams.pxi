@@ -46,7 +46,7 @@ cdef struct Layer:
 cdef int64_t summary_after(
     const Constraint* constraint, int position, int64_t summary, int value
 ) noexcept nogil:
-    """Reading starts with a summary of 0."""
+    """Reading starts with a summary of 0. A kind that `encode_model` has no other way for must be here."""
     cdef Kind kind = constraint.kind
     cdef int64_t low = summary & 255, high = summary >> 8
     if kind == Kind.SUM:
@@ -67,7 +67,7 @@ cdef int64_t summary_after(
         if position >= 2 and low == 3 * value:
             return DEAD_END
         return (high + value) << 8 | (low << 1 | value) & 3
-    cdef const Count* count = <const Count*>constraint.table
+    cdef const Count* count = <const Count*>constraint.table  # a COUNT: the ones, as far as they matter
     if count.most >= constraint.count:
         return min(summary + value, max(count.least, 0))
     return summary + value if summary + value <= count.most else DEAD_END

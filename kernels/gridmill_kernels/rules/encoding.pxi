@@ -17,7 +17,7 @@ from gridmill_kernels.rules.propagators.tables cimport Supports, allowed_by
 
 cdef enum:
     SHARE_WITH_RUNS = 16
-    MOST_COMBINATIONS = 526  # eight values out of 16, with the middle sum
+    MOST_COMBINATIONS = 526  # the largest group of value_sets.pxi: eight values of 16, with the middle sum
 
 
 cdef int learning_share_of(const Model* model) noexcept nogil:
@@ -28,7 +28,7 @@ cdef int learning_share_of(const Model* model) noexcept nogil:
     """
     cdef int index, share = 1
     for index in range(model.count):
-        if model.constraints[index].kind >= Kind.SIDES:
+        if model.constraints[index].kind in (Kind.SIDES, Kind.DISTINCT_LINES, Kind.CONNECTED, Kind.LOOP):
             return 0
         if model.constraints[index].kind == Kind.RUNS:
             share = SHARE_WITH_RUNS

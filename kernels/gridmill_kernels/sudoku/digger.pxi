@@ -5,7 +5,7 @@ from libc.stdint cimport INT64_MAX, int64_t, uint8_t
 from libc.string cimport memset
 
 from gridmill_kernels.core.arena cimport Arena
-from gridmill_kernels.core.learner cimport REFUTED, SATISFIED, Learner, Verdict
+from gridmill_kernels.core.learner cimport REFUTED, SATISFIABLE, Learner, Verdict
 from gridmill_kernels.core.random cimport Random, draw, permutation
 from gridmill_kernels.core.search cimport FINISHED, FOUND, Search
 from gridmill_kernels.sudoku.board cimport Move
@@ -91,7 +91,7 @@ cdef class Digger:
         self.learner.prefer(self.dig.solution)
         cdef Verdict verdict = self.learner.solve(0, INT64_MAX, self.max_decisions)
         self.collect_ticks()
-        return YES if verdict == SATISFIED else NO if verdict == REFUTED else UNKNOWN
+        return YES if verdict == SATISFIABLE else NO if verdict == REFUTED else UNKNOWN
 
     cdef int first_solution(self, int64_t max_nodes) except -1 nogil:
         """Searches `problem`, and returns the Step at which the search stopped."""

@@ -32,7 +32,7 @@ FEWEST_CLUES = {4: 4, 6: 8, 9: 17}
 BUDGETED_SIDE = 16  # from here up, proving that each clue is needed takes too long to be the default
 DIG_NODES = 20  # on 16x16, five times as many nodes halve the speed and save only 1% of the clues
 LARGEST_MINIMAL_SIDE = 16
-NODES_BEFORE_LEARNING = 100  # under --minimal; the puzzles do not depend on it
+NODES_BEFORE_LEARNING = 100  # under --minimal; the puzzles depend on it only with --max-nodes
 STATUS_NODES = 5_000  # --no-unique needs only one proof for each puzzle, and `status` depends on it
 # Candidates between budget checks, by side; larger ones are rated one by one. A batch takes some
 # milliseconds, since ticks do not count the Python around it.

@@ -92,11 +92,9 @@ class Tree:
         if got_nowhere := interval.start in left:
             if effort.solutions:
                 raise JobError(f"puzzle {self._puzzle} must start again, but has solutions: a kernel's bug")
-            wanted = generation_with(left[interval.start])
-            effort, generation = (
-                NO_EFFORT,
-                max(interval.generation + 1, wanted),
-            )  # a cap might make it endless
+            # With a cap on the generation, it might never end.
+            generation = max(interval.generation + 1, generation_with(left[interval.start]))
+            effort = NO_EFFORT
         elif self._has_large_limit and left:
             self._note_rate(effort.solutions, part["ticks"])
             most = self._allowance.solutions / UNITS_PER_LIMIT

@@ -18,9 +18,8 @@ from gridmill_kernels.core.findings import Findings
 from gridmill_kernels.core.texts import Texts
 from gridmill_kernels.rules.kernel import Geometry, Hasher, Order, explore_each
 
-EXPLORED_SOLUTIONS = (
-    1000  # the explorer cannot be split, so it leaves a puzzle with more to the search that can
-)
+# The explorer cannot be split, so it leaves a puzzle with more solutions to the search that can.
+EXPLORED_SOLUTIONS = 1000
 KEY_TICKS = 50_000
 PATTERN_MODULUS = (
     0x5851_F42D_4C95_7F2D  # shortens a pattern that a key cannot hold; any odd number without a regular form
