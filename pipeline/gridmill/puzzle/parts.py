@@ -50,6 +50,10 @@ class Tuned(Generic[T]):
     """
     check: Callable[[pa.RecordBatch, Arena], Violations] | None = None
     """Checks the columns that `answer` adds, for `verify`."""
+    trial_factor: float = 4
+    """Scales the nodes that `batch` gets for a puzzle before easier ones have their turn. At 1, they are
+    131,072. Lower it if nodes are slow.
+    """
 
 
 class RowMaker(FamilyOptions):

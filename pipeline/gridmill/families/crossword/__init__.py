@@ -39,7 +39,7 @@ FAMILY = Family(
     keys=keys,
     picture=drawing.picture,
     generator=CrosswordGenerator,
-    solver=Tuned(batch=fill_batch),
+    solver=Tuned(batch=fill_batch, trial_factor=1 / 4),
     obeys_rules=CrosswordOptions.obeys_rules,
     search_version=3,
     key_reader=CrosswordText,

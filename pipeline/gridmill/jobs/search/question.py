@@ -16,7 +16,6 @@ from gridmill.jobs.budgets import Rows, budget_of
 from gridmill.jobs.job import InputOptions
 from gridmill.jobs.proofs import Counts
 from gridmill.jobs.search.units import (
-    BATCH_TRIAL_FACTOR,
     TRIAL_NODES,
     Conclusion,
     Effort,
@@ -126,7 +125,7 @@ class Question(ABC):
             answers = answer(self.options, findings, arena, limits)
             reach = min(map(len, answers.values()))
             return Prepared(findings, reach, answers | self._keys(puzzles.head(reach), LARGEST))
-        limits["max_nodes"] = min(BATCH_TRIAL_FACTOR * trial_nodes, self.allowance.nodes)
+        limits["max_nodes"] = min(int(self.tuned.trial_factor * trial_nodes), self.allowance.nodes)
         batch = self.tuned.batch
         reach = batch(self.options, findings, arena, limits) if batch else len(puzzles.valid)
         return Prepared(findings, reach, keys)

@@ -14,7 +14,6 @@ Order = tuple[int, int, Path]
 # Some kernels cannot pause, such as Minesweeper's counter. They get this many nodes for a puzzle at first,
 # then the second number, and then all that the job allows.
 TRIAL_NODES = (1 << 17, 1 << 20)
-BATCH_TRIAL_FACTOR = 4  # a `Tuned.batch` gets so many times more, since most hand over sooner by themselves
 TICKS_PER_TRIAL_NODE = 2000
 
 
