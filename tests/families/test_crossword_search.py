@@ -165,7 +165,7 @@ def test_a_large_grid_needs_a_word_for_each_slot(listed):
 def test_the_largest_grid_is_filled():
     blocks = ["...#" * 6 + "#"] * 3 + ["#" * 25]
     board = "/".join([*blocks * 6, "##" + "." * 15 + "###....."])
-    (row,) = gridmill.solve("crossword", board)
+    (row,) = gridmill.solve("crossword", board, max_nodes=2000)  # enough only if used words are ruled out
     assert (len(board), reference.is_fill(row["solution"], board, crossword.word_list())) == (649, True)
 
 

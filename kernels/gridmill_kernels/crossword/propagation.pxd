@@ -13,7 +13,7 @@ from libc.stdint cimport int16_t, int32_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from gridmill_kernels.core.arena cimport Arena, aligned
-from gridmill_kernels.core.bits cimport at_most_one, size_of
+from gridmill_kernels.core.bits cimport at_most_one, remove_member, size_of
 from gridmill_kernels.crossword.consistency cimport (
     Cell, Network, cells_of, domain_of, drop_words, is_open, sizes_of, table_of,
 )
@@ -269,20 +269,21 @@ cdef inline uint32_t letters_at(
 
 
 cdef inline void reserve_word(Propagator* propagator, void* state, int owner) noexcept nogil:
-    """Removes the only word of slot `owner` from the other slots' lists.
-
-    A bitset keeps it. If that slot comes down to the same word, it will empty the owner's list.
-    """
+    """Removes the only word of slot `owner` from the other slots. Only a list is short enough to revise."""
     cdef Network* network = propagator.network
     cdef Domain* domains = domains_of(propagator, state)
     cdef int slot, word = only_word(&domains[owner]), length = network.grid.slots[owner].length
     cdef const uint8_t* spelling = spelling_of(table_of(network, owner), word)
     network.ticks += 2 * network.grid.slot_count
     for slot in range(network.grid.slot_count):
-        if network.grid.slots[slot].length == length and slot != owner and domains[slot].is_list:
-            if fits(state, &network.grid.slots[slot], spelling):
-                if remove_from_list(own_domain(propagator, state, slot), word):
-                    enqueue(propagator, slot)
+        if network.grid.slots[slot].length != length or slot == owner:
+            continue
+        if not fits(state, &network.grid.slots[slot], spelling):
+            continue
+        if not domains[slot].is_list:
+            remove_member(<uint64_t*>own_domain(propagator, state, slot).words, word)
+        elif remove_from_list(own_domain(propagator, state, slot), word):
+            enqueue(propagator, slot)
 
 
 cdef inline bint fits(const void* state, const Slot* slot, const uint8_t* spelling) noexcept nogil:
