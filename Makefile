@@ -10,7 +10,7 @@ SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 OLDEST_RAY = $(shell sed -n 's/^ *"ray>=\([0-9.]*\)".*/\1/p' pyproject.toml)
 OLDEST_RAY_DIR = build/ray-$(OLDEST_RAY)
 
-.PHONY: demo test test-oldest-ray install-oldest-ray lint lint-python lint-cython signatures bench sanitize install clean
+.PHONY: demo test test-oldest-ray install-oldest-ray lint signatures bench sanitize install clean
 
 demo: $(VENV)/.installed
 	$(BIN)/gridmill run configs/generate-sudoku.toml -o out/demo
@@ -24,16 +24,12 @@ test: install
 test-oldest-ray: install install-oldest-ray
 	PYTHONPATH=$(CURDIR)/$(OLDEST_RAY_DIR) $(BIN)/pytest --numprocesses 2 --dist loadfile -m oldest_ray tests/runtime
 
-lint: lint-python lint-cython
-
-lint-python: install
+# cython-lint checks only the layout of a .pxi file, so it also gets a copy of each that is named .pyx.
+lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
-
-# cython-lint checks only the layout of a .pxi file, so it also gets a copy of each that is named .pyx.
-lint-cython: install
 	@rm -rf build/lint; for part in $(filter %.pxi,$(SOURCES)); do \
 	    mkdir -p build/lint/$${part%/*} && cp $$part build/lint/$$part.pyx; done
 	PATH="$(BIN):$$PATH" cython-lint kernels $$(find build/lint -name '*.pyx')
@@ -82,7 +78,18 @@ $(VENV)/.installed: $(SOURCES) $(VENV)/.tools
 	@$(BIN)/python -m compileall -q pipeline kernels
 	@touch $@
 
-$(VENV)/.installed-dev: $(SOURCES) $(VENV)/.tools
+# Under `make --jobs`, the kernels are compiled while the packages are fetched. pip then finds both done.
+$(VENV)/.compiled: $(SOURCES) $(VENV)/.tools
+	$(BIN)/python setup.py --quiet build_ext --inplace
+	@touch $@
+
+$(VENV)/.packages: $(VENV)/.tools
+	$(BIN)/python -c 'import tomllib; project = tomllib.load(open("pyproject.toml", "rb"))["project"]; \
+	    print(*sum(project["optional-dependencies"].values(), project["dependencies"]), sep="\n")' \
+	    | grep -v '^gridmill' | $(BIN)/python -m pip install --quiet --requirement /dev/stdin
+	@touch $@
+
+$(VENV)/.installed-dev: $(VENV)/.compiled $(VENV)/.packages
 	$(BIN)/python -m pip install --quiet --no-build-isolation --editable '.[dev]'
 	@$(BIN)/python -m compileall -q pipeline kernels
 	@touch $@ $(VENV)/.installed

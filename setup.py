@@ -34,6 +34,7 @@ BUILD_INFO = GENERATED / "build_info.h"
 # Fused multiply-adds are off because they round differently, and rows must not depend on the CPU.
 FLAGS = ["-O3", "-g0", "-fno-wrapv", "-funroll-loops", "-ffp-contract=off"]
 FLAGS += ["-Wno-unused-function"]  # Cython writes conversions to Python that nothing calls
+FLAGS += ["-Wno-sign-compare"]  # and compares an int with a size or an enum without a cast
 FLAGS += shlex.split(os.environ.get("GRIDMILL_CFLAGS", ""))  # last, so that they win; CFLAGS come first
 DIRECTIVES = {
     "language_level": 3,

@@ -186,9 +186,10 @@ def candidates_of(board):
 
 
 def solutions_of(board):
-    """Fills the cells in order, the givens first, and checks each condition once its cells are filled."""
+    """Fills the cells in order, givens and small rules first, and checks a condition once it is filled."""
     candidates, due = candidates_of(board), {}
-    order = sorted(candidates, key=lambda cell: len(candidates[cell]))
+    in_pairs = [cell for _, _, cells in board.rules if len(cells) == 2 for cell in cells]
+    order = sorted(candidates, key=lambda cell: (len(candidates[cell]), cell not in in_pairs))
     for cells, holds in conditions_of(board):
         for part in itertools.combinations(cells, 2) if holds is differ else [cells]:
             due.setdefault(max(part, key=order.index), []).append((part, holds))
