@@ -10,7 +10,7 @@ SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 OLDEST_RAY = $(shell sed -n 's/^ *"ray>=\([0-9.]*\)".*/\1/p' pyproject.toml)
 OLDEST_RAY_DIR = build/ray-$(OLDEST_RAY)
 
-.PHONY: demo test test-oldest-ray install-oldest-ray lint signatures bench sanitize install clean
+.PHONY: demo test test-oldest-ray install-oldest-ray lint lint-python lint-cython signatures bench sanitize install clean
 
 demo: $(VENV)/.installed
 	$(BIN)/gridmill run configs/generate-sudoku.toml -o out/demo
@@ -24,12 +24,16 @@ test: install
 test-oldest-ray: install install-oldest-ray
 	PYTHONPATH=$(CURDIR)/$(OLDEST_RAY_DIR) $(BIN)/pytest --numprocesses 2 --dist loadfile -m oldest_ray tests/runtime
 
-# cython-lint checks only the layout of a .pxi file, so it also gets a copy of each that is named .pyx.
-lint: install
+lint: lint-python lint-cython
+
+lint-python: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+# cython-lint checks only the layout of a .pxi file, so it also gets a copy of each that is named .pyx.
+lint-cython: install
 	@rm -rf build/lint; for part in $(filter %.pxi,$(SOURCES)); do \
 	    mkdir -p build/lint/$${part%/*} && cp $$part build/lint/$$part.pyx; done
 	PATH="$(BIN):$$PATH" cython-lint kernels $$(find build/lint -name '*.pyx')
