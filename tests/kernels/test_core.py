@@ -1,5 +1,4 @@
 import pickle
-import signal
 
 import numpy as np
 import pytest
@@ -10,6 +9,7 @@ from gridmill_kernels.core.findings import Ending, Findings
 from gridmill_kernels.core.sweep import UNLIMITED, Sweep
 from gridmill_kernels.core.texts import TextBuffer, Texts
 from gridmill_kernels.sudoku.kernel import SudokuProblem
+from tests.support import assert_a_signal_ends
 
 EMPTY = "." * 16
 
@@ -114,10 +114,4 @@ def test_text_hashes_tell_near_texts_apart():
 
 def test_a_signal_ends_a_search_that_has_no_limit():
     sweep, _ = sweep_of(["." * 81])
-    handler = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
-    try:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0.05)
-        with pytest.raises(KeyboardInterrupt):
-            sweep.run()
-    finally:
-        signal.signal(signal.SIGVTALRM, handler)
+    assert_a_signal_ends(sweep.run, 0.05)

@@ -2,7 +2,6 @@
 
 import itertools
 import random
-import signal
 from collections import Counter
 
 import pytest
@@ -23,6 +22,7 @@ from gridmill_kernels.sudoku.kernel import CountingProblem, ListingProblem, Sudo
 from tests.kernels import test_planes, test_rules_kernel
 from tests.reference import hard_sudoku
 from tests.reference import sudoku as reference
+from tests.support import assert_a_signal_ends
 
 NEVER = 10**15  # nodes before the learner's turn
 
@@ -179,14 +179,7 @@ def test_a_signal_ends_the_learning_search():
     problem, puzzle = pigeons(14)
     findings = Findings(Texts.of([puzzle]))
     sweep = Sweep(problem, Arena(1 << 24), findings, budget=UNLIMITED, limit=2, any_order=True, plain_nodes=1)
-    handler = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
-    try:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0.2)
-        with pytest.raises(KeyboardInterrupt):
-            sweep.run()
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-        signal.signal(signal.SIGVTALRM, handler)
+    assert_a_signal_ends(sweep.run, 0.2)
     assert findings.nodes[0] <= 1
     assert sweep.ticks < 2**30
 
