@@ -32,6 +32,8 @@ WAITING_COMMAND = [sys.executable, "-c", WAITING]
 JOB = ["generate", "sudoku", "-n", "150000", "--no-progress"]  # it has several stages
 CALL = "import gridmill, sys; gridmill.generate('sudoku', n=10_000_000, out=sys.argv[-1])"
 CALLER = [sys.executable, "-c", f"{IMPATIENT}; ray_executor.HEAD_SECONDS = 3; {CALL}"]
+# After a silence, Ray's own exit handler crashes one process in twenty. This one crashes every process.
+CRASH_ON_EXIT = "import ctypes; libc = ctypes.CDLL(None); libc.on_exit(libc.abort, None)"
 RESUME = "\nonce Ray works again, the same command, without .* resumes\n$"
 ENDLESS = ["generate", "sudoku", "-n", "10000000", "--no-progress"]
 
@@ -82,7 +84,8 @@ def test_ctrl_c_does_not_wait_for_a_silent_head(cluster, tmp_path):
 
 
 def test_a_callers_traceback_does_not_wait_for_a_silent_head(cluster, tmp_path):
-    with running([], tmp_path, env=cluster.env, command=CALLER) as (driver, _), cluster.paused("head"):
+    caller = [*CALLER[:-1], f"{CRASH_ON_EXIT}; {CALLER[-1]}"]
+    with running([], tmp_path, env=cluster.env, command=caller) as (driver, _), cluster.paused("head"):
         assert driver.wait(50) == 1
         assert re.search(f"JobError: .* head has not answered for 3 s{RESUME}", driver.stderr.read())
 

@@ -7,6 +7,7 @@ that the user named, or a Ray that the caller initialised, is used as it is.
 
 import atexit
 import contextlib
+import ctypes
 import ipaddress
 import logging
 import os
@@ -163,6 +164,17 @@ def _leave(ray: Any) -> None:
         _in_background(ray_internals.hang_up)
     if not _has_left(SHUTDOWN_SECONDS):
         atexit.unregister(ray.shutdown)  # or Python would wait for it on exit
+        atexit.register(_skip_native_exit_handlers)
+
+
+def _skip_native_exit_handlers() -> None:
+    """Ray's would destroy a driver whose threads still run, and so crash the process now and then.
+
+    C runs its handlers after Python's, latest first. With glibc, this adds `_exit`, which keeps the status.
+    """
+    if not _has_left(0) and hasattr(libc := ctypes.CDLL(None), "on_exit"):
+        libc.fflush(None)
+        libc.on_exit(libc._exit, None)
 
 
 def _has_left(seconds: float) -> bool:
