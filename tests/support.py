@@ -10,6 +10,7 @@ import signal
 import subprocess
 import sys
 import time
+from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 from types import MappingProxyType, ModuleType
@@ -86,6 +87,21 @@ def drawn_on_a_terminal(*arguments):
 def rows_in(folder):
     """A dataset's rows as an outside reader sees them."""
     return pq.read_table(Path(folder) / "data")
+
+
+def cells_in(solutions):
+    """How many of the solutions have each cell and symbol."""
+    return Counter(pair for solution in solutions for pair in enumerate(solution.replace("/", "")))
+
+
+def is_uniform(drawn, population):
+    """A chi-squared test that a fair sample fails once in 100,000 times, by Wilson and Hilferty's formula."""
+    counts, freedom = Counter(drawn), len(population) - 1
+    assert counts.keys() <= set(population)
+    expected = counts.total() / len(population)
+    statistic = sum((counts[one] - expected) ** 2 / expected for one in population)
+    variance = 2 / (9 * freedom)
+    return (statistic / freedom) ** (1 / 3) < 1 - variance + 4.27 * variance**0.5
 
 
 def contents(folder):

@@ -25,6 +25,8 @@ STORED = {
     "solve": ("minesweeper", {"input": ["1../2../...:3", "8"]}),
     "count": ("tenner", {"input": [TENNER]}),
     "enumerate": ("crossword", {"input": [".../.../..."], "limit": 3}),
+    "tally": ("sudoku", {"input": ["1" + "." * 15], "up_to_symmetry": True}),
+    "sample": ("tenner", {"input": [TENNER], "n": 3}),
     "estimate": ("sudoku", {"input": ["." * 16]}),
     "rate": ("sudoku", {"input": [PUZZLE], "trace": True}),
     "simulate": ("minesweeper", {"n": 2, "trace": True}),
@@ -44,6 +46,13 @@ SEEDED = {
     "minesweeper static": ("generate", "minesweeper", {"n": 10, "kind": "static"}),
     "minesweeper positions": ("generate", "minesweeper", {"n": 30, "kind": "position"}),
     "minesweeper lookahead": ("simulate", "minesweeper", {"n": 30, "level": "expert", "agent": "lookahead"}),
+    "sudoku, uniform": ("generate", "sudoku", {"n": 20, "uniform": True}),
+    "sudoku samples": (
+        "sample",
+        "sudoku",
+        {"input": ["." * 81, "." * 9 + PUZZLE[9:63] + "." * 18, "1" + "." * 35], "n": 20},
+    ),
+    "minesweeper samples": ("sample", "minesweeper", {"input": ["1..../.2.../...../...1.:5"], "n": 20}),
     "tenner": ("generate", "tenner", {"n": 30}),
     "crossword": ("generate", "crossword", {"n": 30}),
 }

@@ -32,7 +32,7 @@ Do not edit: `make signatures` writes this file from the options models, where e
 # fmt: off
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal
 
 from gridmill.jobs.verify.faults import Verification
@@ -56,6 +56,7 @@ ACCEPTED = {
     "TIME": ["float", "str"],
     "INPUT": ["Input"],
     "DIR": ["StrPath"],
+    "FUNCTION": ["str", "Callable[[Any], Any]"],
 }
 
 
@@ -114,7 +115,7 @@ def job_function(job: Job[Any, Any]) -> str:
     leading = ["family: str", *(f"{name}: Input" for name in job.arguments)]
     if job.takes_input:
         leading.append("input: Input | None = None" if job.choose_input else "input: Input")
-    elif "n" in job.options.model_fields:
+    if "n" in job.options.model_fields:
         leading.append("n: int")
     own = [
         textwrap.fill(f"Options of {name}: {', '.join(model.model_fields)}.", WIDTH - len('    """'))

@@ -22,9 +22,11 @@ if TYPE_CHECKING:
         rate,
         report,
         run,
+        sample,
         show,
         simulate,
         solve,
+        tally,
         verify,
     )
     from gridmill.conformance import check_family
@@ -57,11 +59,13 @@ __all__ = [
     "report",
     "rules",
     "run",
+    "sample",
     "score",
     "show",
     "simulate",
     "solve",
     "sudoku",
+    "tally",
     "tenner",
     "verify",
 ]

@@ -5,7 +5,9 @@ same seed on any machine, and a new random result for None.
 """
 
 from gridmill.families.sudoku.tools import (
+    Canonical,
     Step,
+    canonical,
     draw,
     from_numpy,
     hint,
@@ -20,8 +22,10 @@ from gridmill.families.sudoku.tools import (
 from gridmill.play.sudoku_game import SudokuGame
 
 __all__ = [
+    "Canonical",
     "Step",
     "SudokuGame",
+    "canonical",
     "draw",
     "from_numpy",
     "hint",

@@ -19,7 +19,7 @@ from gridmill.answers.prompts import answer_format_for
 from gridmill.families import BUILT_IN, family_named
 from gridmill.jobs.registry import JOBS, jobs_of
 from tests.kits.rules import variant_kit
-from tests.support import rewrite
+from tests.support import cells_in, rewrite
 
 KITS = [importlib.import_module(f"tests.kits.{name}").KIT for name in BUILT_IN] + [variant_kit()]
 SMALL_JOBS = {
@@ -27,6 +27,8 @@ SMALL_JOBS = {
     "solve": lambda kit: {"input": kit.boards, **kit.options},
     "count": lambda kit: {"input": kit.boards, **kit.options},
     "enumerate": lambda kit: {"input": kit.boards, "limit": 50, **kit.options},
+    "tally": lambda kit: {"input": kit.boards, **kit.options},
+    "sample": lambda kit: {"input": kit.boards, "n": 5, **kit.options},
     "estimate": lambda kit: {"input": kit.boards, **kit.options},
     "rate": lambda kit: {"input": kit.boards},
     "simulate": lambda kit: {"n": 12},
@@ -73,6 +75,21 @@ def test_enumerate(kit, truth):
         listed[row["puzzle_id"]].append(row["solution"])
     assert list(listed) == sorted(listed)
     assert [sorted(listed[index]) for index in range(len(truth))] == list(map(sorted, truth))
+
+
+def test_tally(kit, truth):
+    due = [
+        {
+            "puzzle_id": index,
+            "cell": cell,
+            "symbol": symbol,
+            "count": str(count),
+            "share": count / len(solutions),
+        }
+        for index, solutions in enumerate(truth)
+        for (cell, symbol), count in sorted(cells_in(solutions).items())
+    ]
+    assert list(gridmill.tally(kit.name, kit.boards, **kit.options)) == due
 
 
 @pytest.mark.parametrize("max_nodes", [None, 0, 7, 150])

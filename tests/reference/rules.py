@@ -252,23 +252,24 @@ def relabelled(board, digits):
     )
 
 
+def form_of(image):
+    """The same for boards that are only written differently."""
+    rules = set()
+    for name, number, cells in image.rules:
+        if name in UNORDERED | {"regions", "sandwich", "renban"}:
+            cells = sorted(cells)
+        elif name in ("whisper", "palindrome"):
+            cells = min(cells, cells[::-1])
+        elif name == "arrow":
+            cells = [cells[0], *sorted(cells[1:])]
+        rules.add((name, -1 if number is None else number, tuple(cells)))
+    return image.size, image.box or (), list(image.cells.values()), sorted(rules)
+
+
 def canonical(board):
     """The same for equivalent boards, by trying every symmetry."""
-
-    def form(image):
-        rules = set()
-        for name, number, cells in image.rules:
-            if name in UNORDERED | {"regions", "sandwich", "renban"}:
-                cells = sorted(cells)
-            elif name in ("whisper", "palindrome"):
-                cells = min(cells, cells[::-1])
-            elif name == "arrow":
-                cells = [cells[0], *sorted(cells[1:])]
-            rules.add((name, -1 if number is None else number, tuple(cells)))
-        return image.size, image.box or (), list(image.cells.values()), sorted(rules)
-
     images = (relabelled(turned(board, way), digits) for way in range(8) for digits in relabellings(board))
-    return repr(min(map(form, images)))
+    return repr(min(map(form_of, images)))
 
 
 def without_each_clue(board):

@@ -249,19 +249,19 @@ def images_of(board):
             yield board._replace(grid=translated(board.grid, "01", "10"))
 
 
-def canonical(board):
-    """The same for equivalent boards, by trying every symmetry."""
+def form_of(board):
+    """The same for boards that differ only in the names of their regions, or in a Hitori's symbols."""
 
     def renamed(rows):
         return translated(rows, symbols_in(rows), string.ascii_uppercase)
 
-    return min(
-        image._replace(
-            grid=renamed(image.grid) if board.family == "hitori" else image.grid,
-            regions=renamed(image.regions),
-        )
-        for image in images_of(board)
-    )
+    grid = renamed(board.grid) if board.family == "hitori" else board.grid
+    return board._replace(grid=grid, regions=renamed(board.regions))
+
+
+def canonical(board):
+    """The same for equivalent boards, by trying every symmetry."""
+    return min(map(form_of, images_of(board)))
 
 
 def without_each_clue(board):

@@ -20,11 +20,12 @@ cdef struct Span:
 
 cdef class Findings:
     cdef readonly Texts puzzles
-    cdef readonly object endings, solutions, multipliers, nodes
+    cdef readonly object endings, solutions, multipliers, nodes, others
     cdef uint8_t* ending_of
     cdef int64_t* solutions_of
     cdef int64_t* multiplier_of
     cdef int64_t* nodes_of
+    cdef int64_t* others_of
     cdef Span* first_spans  # where in `characters` each puzzle's first solution is
     cdef uint8_t* characters
     cdef size_t used, capacity  # of `characters`

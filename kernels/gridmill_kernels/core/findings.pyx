@@ -12,7 +12,8 @@ import numpy as np
 cdef class Findings:
     """For each puzzle: how its search ended, its solution and node counts, and its first solution.
 
-    The true number of solutions is `solutions` times `multipliers`; see `Problem`.
+    The true number of solutions is `solutions` times `multipliers`; see `Problem`. There are at least `others`
+    more: the rest of a class, or those that a filter dropped.
     """
 
     def __cinit__(self, Texts puzzles not None):
@@ -21,6 +22,8 @@ cdef class Findings:
         self.solutions = np.zeros(puzzles.count, np.int64)
         self.multipliers = np.ones(puzzles.count, np.int64)
         self.nodes = np.zeros(puzzles.count, np.int64)
+        self.others = np.zeros(puzzles.count, np.int64)
+        self.others_of = <int64_t*>address_of(self.others)
         self.ending_of = <uint8_t*>address_of(self.endings)
         self.solutions_of = <int64_t*>address_of(self.solutions)
         self.multiplier_of = <int64_t*>address_of(self.multipliers)

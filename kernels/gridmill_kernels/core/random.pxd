@@ -1,6 +1,8 @@
 # Random numbers by SplitMix64. A key and an index select a stream, which is the same on every worker and run.
 
-from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport UINT64_MAX, uint8_t, uint16_t, uint32_t, uint64_t
+
+from gridmill_kernels.core.bits cimport leading_zeros
 
 
 cdef struct Random:
@@ -41,3 +43,19 @@ cdef inline void permutation(Random* random, item* items, int count) noexcept no
         other = below(random, index + 1)
         items[index] = items[other]
         items[other] = index
+
+
+cdef inline uint64_t exactly_below(Random* random, uint64_t bound) noexcept nogil:
+    """A number in 0..bound-1, with no bias at all."""
+    cdef uint64_t number, mask = UINT64_MAX >> leading_zeros((bound - 1) | 1)
+    while True:
+        number = draw(random) & mask
+        if number < bound:
+            return number
+
+
+cdef inline void shuffle_exactly(Random* random, uint8_t* items, int count) noexcept nogil:
+    cdef int index, other
+    for index in range(1, count):
+        other = exactly_below(random, index + 1)
+        items[index], items[other] = items[other], items[index]

@@ -5,6 +5,7 @@ from libc.stdint cimport int64_t, uint8_t, uint32_t
 
 from gridmill_kernels.core.arena cimport Arena
 from gridmill_kernels.core.formula cimport Formula
+from gridmill_kernels.core.random cimport Random
 
 
 # A branching decision, written by `choose` and read by `commit`. The driver reads only `size`.
@@ -13,6 +14,19 @@ cdef struct Choice:
     uint32_t values  # a bitset of its possible values
     uint32_t first  # the value to try first
     uint32_t size  # bytes of the state to copy; `choose` may lower this if only a prefix still matters
+
+
+# A symbol that solutions are to have, at a position of their text where the puzzle is open.
+cdef struct Assumption:
+    int position
+    uint8_t symbol
+
+
+# Where a problem reads its `assumptions`.
+cdef enum Assuming:
+    NOWHERE
+    IN_PREPARE
+    IN_START
 
 
 # A family's rules. A state is `state_size` plain bytes, which the driver may copy at any time. `choose` must
@@ -32,6 +46,15 @@ cdef class Problem:
     cdef public Problem fallback  # optional: it takes the puzzles that `load` refuses
     cdef int encoded_variables  # optional: how many the loaded puzzle has, if the learning search can take it
     cdef int learning_share  # its ticks for each tick of the depth-first search; 1 unless set
+    # For the methods that cannot raise: they set these and return. No `error` means that memory ran out.
+    cdef bint has_failed
+    cdef object error
+    # Optional: a search up to symmetry narrows the loaded puzzle by these; see symmetry.pyx.
+    cdef Assuming assuming
+    cdef const Assumption* assumptions
+    cdef int assumption_count
+    # If it has one solution for each class: the puzzle's symmetries, and the class of the last solved state.
+    cdef int64_t group_order, orbit
 
     # Parses a puzzle and sets the sizes above. False if the text is not a puzzle.
     cdef bint load(self, const uint8_t* text, int length) noexcept nogil
@@ -51,6 +74,21 @@ cdef class Problem:
     # Adds the rules to a formula that has the root's domains. The arena is for working memory.
     cdef int encode(self, Formula* formula, Arena arena) except -1 nogil
     cdef void write_values(self, const uint8_t* values, uint8_t* text) noexcept nogil
+
+    # These three are for a solved state that stands for several solutions. It is the last one committed.
+    # Writes one of them, and each with the same chance if `rank` is uniform below the state's weight.
+    cdef int pick(self, const void* state, int64_t rank, Random* random, uint8_t* text) except -1 nogil
+    # False if the problem keeps no tally of its own, so that the state's text is to be counted.
+    cdef bint add_to_tally(self, const void* state) noexcept nogil
+    # How many of the solutions that were added have each `tally_key`.
+    cdef dict take_tally(self)
+
+    # The size of a solution's class under the loaded puzzle's symmetries; 0 unless it is the least of it.
+    cdef int64_t orbit_of(self, const uint8_t* text) except -1
+
+
+cdef inline int64_t tally_key(int64_t cell, uint8_t symbol) noexcept nogil:
+    return cell << 8 | symbol
 
 
 # One choice on the current search path.
@@ -79,6 +117,7 @@ cdef class Search:
     cdef Arena arena
     cdef size_t mark, stride
     cdef Level* levels
+    cdef char* root
     cdef int depth
     cdef int frames  # how many states have been allocated
     cdef bint root_is_solution
@@ -89,6 +128,8 @@ cdef class Search:
     cdef bint load(self, const uint8_t* text, int length) noexcept nogil
     cdef void switch_to(self, Problem problem) noexcept
     cdef int begin(self) except -1 nogil
+    cdef void restart(self) noexcept nogil
+    cdef int has_failed(self) except -1 nogil
     cdef void narrow(self, tuple start, tuple stop) except *
     cdef Step step(self, int64_t node_limit, int64_t tick_limit) except RAISED nogil
     cdef Step next_solution(self, int64_t node_limit) except RAISED nogil

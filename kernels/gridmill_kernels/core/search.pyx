@@ -28,7 +28,7 @@ cdef class Problem:
 
     def __cinit__(self):
         self.max_nodes = INT64_MAX
-        self.weight = self.multiplier = self.learning_share = 1
+        self.weight = self.multiplier = self.learning_share = self.group_order = self.orbit = 1
 
     cdef bint load(self, const uint8_t* text, int length) noexcept nogil:
         return False
@@ -57,6 +57,19 @@ cdef class Problem:
     cdef void write_values(self, const uint8_t* values, uint8_t* text) noexcept nogil:
         pass
 
+    cdef int pick(self, const void* state, int64_t rank, Random* random, uint8_t* text) except -1 nogil:
+        self.write(state, text)
+        return 0
+
+    cdef bint add_to_tally(self, const void* state) noexcept nogil:
+        return False
+
+    cdef dict take_tally(self):
+        return {}
+
+    cdef int64_t orbit_of(self, const uint8_t* text) except -1:
+        return 1
+
 
 @cython.final
 cdef class Search:
@@ -69,17 +82,16 @@ cdef class Search:
         self.depth = -1
 
     cdef bint load(self, const uint8_t* text, int length) noexcept nogil:
-        """Gives a puzzle to the problem, or else to its fallback. False if both refuse it."""
+        """Gives a puzzle to the problem, or else to its fallbacks in turn. False if all refuse it."""
         if self.problem is not self.first_choice:
             with gil:
                 self.switch_to(self.first_choice)
-        if self.problem.load(text, length):
-            return True
-        if self.problem.fallback is None:
-            return False
-        with gil:
-            self.switch_to(self.problem.fallback)
-        return self.problem.load(text, length)
+        while not self.problem.load(text, length):
+            if self.problem.fallback is None:
+                return False
+            with gil:
+                self.switch_to(self.problem.fallback)
+        return True
 
     cdef void switch_to(self, Problem problem) noexcept:
         problem.ticks = self.problem.ticks
@@ -94,17 +106,31 @@ cdef class Search:
         self.nodes = 0
         self.root_is_solution = False
         self.arena.release(self.mark)
-        if not self.problem.prepare(self.arena):
+        if self.has_failed() or not self.problem.prepare(self.arena):
             return False
         self.stride = aligned(self.problem.state_size)
         self.levels = <Level*>self.arena.take((self.problem.max_depth + 1) * sizeof(Level))
         self.frames = 1
-        cdef char* root = <char*>self.arena.take(self.stride)
-        if self.levels == NULL or root == NULL:
+        self.root = <char*>self.arena.take(self.stride)
+        if self.levels == NULL or self.root == NULL:
             return False
-        if self.problem.start(root):
-            self.root_is_solution = not self.open_level(root)
+        self.restart()
         check_signals(&self.unchecked_ticks, self.problem.ticks - began)
+        return not self.has_failed()
+
+    cdef void restart(self) noexcept nogil:
+        """Goes to the root again, without preparing the puzzle."""
+        self.depth = -1
+        self.root_is_solution = self.problem.start(self.root) and not self.open_level(self.root)
+
+    cdef int has_failed(self) except -1 nogil:
+        """Raises the error that the problem could not raise. True if it ran out of memory instead."""
+        if not self.problem.has_failed:
+            return False
+        with gil:
+            error, self.problem.error, self.problem.has_failed = self.problem.error, None, False
+            if error is not None:
+                raise error
         return True
 
     cdef void narrow(self, tuple start, tuple stop) except *:
@@ -126,6 +152,7 @@ cdef class Search:
                 raise ValueError(f"{start} to {stop} is not an interval of this tree")
             if depth < last:
                 state = self.enter_next()
+                self.arena.require_fit(not self.has_failed())
                 if state != NULL:
                     self.open_level(state)
 
@@ -166,7 +193,10 @@ cdef class Search:
                 return OUT_OF_MEMORY
             self.nodes += 1
             state = self.enter_next()
-            if state != NULL and not self.open_level(state):
+            if state == NULL:
+                if self.problem.has_failed and self.has_failed():
+                    return OUT_OF_MEMORY
+            elif not self.open_level(state):
                 return FOUND
         return FINISHED
 

@@ -7,6 +7,7 @@ from gridmill_kernels.core.arena cimport Arena
 from gridmill_kernels.core.findings cimport ENOUGH, EXHAUSTED, GAVE_UP, INVALID, OPEN, Ending, Findings
 from gridmill_kernels.core.learner cimport REFUTED, UNDECIDED, Verdict
 from gridmill_kernels.core.search cimport FINISHED, OUT_OF_MEMORY, PAUSED, Problem, Search, Step
+from gridmill_kernels.core.sinks cimport Sink
 from gridmill_kernels.core.splitting cimport Cut, choose_cut
 from gridmill_kernels.core.texts cimport TextBuffer, Texts
 
@@ -32,6 +33,7 @@ cdef class Sweep:
     cdef Turns turns
     cdef Findings findings
     cdef Texts puzzles
+    cdef Sink sink
     cdef int64_t limit, max_nodes, budget
     cdef int64_t puzzle_began, puzzle_deadline  # in the problem's ticks
     cdef double ticks_per_byte
@@ -73,13 +75,14 @@ cdef class Sweep:
                 self.allow_splitting()
             self.start_puzzle_clock()
 
-    def run(self, TextBuffer solutions=None, double ticks_per_byte=0):
+    def run(self, TextBuffer solutions=None, double ticks_per_byte=0, Sink sink=None):
         """Search until the puzzles are done, the budget is spent or the `solutions` buffer is full.
 
-        `ticks_per_byte` is charged to the budget for the caller's work on what is in the buffer.
+        `ticks_per_byte` is charged to the budget for the caller's work on what is in the buffer. The `sink`
+        is given each solution too.
         """
         cdef Ending ending
-        self.ticks_per_byte = ticks_per_byte
+        self.ticks_per_byte, self.sink = ticks_per_byte, sink
         self.wants_room = False
         with nogil:
             while self.done < self.count:
@@ -90,6 +93,8 @@ cdef class Sweep:
                     ending = self.begin()
                 if ending == OPEN:
                     ending = self.resume(solutions)
+                    if sink is not None:
+                        self.charge(sink.leave(self.search.problem, self.done))
                 if ending == OPEN:
                     break
                 self.finish_puzzle(ending)
@@ -135,6 +140,7 @@ cdef class Sweep:
         if nodes and self.max_nodes < NO_LIMIT:
             horizon = min(horizon, spent * (self.max_nodes - nodes) / nodes)
         cdef Cut cut = choose_cut(self.search, self.budget, horizon)
+        self.search.has_failed()  # a probe that runs out of memory does no harm
         path = self.next_path()
         halves = [(path, cut.first_ticks), ((*path[:cut.depth], cut.alternative), cut.second_ticks)]
         return halves[:1 if cut.depth < 0 else 2]
@@ -155,6 +161,7 @@ cdef class Sweep:
 
     cdef Ending resume(self, TextBuffer solutions) except? INVALID nogil:
         cdef int64_t* found = &self.findings.solutions_of[self.done]
+        cdef int64_t* others = &self.findings.others_of[self.done]
         cdef int width = self.search.problem.width
         cdef int64_t writing = <int64_t>(self.ticks_per_byte * width)
         cdef int64_t deadline
@@ -186,13 +193,19 @@ cdef class Sweep:
                 return GAVE_UP if self.search.nodes >= self.max_nodes else OPEN
             if found[0] == 0:
                 self.write_solution(self.findings.first_solution(self.done, width))
+                others[0] += self.search.problem.orbit > 1
             if solutions is not None:
                 self.write_solution(solutions.append(width))
-                self.writing_ticks += writing
-                self.puzzle_deadline -= writing
+                self.charge(writing)
+            if self.sink is not None:
+                self.charge(self.sink.take(self.search.problem, self.search.solution, found[0]))
             found[0] += self.search.problem.weight
             self.turns.note_solution()
         return ENOUGH
+
+    cdef inline void charge(self, int64_t ticks) noexcept nogil:
+        self.writing_ticks += ticks
+        self.puzzle_deadline -= ticks
 
     cdef inline bint is_overdue(self) noexcept nogil:
         return self.turns.forbids_splitting() and self.search.problem.ticks >= self.turns.deadline

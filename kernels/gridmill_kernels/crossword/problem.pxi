@@ -13,7 +13,7 @@ from libc.string cimport memcmp, memcpy
 
 from gridmill_kernels.core.arena cimport Arena
 from gridmill_kernels.core.bits cimport bit, nth_lowest, size_of
-from gridmill_kernels.core.search cimport Choice, Problem
+from gridmill_kernels.core.search cimport IN_PREPARE, Assumption, Choice, Problem
 from gridmill_kernels.crossword.branching cimport (
     NO_CELL, find_promise, initial_weight, most_promising, pick_cell, support,
 )
@@ -43,6 +43,7 @@ cdef struct WalkState:
 cdef class CrosswordProblem(Problem):
     cdef Lexicon lexicon
     cdef Network network
+    cdef uint8_t puzzle[MAX_TEXT]  # without the assumptions
     cdef void* root
     cdef bint is_consistent, uses_walk
     cdef Walk walk
@@ -52,15 +53,23 @@ cdef class CrosswordProblem(Problem):
 
     def __cinit__(self, Lexicon lexicon not None, *, bint allow_repeats):
         self.lexicon = lexicon
+        self.assuming = IN_PREPARE
         self.network.tables, self.network.allow_repeats = lexicon.tables, allow_repeats
 
     cdef bint load(self, const uint8_t* text, int length) noexcept nogil:
         self.width = length
         self.max_depth = length + MAX_MIRRORS + 1  # a walk also chooses the mirrored letters, and a fill
-        return load_grid(&self.network, text, length)
+        if not load_grid(&self.network, text, length):
+            return False
+        memcpy(self.puzzle, self.network.grid.text, length)
+        return True
 
     cdef int prepare(self, Arena arena) except -1 nogil:
         cdef int slot
+        cdef Assumption one
+        memcpy(self.network.grid.text, self.puzzle, self.width)
+        for one in self.assumptions[:self.assumption_count]:
+            self.network.grid.text[one.position] = one.symbol
         for slot in range(self.network.grid.slot_count):
             self.weights[slot] = initial_weight(&self.network, slot)
         self.root = arena.take(self.network.state_size)

@@ -9,8 +9,8 @@ from libc.string cimport memcpy
 
 from gridmill_kernels.core.arena cimport Arena
 from gridmill_kernels.core.bits cimport BitScan, add_member, next_member, pop_lowest, scan_of, size_of
-from gridmill_kernels.core.search cimport Choice, Problem
-from gridmill_kernels.minesweeper.board cimport Board, Shape, write_mines
+from gridmill_kernels.core.search cimport IN_PREPARE, Assumption, Choice, Problem
+from gridmill_kernels.minesweeper.board cimport MINE, Board, Shape, settle, write_mines
 from gridmill_kernels.minesweeper.diagram cimport (
     COUNTED, TOO_HARD, Diagram, FixedBox, Node, fixed_boxes_of, own_high, own_low,
 )
@@ -60,6 +60,9 @@ cdef class MinesweeperProblem(Problem):
     cdef int* floating
     cdef int floating_count
 
+    def __cinit__(self):
+        self.assuming = IN_PREPARE
+
     cdef bint load(self, const uint8_t* text, int length) noexcept nogil:
         self.text = text
         if not read_shape(text, length, &self.shape, &self.total):
@@ -68,12 +71,15 @@ cdef class MinesweeperProblem(Problem):
         return True
 
     cdef int prepare(self, Arena arena) except -1 nogil:
+        cdef Assumption one
         if self.counter is None or self.counter.arena is not arena:
             with gil:
                 self.counter = Counter(arena, self.max_nodes)
         self.floating = <int*>arena.take(self.shape.length * sizeof(int))
         if self.floating == NULL or not load_board(&self.board, arena, self.shape, self.text, self.total):
             return False
+        for one in self.assumptions[:self.assumption_count]:
+            settle(&self.board, one.position, one.symbol == MINE)
         self.counter.ticks = 0
         cdef int outcome = self.counter.count(&self.board)
         self.ticks += self.counter.ticks

@@ -92,6 +92,17 @@ cdef class Geometry:
                     text[0] = self.labels[labels[cell]]
                 text += 1
 
+    cdef inline int cell_at(self, int position) noexcept nogil:
+        """The cell at a position of the grid's text."""
+        return position - self.has_slashes * (position // (self.width + 1))
+
+    cdef inline int only(self, uint8_t symbol) noexcept nogil:
+        """The domain of a cell that has this symbol in a solution."""
+        cdef int value, domain = 0
+        for value in range(self.values):
+            domain |= (self.symbols[value] == symbol) << value
+        return domain
+
     cdef inline bint has_symbol_for(self, int64_t number) noexcept nogil:
         return self.first_value <= number < self.first_value + self.values
 

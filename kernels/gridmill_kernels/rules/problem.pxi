@@ -7,7 +7,7 @@ from gridmill_kernels.core.arena cimport Arena
 from gridmill_kernels.core.bits cimport bit
 from gridmill_kernels.core.findings cimport Ending, Findings
 from gridmill_kernels.core.formula cimport Formula
-from gridmill_kernels.core.search cimport Choice, Problem
+from gridmill_kernels.core.search cimport IN_START, Assumption, Choice, Problem
 from gridmill_kernels.rules.branching cimport NO_CELL, Branch, best_branch, best_cell, even_branch, take
 from gridmill_kernels.rules.domains cimport MAX_VARIABLES
 from gridmill_kernels.rules.exploring cimport Explorer, explore, reset_weights
@@ -77,8 +77,11 @@ cdef class Puzzle:
             if self.givens[cell] != UNGIVEN:
                 confine(&self.model, state, cell, 1 if self.givens[cell] == WALL else bit(self.givens[cell]))
 
-    cdef bint start_search(self, uint16_t* state) noexcept nogil:
+    cdef bint start_search(self, uint16_t* state, const Assumption* assumptions, int count) noexcept nogil:
+        cdef Assumption one
         self.begin(state)
+        for one in assumptions[:count]:
+            confine(&self.model, state, self.geometry.cell_at(one.position), self.geometry.only(one.symbol))
         activate(&self.model, state, self.model.stated, self.model.count)
         return propagate(&self.model, state, SEARCH)
 
@@ -88,7 +91,7 @@ cdef class Puzzle:
         cdef uint16_t* state = new_stack(&self.model, arena)
         self.explorer.nodes = self.explorer.solutions = 0
         cdef bint has_ended = True
-        if self.start_search(state):
+        if self.start_search(state, NULL, 0):
             has_ended = explore(&self.explorer, state, max_solutions, max_nodes)
         arena.release(mark)
         return has_ended
@@ -103,18 +106,17 @@ cdef class RulesProblem(Problem):
     cdef Puzzle puzzle
     cdef bint is_long
     cdef uint16_t* trial  # room for probing
-    cdef object error  # `load` cannot raise, so it leaves that to `prepare`
 
     def __init__(self, describe):
         self.puzzle = Puzzle(describe)
+        self.assuming = IN_START
 
     cdef bint load(self, const uint8_t* text, int length) noexcept nogil:
         with gil:
-            self.error = None
             try:
                 return self.read(text[:length])
             except BaseException as error:
-                self.error = error
+                self.error, self.has_failed = error, True
                 return True
 
     cdef int read(self, bytes text) except -1:
@@ -122,8 +124,6 @@ cdef class RulesProblem(Problem):
 
     cdef int prepare(self, Arena arena) except -1 nogil:
         with gil:
-            if self.error is not None:
-                raise self.error
             try:
                 self.puzzle.build(arena)
                 self.puzzle.search(arena, SCOUTING_SOLUTIONS, SCOUTING_NODES)
@@ -145,7 +145,7 @@ cdef class RulesProblem(Problem):
         return outcome
 
     cdef bint start(self, void* state) noexcept nogil:
-        cdef bint is_possible = self.puzzle.start_search(<uint16_t*>state)
+        cdef bint is_possible = self.puzzle.start_search(<uint16_t*>state, self.assumptions, self.assumption_count)
         if is_possible and self.is_long and self.puzzle.model.has_planes:
             is_possible = probe(&self.puzzle.model, <uint16_t*>state, self.trial)
         return self.charged(is_possible)

@@ -18,7 +18,7 @@ from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t
 
 from gridmill_kernels.core.bits cimport pop_lowest
 from gridmill_kernels.sudoku.chutes cimport (
-    Band, Chute, Config, Pool, Scratch, allocate, count_configs, list_configs, prepare_band, tabulate_fills,
+    Band, Chute, Pool, Scratch, allocate, count_configs, list_configs, prepare_band, tabulate_fills,
 )
 from gridmill_kernels.sudoku.reduction cimport Reduction
 from gridmill_kernels.sudoku.splits cimport EVERY_LINE, PARTNERS, SPLITS, Splits
@@ -127,24 +127,34 @@ cdef inline int64_t count_part(BandCounter* counter, int branch, int split, int6
     Solutions that differ only by relabelling the free digits count as one.
     """
     cdef const Chute* middle = &counter.stacks[1]
-    cdef const Config* first = &counter.stacks[0].configs[counter.branches[branch]]
-    cdef uint64_t paths = paths_of(counter, 0, counter.branches[branch])
     cdef const uint16_t* fills[3]
-    cdef Band* band
     cdef int64_t total = 0
-    cdef int config, index, relabellings
+    cdef int config, relabellings
     for config in range(middle.starts[split], middle.starts[split + 1]):
-        ticks[0] += CONFIG_TICKS
-        relabellings = count_relabellings(counter, paths, paths_of(counter, 1, config))
+        relabellings = find_fills(counter, branch, config, fills, ticks)
         if relabellings == 0:
             continue
-        for index in range(3):
-            band = &counter.bands[index]
-            ticks[0] += tabulate_fills(band, first.splits[index], &counter.scratch)
-            fills[index] = band.fills + middle.configs[config].splits[index] * band.width
         total += sum_over_configs(&counter.stacks[2], fills[0], fills[1], fills[2]) // relabellings
         ticks[0] += counter.stacks[2].count // 2 + 2 * counter.stacks[2].sizes[0]
     return total
+
+
+cdef inline int find_fills(
+    BandCounter* counter, int branch, int config, const uint16_t** fills, int64_t* ticks
+) noexcept nogil:
+    """For a branch and a configuration of stack 1, points `fills` at each band's, by the split of box 2.
+
+    Returns `count_relabellings`. If that is 0, it does nothing else.
+    """
+    cdef int index, first = counter.branches[branch]
+    cdef int relabellings = count_relabellings(counter, paths_of(counter, 0, first), paths_of(counter, 1, config))
+    cdef Band* band
+    ticks[0] += CONFIG_TICKS
+    for index in range(3 if relabellings else 0):
+        band = &counter.bands[index]
+        ticks[0] += tabulate_fills(band, counter.stacks[0].configs[first].splits[index], &counter.scratch)
+        fills[index] = band.fills + counter.stacks[1].configs[config].splits[index] * band.width
+    return relabellings
 
 
 cdef inline int64_t sum_over_configs(

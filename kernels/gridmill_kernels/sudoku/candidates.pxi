@@ -23,9 +23,11 @@ cdef class Candidates:
     of the clue counts in `targets`, or for as few clues as possible if there are none. A digger makes the
     candidates in order until its budget runs out; `len(puzzles)` says how many it made. A candidate with more
     than `most_clues` clues gets no key. `ambiguous` is 0 for one solution, 1 for several, and 2 for unknown.
+    With `uniform`, every full grid is equally likely.
     """
 
     cdef Plan plan
+    cdef UniformGrids uniform_grids  # None if the diggers fill their own
     cdef uint64_t key, first
     cdef Py_ssize_t wanted
     cdef readonly int64_t ticks
@@ -42,9 +44,15 @@ cdef class Candidates:
     cdef inline Random stream(self, Py_ssize_t index) noexcept nogil:
         return stream_of(self.key, self.first + index)
 
+    cdef inline bint draw_uniform(self, Random* random, uint8_t* grid) noexcept nogil:
+        """False if the grid is not to be uniform."""
+        if self.uniform_grids is not None:
+            self.ticks += self.uniform_grids.draw(random, grid)
+        return self.uniform_grids is not None
+
     def __cinit__(
         self, box, *, uint64_t key, uint64_t first, Py_ssize_t count, orbits, targets, int most_clues,
-        bint keep_unique,
+        bint keep_unique, bint uniform=False,
     ):
         cdef const Shape* shape = require_shape(box[0], box[1])
         self.plan.shape = shape
@@ -52,6 +60,7 @@ cdef class Candidates:
         self.plan.keep_unique = keep_unique
         set_orbits(&self.plan, orbits)
         set_targets(&self.plan, targets)
+        self.uniform_grids = UniformGrids(shape.height, shape.width) if uniform else None
         self.key = key
         self.first = first
         self.wanted = count

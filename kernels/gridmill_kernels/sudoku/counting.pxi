@@ -19,8 +19,9 @@ cdef enum:
     MAX_UNUSED = 20  # the factorial of 21 overflows 64 bits
 
 cdef struct CountHeader:
-    int depth
-    int branch  # the alternative taken at the root
+    short depth
+    short split  # the alternative taken below the root
+    int branch  # and at the root
     int64_t solutions
 
 cdef Splits splits
@@ -38,13 +39,16 @@ cdef class CountingProblem(Problem):
     cdef SudokuProblem search
     cdef uint8_t givens[MAX_CELLS]
     cdef const Shape* shape
-    cdef BandCounter* bands  # NULL for other shapes
+    cdef bint by_bands, erases_givens
+    cdef BandCounter* bands
+    cdef int axis  # whose chutes the counter takes for its stacks
     cdef uint32_t unused  # the digits that no given has
     cdef int branch_count
 
     def __cinit__(self):
         self.search = SudokuProblem()
         self.learning_share = self.search.learning_share
+        self.erases_givens = True
 
     cdef bint load(self, const uint8_t* text, int length) noexcept nogil:
         if not self.search.load(text, length):
@@ -53,13 +57,13 @@ cdef class CountingProblem(Problem):
         memcpy(self.givens, self.search.givens, self.shape.cells)
         self.state_size = sizeof(CountHeader) + self.search.state_size
         self.max_depth = self.search.max_depth + 2
-        self.encoded_variables = 0 if self.shape.side == 9 else self.shape.cells
+        self.by_bands = self.shape.side == 9
+        self.encoded_variables = 0 if self.by_bands else self.shape.cells
         return True
 
     cdef int prepare(self, Arena arena) except -1 nogil:
-        if self.shape.side == 9:
+        if self.by_bands:
             return self.prepare_bands(arena)
-        self.bands = NULL
         self.unused = self.shape.all_digits & ~given_digits(self.givens, self.shape.cells)
         while size_of(self.unused) > MAX_UNUSED:
             pop_lowest(&self.unused)
@@ -72,10 +76,10 @@ cdef class CountingProblem(Problem):
     cdef int prepare_bands(self, Arena arena) except -1 nogil:
         cdef Reduction reduction
         cdef Pool pool = Pool(arena.block + arena.used, arena.capacity - arena.used, 0)
-        reduce(self.shape, self.givens, &reduction)
+        reduce(self.shape, self.givens, self.erases_givens, &reduction)
         cdef int64_t terms = count_terms(ensure_built(&splits), &reduction, STACKS)
-        cdef int axis = STACKS if terms <= count_terms(&splits, &reduction, BANDS) else BANDS
-        self.bands = new_counter(&splits, &reduction, axis, &pool)
+        self.axis = STACKS if terms <= count_terms(&splits, &reduction, BANDS) else BANDS
+        self.bands = new_counter(&splits, &reduction, self.axis, &pool)
         arena.ran_out |= self.bands == NULL
         if self.bands == NULL or arena.take(pool.used) == NULL:
             return False
@@ -86,11 +90,11 @@ cdef class CountingProblem(Problem):
 
     cdef bint start(self, void* state) noexcept nogil:
         cdef CountHeader* header = <CountHeader*>state
-        header[0] = CountHeader(0, 0, 1)
+        header[0] = CountHeader(0, 0, 0, 1)
         memcpy(self.search.givens, self.givens, self.shape.side)
         if not self.collect_ticks(self.search.start(header + 1)):
             return False
-        if self.bands == NULL and not self.unused:
+        if not (self.by_bands or self.unused):
             header.depth = 1
         return self.branch_count > 0
 
@@ -99,7 +103,7 @@ cdef class CountingProblem(Problem):
         self.weight = header.solutions
         if header.depth == 0:
             return self.branch_count
-        if self.bands != NULL:
+        if self.by_bands:
             choice.size = sizeof(CountHeader)
             return self.bands.stacks[1].sizes[0] if header.depth == 1 else 0
         cdef int alternatives = self.search.choose(header + 1, choice)
@@ -109,14 +113,15 @@ cdef class CountingProblem(Problem):
     cdef bint commit(self, void* state, const Choice* choice, int alternative) noexcept nogil:
         cdef CountHeader* header = <CountHeader*>state
         header.depth += 1
-        if self.bands == NULL and header.depth == 1:
+        if not self.by_bands and header.depth == 1:
             self.place_unused(alternative)
             return self.collect_ticks(self.search.start(header + 1))
-        if self.bands == NULL:
+        if not self.by_bands:
             return self.collect_ticks(self.search.commit(header + 1, choice, alternative))
         if header.depth == 1:
             header.branch = alternative
         else:
+            header.split = alternative
             header.solutions = count_part(self.bands, header.branch, alternative, &self.ticks)
         return header.solutions > 0
 

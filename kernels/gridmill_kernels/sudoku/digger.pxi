@@ -57,7 +57,7 @@ cdef class Digger:
     cdef int make(self, Py_ssize_t index) except -1 nogil:
         cdef Random random = self.candidates.stream(index)
         cdef uint8_t grid[MAX_CELLS]
-        while not self.try_fill(&random, grid):
+        while not (self.candidates.draw_uniform(&random, grid) or self.try_fill(&random, grid)):
             pass
         begin_dig(&self.dig, &self.candidates.plan, &random, grid)
         while next_question(&self.dig):

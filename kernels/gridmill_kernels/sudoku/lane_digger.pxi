@@ -74,7 +74,7 @@ cdef class LaneDigger:
                 self.guess_or_finish(pop_lowest(&outcome.stuck))
 
     cdef inline void begin_grid(self, int lane) noexcept nogil:
-        """Starts the next candidate from three random diagonal boxes, which can always be completed."""
+        """Starts the next candidate from a uniform grid, or from three random boxes on the diagonal."""
         cdef LaneTask* task = &self.tasks[lane]
         cdef uint8_t grid[CELLS]
         cdef uint8_t digits[9]
@@ -87,11 +87,12 @@ cdef class LaneDigger:
         task.index = self.candidates.reserve()
         task.random = self.candidates.stream(task.index)
         task.filling = True
-        memset(grid, BLANK, CELLS)
-        for box in range(0, 9, 4):
-            permutation(&task.random, digits, 9)
-            for slot in range(9):
-                grid[self.candidates.plan.shape.box_cells[box][slot]] = digits[slot]
+        if not self.candidates.draw_uniform(&task.random, grid):
+            memset(grid, BLANK, CELLS)
+            for box in range(0, 9, 4):
+                permutation(&task.random, digits, 9)
+                for slot in range(9):
+                    grid[self.candidates.plan.shape.box_cells[box][slot]] = digits[slot]
         frame_of(grid, &frame)
         copy_in(self.lanes, lane, &frame)
         begin_search(self.lanes, lane)

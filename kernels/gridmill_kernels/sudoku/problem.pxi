@@ -7,7 +7,7 @@ from gridmill_kernels.core.arena cimport Arena
 from gridmill_kernels.core.bits cimport bit, lowest, nth_lowest, pop_lowest, size_of
 from gridmill_kernels.core.formula cimport Formula
 from gridmill_kernels.core.random cimport Random, below, stream_of
-from gridmill_kernels.core.search cimport Choice, Problem
+from gridmill_kernels.core.search cimport IN_START, Assumption, Choice, Problem
 from gridmill_kernels.sudoku.board cimport (
     Board, Move, Queue, board_size, constraints_of, endgame_of, make_move, move_of, propagate_singles,
     rule_out, set_up, symbols_of,
@@ -18,7 +18,7 @@ from gridmill_kernels.sudoku.endgame cimport (
     ENDGAME_CELLS, Endgame, begin_endgame, candidates_at, make_endgame_move,
 )
 from gridmill_kernels.sudoku.locked_candidates cimport rule_out_locked
-from gridmill_kernels.sudoku.shape cimport BLANK, MAX_CELLS, Shape, symbol_of
+from gridmill_kernels.sudoku.shape cimport BLANK, MAX_CELLS, Shape, digit_of, symbol_of
 
 
 cdef enum:
@@ -45,6 +45,7 @@ cdef class SudokuProblem(Problem):
 
     def __cinit__(self):
         self.learning_share = LEARNING_SHARE
+        self.assuming = IN_START
 
     cdef bint load(self, const uint8_t* text, int length) noexcept nogil:
         cdef const Shape* shape = read_board(text, length, self.givens)
@@ -67,8 +68,14 @@ cdef class SudokuProblem(Problem):
 
     cdef bint start(self, void* state) noexcept nogil:
         cdef Board* board = <Board*>state
+        cdef Assumption one
         self.ticks += SET_UP_TICKS_PER_CELL * self.shape.cells
-        if not set_up(self.shape, board, &self.queue, self.givens):
+        for one in self.assumptions[:self.assumption_count]:
+            self.givens[one.position] = digit_of(one.symbol)
+        cdef bint is_possible = set_up(self.shape, board, &self.queue, self.givens)
+        for one in self.assumptions[:self.assumption_count]:
+            self.givens[one.position] = BLANK
+        if not is_possible:
             return False
         if (
             self.banned.cell >= 0

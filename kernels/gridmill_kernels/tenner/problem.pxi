@@ -4,7 +4,7 @@ from libc.stdint cimport int64_t, uint8_t, uint32_t
 
 from gridmill_kernels.core.bits cimport bit, lowest, nth_lowest, size_of
 from gridmill_kernels.core.random cimport Random
-from gridmill_kernels.core.search cimport Choice, Problem
+from gridmill_kernels.core.search cimport IN_START, Assumption, Choice, Problem
 from gridmill_kernels.tenner.board cimport Board, board_size, cell_of, init_board, row_of
 from gridmill_kernels.tenner.branching cimport pick_cell
 from gridmill_kernels.tenner.puzzle cimport (
@@ -40,6 +40,9 @@ cdef class TennerProblem(Problem):
     cdef const uint8_t* guide  # a grid whose digits are tried first
     cdef int differing_cell  # a cell that must differ from the guide, or NO_CELL
 
+    def __cinit__(self):
+        self.assuming = IN_START
+
     cdef bint load(self, const uint8_t* text, int length) noexcept nogil:
         cdef Puzzle puzzle
         if not read_puzzle(text, length, &puzzle):
@@ -58,8 +61,11 @@ cdef class TennerProblem(Problem):
 
     cdef bint start(self, void* state) noexcept nogil:
         cdef Board* board = <Board*>state
+        cdef Assumption one
         self.ticks += SET_UP_TICKS_PER_ROW * self.puzzle.rows
         init_board(board, &self.puzzle)
+        for one in self.assumptions[:self.assumption_count]:
+            cell_of(board, one.position - one.position // (COLUMNS + 1))[0] &= bit(one.symbol - c"0")
         if self.differing_cell != NO_CELL:
             cell_of(board, self.differing_cell)[0] &= ~bit(self.guide[self.differing_cell])
         return sums_are_possible(&self.puzzle) and self.propagate(board)

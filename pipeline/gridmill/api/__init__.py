@@ -74,6 +74,26 @@ def enumerate(family: str, input: Input, **options: object) -> Dataset:
     return _run("enumerate", family, input=input, **options)
 
 
+@_declared_as(signatures.tally)
+def tally(family: str, input: Input, **options: object) -> Dataset:
+    """Count how often each symbol falls in each cell of each puzzle's solutions, or else each value of `by`.
+
+    >>> tally("sudoku", "." * 16)[0]
+    {'puzzle_id': 0, 'cell': 0, 'symbol': '1', 'count': '72', 'share': 0.25}
+    """
+    return _run("tally", family, input=input, **options)
+
+
+@_declared_as(signatures.sample)
+def sample(family: str, input: Input, n: int, **options: object) -> Dataset:
+    """Draw `n` solutions of each puzzle, independently, and each with exactly the same chance.
+
+    >>> len(sample("sudoku", "." * 81, n=5))
+    5
+    """
+    return _run("sample", family, input=input, n=n, **options)
+
+
 @_declared_as(signatures.rate)
 def rate(family: str, input: Input, **options: object) -> Dataset:
     """Grade each puzzle by the techniques that a person needs for it.

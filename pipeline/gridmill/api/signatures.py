@@ -6,7 +6,7 @@ Do not edit: `make signatures` writes this file from the options models, where e
 # fmt: off
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal
 
 from gridmill.jobs.verify.faults import Verification
@@ -26,17 +26,17 @@ def generate(
     size: int | str | tuple[int, int] | None = None, variant: str | Sequence[str] = (),
     clues: int | str | range | tuple[int, int] | None = None,
     symmetry: Literal["none", "rotate180", "rotate90", "mirror", "diagonal"] = "none", unique: bool = True,
-    minimal: bool = False, max_nodes: int | None = None, rate: bool = False, trace: bool = False,
-    level: Literal["beginner", "intermediate", "expert"] = "beginner", mines: int = 10,
+    minimal: bool = False, uniform: bool = False, max_nodes: int | None = None, rate: bool = False,
+    trace: bool = False, level: Literal["beginner", "intermediate", "expert"] = "beginner", mines: int = 10,
     kind: Literal["game", "static", "position"] = "game", first_click: str | tuple[int, int] | None = None,
-    uniform: bool = False, rows: int = 5, blank: float | None = None, words: Paths = "default",
-    min_score: int | None = None, ban: Paths = (), allow_repeats: bool = False, pattern: Paths = "week",
-    distinct: bool = False, stars: int = 1, out: StrPath | None = None, overwrite: bool = False,
+    rows: int = 5, blank: float | None = None, words: Paths = "default", min_score: int | None = None,
+    ban: Paths = (), allow_repeats: bool = False, pattern: Paths = "week", distinct: bool = False,
+    stars: int = 1, out: StrPath | None = None, overwrite: bool = False,
     engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None, address: str | None = None,
     time_limit: float | str | None = None, progress: bool = True, **plug_in_options: object,
 ) -> Dataset:
-    """Options of sudoku: box, size, variant, clues, symmetry, unique, minimal, max_nodes, difficulty, rate,
-    trace.
+    """Options of sudoku: box, size, variant, clues, symmetry, unique, minimal, uniform, max_nodes,
+    difficulty, rate, trace.
     Options of minesweeper: level, size, mines, kind, difficulty, first_click, uniform, max_nodes.
     Options of tenner: rows, clues, blank, unique, difficulty, max_nodes.
     Options of crossword: words, min_score, ban, encoding, allow_repeats, pattern, max_nodes.
@@ -74,12 +74,12 @@ def count(
     family: str, input: Input, *, memory: int | str = 536870912,
     format: Literal["auto", "lines", "grid", "csv", "json"] = "auto", encoding: str | None = None,
     column: str | None = None, keep: Paths = (), skip_invalid: bool = False, max_nodes: int | None = None,
-    box: str | tuple[int, int] | None = None, symbols: str | None = None, mines: int | None = None,
-    flags: str = "", zero: str | None = None, words: Paths = "default", min_score: int | None = None,
-    ban: Paths = (), allow_repeats: bool = False, black: str | None = None, out: StrPath | None = None,
-    overwrite: bool = False, engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None,
-    address: str | None = None, time_limit: float | str | None = None, progress: bool = True,
-    **plug_in_options: object,
+    up_to_symmetry: bool = False, box: str | tuple[int, int] | None = None, symbols: str | None = None,
+    mines: int | None = None, flags: str = "", zero: str | None = None, words: Paths = "default",
+    min_score: int | None = None, ban: Paths = (), allow_repeats: bool = False, black: str | None = None,
+    out: StrPath | None = None, overwrite: bool = False, engine: Literal["auto", "inline", "ray"] = "auto",
+    workers: int | None = None, address: str | None = None, time_limit: float | str | None = None,
+    progress: bool = True, **plug_in_options: object,
 ) -> Dataset:
     """Options of sudoku: box, symbols.
     Options of minesweeper: mines, flags, zero.
@@ -91,12 +91,48 @@ def enumerate(
     family: str, input: Input, *, memory: int | str = 536870912,
     format: Literal["auto", "lines", "grid", "csv", "json"] = "auto", encoding: str | None = None,
     column: str | None = None, keep: Paths = (), skip_invalid: bool = False, max_nodes: int | None = None,
-    limit: int | None = None, force: bool = False, box: str | tuple[int, int] | None = None,
+    up_to_symmetry: bool = False, where: str | Callable[[Any], Any] | None = None, limit: int | None = None,
+    force: bool = False, box: str | tuple[int, int] | None = None, symbols: str | None = None,
+    mines: int | None = None, flags: str = "", zero: str | None = None, words: Paths = "default",
+    min_score: int | None = None, ban: Paths = (), allow_repeats: bool = False, black: str | None = None,
+    out: StrPath | None = None, overwrite: bool = False, engine: Literal["auto", "inline", "ray"] = "auto",
+    workers: int | None = None, address: str | None = None, time_limit: float | str | None = None,
+    progress: bool = True, **plug_in_options: object,
+) -> Dataset:
+    """Options of sudoku: box, symbols.
+    Options of minesweeper: mines, flags, zero.
+    Options of crossword: words, min_score, ban, encoding, allow_repeats, black.
+    """
+
+
+def tally(
+    family: str, input: Input, *, memory: int | str = 536870912,
+    format: Literal["auto", "lines", "grid", "csv", "json"] = "auto", encoding: str | None = None,
+    column: str | None = None, keep: Paths = (), skip_invalid: bool = False, max_nodes: int | None = None,
+    up_to_symmetry: bool = False, where: str | Callable[[Any], Any] | None = None,
+    by: str | Callable[[Any], Any] | None = None, box: str | tuple[int, int] | None = None,
     symbols: str | None = None, mines: int | None = None, flags: str = "", zero: str | None = None,
     words: Paths = "default", min_score: int | None = None, ban: Paths = (), allow_repeats: bool = False,
     black: str | None = None, out: StrPath | None = None, overwrite: bool = False,
     engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None, address: str | None = None,
     time_limit: float | str | None = None, progress: bool = True, **plug_in_options: object,
+) -> Dataset:
+    """Options of sudoku: box, symbols.
+    Options of minesweeper: mines, flags, zero.
+    Options of crossword: words, min_score, ban, encoding, allow_repeats, black.
+    """
+
+
+def sample(
+    family: str, input: Input, n: int, *, memory: int | str = 536870912,
+    format: Literal["auto", "lines", "grid", "csv", "json"] = "auto", encoding: str | None = None,
+    column: str | None = None, keep: Paths = (), skip_invalid: bool = False, max_nodes: int | None = None,
+    seed: int = 0, box: str | tuple[int, int] | None = None, symbols: str | None = None,
+    mines: int | None = None, flags: str = "", zero: str | None = None, words: Paths = "default",
+    min_score: int | None = None, ban: Paths = (), allow_repeats: bool = False, black: str | None = None,
+    out: StrPath | None = None, overwrite: bool = False, engine: Literal["auto", "inline", "ray"] = "auto",
+    workers: int | None = None, address: str | None = None, time_limit: float | str | None = None,
+    progress: bool = True, **plug_in_options: object,
 ) -> Dataset:
     """Options of sudoku: box, symbols.
     Options of minesweeper: mines, flags, zero.

@@ -37,6 +37,10 @@ class UsageError(GridmillError, ValueError):
     """The options, the input or the output folder are wrong. The command exits with status 2."""
 
 
+class FunctionError(UsageError):
+    """The user's own function, of `where` or `by`, has failed."""
+
+
 class JobError(GridmillError):
     """A well-formed job could not be finished. The command exits with status 1."""
 

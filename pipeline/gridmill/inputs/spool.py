@@ -151,6 +151,8 @@ class Spool:
         self._block_starts: list[int] = []
         self._next_block = 0  # where it starts, in bytes with ROW_BYTES added for each row
         self.rows = 0
+        self.longest = 0
+        """The length of the longest text."""
 
     @property
     def blocks(self) -> list[tuple[int, int]]:
@@ -177,6 +179,7 @@ class Spool:
         if self._kept:
             self._kept.append(batch.kept)
         self._add_blocks(starts + ROW_BYTES * np.arange(self.rows, self.rows + count))
+        self.longest = max(self.longest, int(lengths.max(initial=0)))
         self.rows, self._size = self.rows + count, self._size + len(data)
 
     def _add_blocks(self, positions: NDArray[np.int64]) -> None:

@@ -12,7 +12,7 @@ from gridmill.base import columns
 from gridmill.base.columns import Integers, Mask
 from gridmill.base.options import LARGEST, JobOptions
 from gridmill.inputs.options import ReadingOptions
-from gridmill.jobs.proofs import UNKNOWN, Prover
+from gridmill.jobs.proofs import UNKNOWN, Counts, Prover
 from gridmill.puzzle.checking import UNPROVED, Violations, codes_in, differs, flags_in, numbers_in
 from gridmill.puzzle.glossary import STATUSES
 from gridmill.puzzle.text import FamilyOptions
@@ -145,6 +145,10 @@ class Checks(Generic[J, F]):
     def check_own_columns(self, rows: Batch, arena: Arena) -> Violations:
         """Checks the job's or the family's own columns, in rows that have passed the other checks."""
         yield from ()
+
+    def summed(self, rows: pa.RecordBatch) -> dict[str, Counts]:
+        """With `lists_solutions`: integers for each row. `check_listing` gets each puzzle's sums, in hex."""
+        return {}
 
     def check_listing(self, puzzles: Batch, arena: Arena) -> Violations:
         """With `lists_solutions`: checks each `puzzle` against how many rows are `listed` for it."""

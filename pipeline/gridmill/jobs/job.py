@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple
 
 import pyarrow as pa
@@ -12,8 +12,10 @@ from gridmill.inputs.keyed import KeyedInput
 from gridmill.inputs.options import ReadingOptions
 from gridmill.inputs.spool import Spool
 from gridmill.jobs.checks import Checks, F, J
+from gridmill.jobs.functions import UserFunction
 from gridmill.puzzle.family import Family
 from gridmill.runtime.scheduler import Scheduler
+from gridmill.store.glossary import Glossary
 from gridmill.store.pieces import Piece
 
 
@@ -30,6 +32,7 @@ class Context(Generic[J, F]):
     family_options: F
     input: Spool | None
     keyed_inputs: Sequence[KeyedInput]
+    functions: Mapping[str, UserFunction]
     scheduler: Scheduler
     on_piece: Callable[[Piece], None]
     """A job whose pieces are its final rows calls this with each, in order, as early as it can."""
@@ -77,6 +80,12 @@ class Job(Generic[J, F]):
     arguments: tuple[str, ...] = ()
     """The options that the command takes by position."""
     keyed_inputs: KeyedInputs[J, F] | None = None
+    functions: tuple[str, ...] = ()
+    """The options that name a function of the user's."""
+    growing: tuple[str, ...] = ()
+    """The options that only add rows when they are raised. The job may then replace its own dataset."""
+    columns: Glossary = field(default_factory=dict)
+    """Descriptions of the job's own columns. They override those of the family."""
     choose_input: Callable[[F, object], object] | None = None
     """Makes INPUT optional: given the user's, which may be None, it returns the one to use."""
     pick: Callable[[type[F], Mapping[str, object]], tuple[J, F]] | None = None

@@ -38,6 +38,9 @@ def read_recipe(path: str | os.PathLike[str], overrides: Mapping[str, object]) -
             values[name] = Path(os.path.normpath(path.parent / source))
         elif isinstance(source, list):
             values[name] = [_beside(path, value) for value in source]
+    for name in {name for job in JOBS.values() for name in job.functions} & values.keys():
+        file, colon, function = str(values[name]).rpartition(":")
+        values[name] = f"{_beside(path, file)}:{function}" if colon else values[name]
     given = {name: value for name, value in overrides.items() if value is not None}
     try:
         for name in _file_options(values | given) & values.keys():

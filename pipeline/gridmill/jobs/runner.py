@@ -12,11 +12,13 @@ from typing import NamedTuple, cast
 
 import pyarrow as pa
 
-from gridmill.base.errors import JobError, LostWorkError, UnmetRequestError, UsageError, log
+from gridmill.base.errors import FunctionError, JobError, LostWorkError, UnmetRequestError, UsageError, log
 from gridmill.base.temporary import using_temporary_folder
 from gridmill.base.version import VERSION
+from gridmill.base.wording import flag_of
 from gridmill.families import glossary_of, plug_in_modules
 from gridmill.inputs.spool import Spool, spooled
+from gridmill.jobs.functions import UserFunction
 from gridmill.jobs.job import Context, InputOptions, Result
 from gridmill.jobs.request import Request
 from gridmill.puzzle.text import TextForm
@@ -36,7 +38,7 @@ from gridmill.store.run import Run
 from gridmill_kernels import cpu
 
 REPAIRS = 4  # how often a job restarts after finding damaged work
-UNITS_VERSION = 6  # raise it when units, their budgets or their reports change, so that no older run resumes
+UNITS_VERSION = 7  # raise it when units, their budgets or their reports change, so that no older run resumes
 
 
 class Outcome(NamedTuple):
@@ -109,6 +111,10 @@ class _Runner:
         self._request, self._watcher, self._began = request, watcher, began
         job, family, options, own = request.job, request.family, request.options, request.family_options
         recipe: Recipe = {"job": job.name, "family": family.name, "options": request.recipe_options()}
+        named = {name: given for name in job.functions if (given := getattr(options, name)) is not None}
+        self._functions = {name: UserFunction(flag_of(name), given) for name, given in named.items()}
+        if self._functions:
+            recipe["functions"] = {name: function.identity() for name, function in self._functions.items()}
         self._spool: Spool | None = None
         if isinstance(options, InputOptions):
             reader = cast(TextForm, own)
@@ -121,7 +127,9 @@ class _Runner:
         if self._spool and not request.input_is_default:
             recipe["input"] = self._spool.identity()
         search_version = f"{UNITS_VERSION}.{family.search_version}"
-        self.identity = Identity(recipe, search_version, request.default_options(), request.limits())
+        self.identity = Identity(
+            recipe, search_version, request.default_options(), request.limits(), job.growing
+        )
 
     def preflight(self, folder: Folder) -> None:
         """A resumed run is not checked again: it passed once, and has since used some of the space."""
@@ -160,6 +168,10 @@ class _Runner:
                 except UnmetRequestError:
                     run.abandon()
                     raise
+                except FunctionError:
+                    if not scheduler.standing()["done"]:  # so that the mended function needs no --overwrite
+                        run.abandon()
+                    raise
         raise JobError(f"{damage}, and redoing work has not helped; check the storage under {run.folder}")
 
     def _attempt(self, run: Run, scheduler: Scheduler) -> Manifest:
@@ -171,7 +183,8 @@ class _Runner:
 
         request = self._request
         family, options, own = request.family, request.options, request.family_options
-        result = request.job.run(Context(family, options, own, self._spool, self._keyed, scheduler, show))
+        context = Context(family, options, own, self._spool, self._keyed, self._functions, scheduler, show)
+        result = request.job.run(context)
         scheduler.require(result.files)
         scheduler.verify(result.files)
         units, description = scheduler.log.finish(), self._description(result, scheduler)
@@ -180,7 +193,8 @@ class _Runner:
     def _description(self, result: Result, scheduler: Scheduler) -> dict[str, object]:
         """The manifest, but for its list of files."""
         family, recipe = self._request.family, self.identity.recipe
-        glossary, names = family.glossary, own_columns(result.schema.names, recipe)
+        glossary = {**family.glossary, **self._request.job.columns}
+        names = own_columns(result.schema.names, recipe)
         seconds = round(time.monotonic() - self._began, 3)
         return {
             "recipe": recipe,

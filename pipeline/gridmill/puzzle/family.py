@@ -1,5 +1,6 @@
 """The contract between a puzzle family and everything else. Every job is derived from one `Family`."""
 
+import itertools
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple
@@ -7,6 +8,7 @@ from typing import Any, Generic, NamedTuple
 import pyarrow as pa
 
 from gridmill.base.columns import Integers
+from gridmill.base.errors import UsageError
 from gridmill.puzzle.answer_format import AnswerFormat
 from gridmill.puzzle.checking import Violations
 from gridmill.puzzle.glossary import COMMON_COLUMNS
@@ -16,6 +18,7 @@ from gridmill.puzzle.text import Row, TextForm, spaced
 from gridmill.store.encoding import Encoding
 from gridmill.store.glossary import Glossary
 from gridmill_kernels.core.search import Problem
+from gridmill_kernels.core.symmetry import Group, OrderlyProblem
 from gridmill_kernels.core.texts import Texts
 
 KeyFunction = Callable[[Texts, int], Integers]
@@ -90,11 +93,19 @@ class Family(Generic[T]):
     rater: type[Tabulator] | None = None
     comparer: type[Comparer] | None = None
     simulator: type[Simulator] | None = None
+    symmetries: Callable[[str], Group | None] | None = None
+    """Those symmetries of `keys` that map a puzzle onto itself, if it has any. For `--up-to-symmetry`."""
 
     # Optional: speed.
     solver: Tuned[T] = field(default_factory=Tuned)
     counter: Tuned[T] = field(default_factory=Tuned)
     lister: Tuned[T] = field(default_factory=Tuned)
+    tallier: Tuned[T] | None = None
+    """A tree whose leaves can tally the solutions that they stand for. By default, the lister's."""
+    sampler: Tuned[T] | None = None
+    """A tree whose leaves can pick one of the solutions that they stand for. By default, the lister's."""
+    catalogues: Sequence[Callable[[], Problem]] = ()
+    """Searches up to symmetry for puzzles with too many `symmetries` to list. Each refuses all others."""
     obeys_rules: Callable[[T, str, str], bool] | None = None
     """`check` without arrays, for `score`. Takes one puzzle, and a board that keeps its givens."""
     search_version: int = 1
@@ -144,6 +155,18 @@ class Family(Generic[T]):
     def problem_for(self, options: T, tuned: Tuned[T]) -> Problem:
         """The search tree of this family's `solver`, `counter` or `lister`."""
         return (tuned.problem or self.problem)(options)
+
+    def problem_up_to_symmetry(self, options: T, tuned: Tuned[T]) -> Problem:
+        """A tree with the least solution of each class. A puzzle without symmetries gets the `tuned` one."""
+        if self.symmetries is None:
+            raise UsageError(
+                f"--up-to-symmetry needs a family that states its symmetries; {self.name} does not"
+            )
+        orderly = OrderlyProblem(self.problem_for(options, self.lister), self.symmetries)
+        problems = [*(make() for make in self.catalogues), orderly, self.problem_for(options, tuned)]
+        for problem, fallback in itertools.pairwise(problems):
+            problem.fallback = fallback
+        return problems[0]
 
     def keys_by(self, column: str) -> KeyFunction:
         """The key function for the `puzzle` or the `solution` column."""

@@ -12,6 +12,7 @@ COMMON_COLUMNS = {
     "b_id": Column("The position in B of a puzzle that is equivalent to it."),
     "puzzle": Column("The board as one line, with . for an open cell.", "board"),
     "solution": Column("The board, filled.", "board"),
+    "orbit": Column("How many solutions the class has, of which this is the least.", "amount"),
     "key": Column("A hash that is equal exactly for equivalent puzzles."),
     "split": Column("The split that the row belongs to.", "category"),
     "status": Column("What the search proved of the puzzle.", "category", STATUSES),

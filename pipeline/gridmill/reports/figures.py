@@ -1,7 +1,12 @@
 """The data for a report's other charts: symbol frequencies by cell, win rates, and the workers' load."""
 
+import heapq
+import itertools
+import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -10,11 +15,13 @@ from numpy.typing import NDArray
 
 from gridmill.base import columns
 from gridmill.families import family_of
-from gridmill.reports.survey import PUZZLE_ID
+from gridmill.reports.histograms import Bar, Histogram
+from gridmill.reports.survey import PUZZLE_ID, own_columns_of
 from gridmill.store.dataset import Dataset
 from gridmill.store.encoding import Grids
 
 MAX_MAPS = 4
+MAX_TALLIES = 1000
 ROWS_PER_SUM = 255  # so that a partial sum fits in a byte
 CHECKPOINTS = 80
 MAX_LEVELS = 12
@@ -33,33 +40,61 @@ class Frequencies(NamedTuple):
 
 
 def frequencies_in(dataset: Dataset) -> list[Frequencies]:
-    """Frequencies for each puzzle of an enumeration, or for the commonest board sizes if there are many."""
+    """For each puzzle of a list of solutions or a tally, or for the commonest board sizes if there are many."""
     family = family_of(dataset)
     mapped = family.mapped or {symbol: symbol for symbol in family.encoding.symbols if symbol.isalnum()}
-    walls = family.wall or ""
     per_puzzle = dataset.manifest["totals"].get("puzzles", 0) <= MAX_MAPS
-    totals: dict[str, NDArray[np.int64]] = {}
+    parts = _tallied if "solution" not in own_columns_of(dataset) else _listed
+    means: dict[str, Floats] = {}
     boards: Counter[str] = Counter()
-    for batch in dataset.iter_batches(columns=[PUZZLE_ID, "solution"]):
-        for rows, cells in family.encoding.by_shape(batch["solution"]):
-            if per_puzzle:
-                ids, starts = np.unique(columns.to_int64(batch[PUZZLE_ID])[rows], return_index=True)
-                groups = dict(zip(map("puzzle {}".format, ids), np.split(cells, starts[1:]), strict=True))
-            else:
-                groups = {"the {}x{} puzzles".format(*cells.shape[1:]): cells}
-            for name, grids in groups.items():
-                totals[name] = totals.get(name, 0) + _occurrences(grids, [*mapped, *walls])
-                boards[name] += len(grids)
+    for puzzle, count, shares in parts(dataset, [*mapped, *(family.wall or "")], per_puzzle):
+        name = f"puzzle {puzzle}" if per_puzzle else "the {}x{} puzzles".format(*shares.shape[1:])
+        boards[name] += count
+        weight = count / boards[name]  # exact, however large the counts are
+        means[name] = (1 - weight) * means.get(name, shares) + weight * shares
     found = []
-    for name in totals if per_puzzle else dict(boards.most_common(MAX_MAPS)):
-        of_symbols, of_walls = np.split(totals[name] / boards[name], [len(mapped)])
-        shares = {
-            label: np.where((of_walls == 1).any(axis=0), np.nan, share)
+    for name in means if per_puzzle else dict(boards.most_common(MAX_MAPS)):
+        of_symbols, of_walls = np.split(means[name], [len(mapped)])
+        labelled = {
+            label: np.where(np.isclose(of_walls, 1, 0, 1e-12).any(axis=0), np.nan, share)
             for label, share in zip(mapped.values(), of_symbols, strict=True)
             if share.any() or len(mapped) == 1
         }
-        found.append(Frequencies(name, boards[name], shares))
+        found.append(Frequencies(name, boards[name], labelled))
     return [one for one in found if one.shares]
+
+
+def _listed(dataset: Dataset, symbols: list[str], per_puzzle: bool) -> Iterator[tuple[int, int, Floats]]:
+    """For some solutions at a time: a puzzle, their number, and the shares, symbols x height x width."""
+    for batch in dataset.iter_batches(columns=[PUZZLE_ID, "solution"]):
+        for rows, cells in family_of(dataset).encoding.by_shape(batch["solution"]):
+            ids, starts = np.unique(columns.to_int64(batch[PUZZLE_ID])[rows] * per_puzzle, return_index=True)
+            for puzzle, grids in zip(ids.tolist(), np.split(cells, starts[1:]), strict=True):
+                yield puzzle, len(grids), _occurrences(grids, symbols) / len(grids)
+
+
+def _tallied(dataset: Dataset, symbols: list[str], _: bool) -> Iterator[tuple[int, int, Floats]]:
+    """The same from a tally, for one puzzle at a time. It stops after MAX_TALLIES."""
+    batches = dataset.iter_batches(columns=[PUZZLE_ID, "cell", "symbol", "count", "share"])
+    rows = itertools.chain.from_iterable(batch.to_pylist() for batch in batches)
+    for puzzle, own in itertools.islice(itertools.groupby(rows, itemgetter(PUZZLE_ID)), MAX_TALLIES):
+        shape = family_of(dataset).encoding.shape_of(dataset.puzzle_of(puzzle))
+        shares, total = np.zeros((len(symbols), math.prod(shape))), 0
+        for row in own:
+            total += int(Decimal(row["count"])) if row["cell"] == 0 else 0
+            if row["symbol"] in symbols:
+                shares[symbols.index(row["symbol"]), row["cell"]] = row["share"]
+        yield puzzle, total, shares.reshape(-1, *shape)
+
+
+def values_in(dataset: Dataset, most: int) -> Iterator[Histogram]:
+    """For the first puzzles of a tally by a function: the counts of the commonest values, in their order."""
+    batches = dataset.iter_batches(columns=[PUZZLE_ID, "value", "count", "share"])
+    rows = itertools.chain.from_iterable(batch.to_pylist() for batch in batches)
+    for puzzle, own in itertools.islice(itertools.groupby(rows, itemgetter(PUZZLE_ID)), MAX_MAPS):
+        commonest = sorted(heapq.nlargest(most, own, itemgetter("share")), key=itemgetter("value"))
+        bars = [Bar(str(row["value"]), int(row["count"])) for row in commonest]
+        yield Histogram(f"puzzle {puzzle}", bars, f"{sum(row['share'] for row in commonest):.1%}")
 
 
 def _occurrences(grids: Grids, symbols: Iterable[str]) -> NDArray[np.int64]:

@@ -1,6 +1,7 @@
 """Builds the report's HTML. `_tag` escapes all text; every other string joined here is markup."""
 
 from collections.abc import Iterable, Iterator
+from decimal import Decimal
 from html import escape
 
 import numpy as np
@@ -10,15 +11,16 @@ from gridmill.base.wording import inert
 from gridmill.families import family_of
 from gridmill.puzzle.pictures import legends_of
 from gridmill.reports import charts
-from gridmill.reports.figures import frequencies_in, load_of, win_rates_in
+from gridmill.reports.figures import MAX_TALLIES, frequencies_in, load_of, values_in, win_rates_in
 from gridmill.reports.info import summary_facts
 from gridmill.reports.show import BOARD_COLUMNS, heading_of, rows_at
-from gridmill.reports.survey import PER_PUZZLE, PUZZLE_ID, Survey, column_with_role
+from gridmill.reports.survey import PER_PUZZLE, PUZZLE_ID, Survey, column_with_role, own_columns_of
 from gridmill.reports.svg import BOARD_STYLE, svg_of
 from gridmill.store.dataset import Dataset
 
 CHART_BARS, CHART_CATEGORIES = 30, 10
 MAX_SAMPLES = 4
+LARGEST_IN_FULL = 10**24
 MAX_SAMPLE_CELLS = 4_000  # once the samples have so many cells, no more are drawn
 POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 STYLE = """
@@ -52,6 +54,7 @@ def page_for(dataset: Dataset, title: str | None) -> str:
         "Win rate": _win_rates(dataset),
         "Side by side": _comparisons(dataset, survey),
         "Heat map": _heat_maps(dataset),
+        "Values": _values(dataset),
         "Distributions": _distributions(dataset, survey),
         "Sample boards": _samples(dataset),
         "Worker load": _load(dataset),
@@ -119,11 +122,29 @@ def _comparisons(dataset: Dataset, survey: Survey) -> Iterator[str]:
 def _heat_maps(dataset: Dataset) -> Iterator[str]:
     is_partial = {"limited", "gave_up"} & set(dataset.manifest["totals"]["status"])
     caveat = " Where the search stopped early, its first solutions are no fair sample." * bool(is_partial)
-    for frequencies in frequencies_in(dataset) if {PUZZLE_ID, "solution"} <= set(dataset.columns) else ():
+    own, options = own_columns_of(dataset), dataset.manifest["recipe"]["options"]
+    if options.get("up_to_symmetry"):
+        caveat += " Each class counts once, by its least solution."
+    if "cell" in own and dataset.manifest["totals"]["puzzles"] > MAX_TALLIES:
+        caveat += f" It covers the first {MAX_TALLIES:,} puzzles that have rows."
+    is_mapped = {PUZZLE_ID, "solution"} <= own or {PUZZLE_ID, "cell", "symbol", "count", "share"} <= own
+    for frequencies in frequencies_in(dataset) if is_mapped else ():
         what = "each symbol" if len(frequencies.shares) > 1 else "".join(frequencies.shares)
-        heading = f"{plural(frequencies.solutions, 'solution')} of {frequencies.of}"
+        heading = f"{_solutions(frequencies.solutions)} of {frequencies.of}"
         remark = f"How often each cell holds {what}.{caveat}"
         yield _card(heading, remark, charts.heat_maps(frequencies), wide=True)
+
+
+def _solutions(count: int) -> str:
+    return plural(count, "solution") if count < LARGEST_IN_FULL else f"{Decimal(count):.3g} solutions"
+
+
+def _values(dataset: Dataset) -> Iterator[str]:
+    is_by_value = {PUZZLE_ID, "value", "count", "share"} <= own_columns_of(dataset)
+    for histogram in values_in(dataset, CHART_BARS) if is_by_value else ():
+        function = dataset.manifest["recipe"]["options"]["by"]
+        remark = f"By the value of {function}. These values have {histogram.summary} of the count."
+        yield _card(histogram.name, remark, charts.amounts(histogram))
 
 
 def _samples(dataset: Dataset) -> Iterator[str]:
@@ -135,7 +156,7 @@ def _samples(dataset: Dataset) -> Iterator[str]:
         boards = [str(row[name]) for name in BOARD_COLUMNS if row.get(name)]
         if row.get("status") == "invalid":
             yield _card("", heading_of(row), _tag("code", puzzle or ""))
-        elif boards and cells < MAX_SAMPLE_CELLS:
+        elif boards and "share" not in own_columns_of(dataset) and cells < MAX_SAMPLE_CELLS:
             pictures = [family.picture(board, puzzle) for board in boards]
             cells += len(boards[0].partition(":")[0])
             legend = _tag("p", " ".join(legends_of(pictures)))

@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from gridmill.base import columns
 from gridmill.families import family_of
+from gridmill.jobs.registry import JOBS
 from gridmill.reports.histograms import Amounts, Categories, Histogram
 from gridmill.store.dataset import Dataset
 from gridmill.store.encoding import is_numeric
@@ -17,9 +18,12 @@ PUZZLE_ID = "puzzle_id"
 PER_PUZZLE = "solutions for each puzzle"
 
 
+def own_columns_of(dataset: Dataset) -> set[str]:
+    return set(dataset.columns) - set(kept_columns(dataset.manifest))
+
+
 def column_with_role(dataset: Dataset, role: str) -> str | None:
-    known = family_of(dataset).glossary.items()
-    own = set(dataset.columns) - set(kept_columns(dataset.manifest))
+    known, own = family_of(dataset).glossary.items(), own_columns_of(dataset)
     return next((name for name, column in known if column.role == role and name in own), None)
 
 
@@ -32,7 +36,8 @@ class Survey:
         """If the dataset compares algorithms: for each numeric column, a tally for each algorithm."""
         self._contender = column_with_role(dataset, "contender")
         types = {field.name: field.type for field in dataset.schema}
-        for name, column in family_of(dataset).glossary.items():
+        of_job = JOBS[dataset.manifest["recipe"]["job"]].columns
+        for name, column in {**family_of(dataset).glossary, **of_job}.items():
             if name not in types or column.role in (None, "board", "contender"):
                 continue
             if types[name] in (pa.string(), pa.bool_()):
@@ -44,7 +49,7 @@ class Survey:
         if names := list(filter(None, [*self.tallies, *self.by_contender, self._contender])):
             for batch in dataset.iter_batches(columns=names):
                 self._add(batch)
-        if PUZZLE_ID in types and dataset.manifest["totals"].get("puzzles", 0) > 1:
+        if {PUZZLE_ID, "solution"} <= types.keys() and dataset.manifest["totals"].get("puzzles", 0) > 1:
             self.tallies[PER_PUZZLE] = _solutions_per_puzzle(dataset)
 
     def histograms(self, max_bars: int, max_categories: int | None = None) -> list[Histogram]:

@@ -36,7 +36,7 @@ class _MapStage(Generic[U, R]):
     readers: Counter[Piece]
     """For each piece that is to be freed, the number of unfinished units that read it."""
     journal: Journal
-    reads_pieces = True
+    reads_pieces: bool
 
     def roots(self) -> Iterable[U]:
         return self.units
@@ -119,8 +119,9 @@ class Scheduler:
         task: Callable[[U], Task[R]],
         frees: Iterable[Piece] = (),
         at_once: float = math.inf,
+        reads_pieces: bool = True,
     ) -> list[Record[R]]:
-        """Run units that read earlier pieces and have no children. Returns their records, in order.
+        """Run units that have no children, and may read earlier pieces. Returns their records, in order.
 
         Each piece of `frees` is freed as soon as all the units that have it among their `inputs` are done.
         """
@@ -132,7 +133,7 @@ class Scheduler:
         unneeded = set(frees)
         readers = Counter(piece for unit in fresh for piece in unit.inputs if piece in unneeded)
         self.free(unneeded - readers.keys())
-        self.run(_MapStage(fresh, task, self._mapped, readers, self._journal), at_once)
+        self.run(_MapStage(fresh, task, self._mapped, readers, self._journal, reads_pieces), at_once)
         return [self._mapped[unit] for unit in units]
 
     @property

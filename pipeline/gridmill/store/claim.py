@@ -2,13 +2,14 @@
 
 import contextlib
 import errno
+import math
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from gridmill.base.errors import UsageError, log
 from gridmill.store import ownership
-from gridmill.store.folder import OWN_NAMES, RUN, Folder
+from gridmill.store.folder import MANIFEST, OWN_NAMES, RUN, Folder
 from gridmill.store.journal import SEGMENTS
 from gridmill.store.manifest import (
     RECIPE_SHAPE,
@@ -38,6 +39,8 @@ class Identity(NamedTuple):
     """The default of each of the job's options. It applies to options that the folder's recipe lacks."""
     limits: Collection[str] = ()
     """The options that may change while the run is unfinished. The journal knows which units they affect."""
+    growing: Collection[str] = ()
+    """Options that may change too, and may even be raised for a finished dataset, whose rows all stay."""
 
 
 def unfinished_run_in(folder: Folder) -> dict[str, Any] | None:
@@ -77,7 +80,9 @@ def _prepare(run: Run, identity: Identity, overwrite: bool) -> None:
     if run.finished is not None:
         folder.delete(RUN)
         return
-    if overwrite:
+    if not overwrite and folder.size(MANIFEST) is not None:
+        log.warning("%s holds fewer rows than asked for; they are made again, with the new ones", folder)
+    if overwrite or folder.size(MANIFEST) is not None:
         run.clear()
     earlier = unfinished_run_in(folder)
     if changes := earlier and differences(earlier["recipe"], identity.recipe, identity.defaults):
@@ -113,14 +118,19 @@ def _check_folder(folder: Folder, identity: Identity, overwrite: bool) -> Manife
     _refuse(folder, [name for name in others if overwrite or name.partition("/")[0] in OWN_NAMES])
     if overwrite:
         return None
+    wanted = identity.recipe["options"]
     if manifest:
-        _require_recipe(folder, "a dataset", manifest["recipe"], identity)
+        recipe, had = manifest["recipe"], manifest["recipe"]["options"]
+        raised = {name: wanted[name] for name in identity.growing if had.get(name, math.inf) < wanted[name]}
+        _require_recipe(folder, "a dataset", recipe | {"options": had | raised}, identity)
+        if raised:
+            return None
         if damage := find_damage(folder, manifest):
             raise UsageError(f"the dataset in {folder} is damaged: {damage}\n{START_OVER}")
     elif earlier := unfinished_run_in(folder):
         recipe, limits = (
             earlier["recipe"],
-            {name: identity.recipe["options"][name] for name in identity.limits},
+            {name: wanted[name] for name in (*identity.limits, *identity.growing)},
         )
         _require_recipe(
             folder, "an unfinished run", recipe | {"options": recipe["options"] | limits}, identity

@@ -61,14 +61,35 @@ class Encoding(NamedTuple):
             remaining = remaining[~np.isin(remaining, rows, kind="table")]
 
     def decode(self, boards: pa.Array, shape: tuple[int, ...]) -> Grids:
-        table = bytes(self.symbols.find(chr(byte)) % (NO_BOARD + 1) for byte in range(256))
         grids = np.full((len(boards), *shape), NO_BOARD, np.uint8)
         for rows, cells in self.by_shape(boards):
             if cells.shape[1:] != shape:
                 sizes = " and ".join(f"{height}x{width}" for height, width in (shape, cells.shape[1:]))
                 raise UsageError(f"an array needs boards of one size, and the dataset has both {sizes}")
-            grids[rows] = np.frombuffer(cells.tobytes().translate(table), np.uint8).reshape(cells.shape)
+            grids[rows] = self.numbers_of(cells)
         return grids
+
+    def cells_of_like(self, solutions: pa.Array) -> Grids:
+        """A view of the cells, as ASCII, of one puzzle's solutions. There must be at least one."""
+        texts = columns.to_texts(solutions)
+        height, width = self.shape_of(first := texts[0])
+        strides = len(first), width + (not self.square), 1
+        return np.lib.stride_tricks.as_strided(
+            texts.data[texts.offsets[0] :], (len(texts), height, width), strides
+        )
+
+    def numbers_of(self, cells: Grids) -> Grids:
+        """A new array. Where all cells are digits that stand for themselves, that takes only a subtraction."""
+        numbers = cells - np.uint8(ord("0"))
+        own = [digit for digit, symbol in enumerate(self.symbols[:10]) if symbol == str(digit)]
+        if (
+            own
+            and own == [*range(own[0], own[-1] + 1)]
+            and own[0] <= numbers.min() <= numbers.max() <= own[-1]
+        ):
+            return numbers
+        table = bytes(self.symbols.find(chr(byte)) % (NO_BOARD + 1) for byte in range(256))
+        return np.frombuffer(bytearray(cells.tobytes().translate(table)), np.uint8).reshape(cells.shape)
 
     def legend(self) -> str:
         """The encoding in words, such as: `.` is 0, `1` to `9` are 1 to 9."""

@@ -24,6 +24,7 @@ RECIPE_SHAPE = {
     "options": dict,
     "input?": {"rows": int},
     "supply?": {"name": str, "entries": int, "sha256": str, "options": list},
+    "functions?": {"where?": {"sha256": str}, "by?": {"sha256": str}},
 }
 FILE_SHAPE = {"path": str, "rows": int, "bytes": int, "sha256": str}
 SHAPE = {
@@ -42,7 +43,7 @@ SHAPE = {
 
 Manifest = dict[str, Any]
 Recipe = dict[str, Any]
-"""What decides a dataset's rows: `job`, `family`, `options`, and hashes of `input` and `supply`."""
+"""What decides a dataset's rows: `job`, `family`, `options`, `functions`, and hashes of `input` and `supply`."""
 
 
 class DamagedManifestError(UsageError):
@@ -152,8 +153,11 @@ def differences(old: Recipe, new: Recipe, defaults: Mapping[str, object]) -> lis
     ]
     if supply and not same_supply:
         found.append(f"the {supply['name']} had other entries")
+    for name, function in new.get("functions", {}).items():
+        if old.get("functions", {}).get(name, function)["sha256"] != function["sha256"]:
+            found.append(f"the {flag_of(name)} function had other code, or referred to other values")
     for part in {**old, **new}:  # the recipe's other parts each identify some puzzles that the job reads
-        if part not in ("options", "supply") and old.get(part) != new.get(part):
+        if part not in ("options", "supply", "functions") and old.get(part) != new.get(part):
             found.append(f"{f'the {part}' if part.startswith('input') else flag_of(part)} had other puzzles")
     return found
 

@@ -11,10 +11,12 @@ from gridmill.families.crossword.word_files import read_clues
 from gridmill.puzzle.checking import check_filled_grids
 from gridmill.puzzle.family import Family, SolutionKeys, WordFills
 from gridmill.puzzle.parts import Limits, Tuned
+from gridmill.puzzle.symmetries import TRANSPOSES, cells_in, group_from, turns_keeping
 from gridmill.store.encoding import Encoding
 from gridmill.store.glossary import Column
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.findings import Findings
+from gridmill_kernels.core.symmetry import Group
 from gridmill_kernels.core.texts import Texts
 from gridmill_kernels.crossword.kernel import fill_each, keys_of
 
@@ -25,6 +27,11 @@ def fill_batch(options: CrosswordOptions, findings: Findings, arena: Arena, limi
 
 def keys(boards: Texts, _budget: int) -> Integers:
     return keys_of(boards)
+
+
+def group_of(board: str) -> Group | None:
+    cells = cells_in(board.split("/"))
+    return group_from(cells == ord(OPEN), string.ascii_uppercase, turns_keeping(cells, [TRANSPOSES]))
 
 
 INSTRUCTIONS = "Fit every word of the list into the grid, across or down. One is filled in to start you off."
@@ -39,6 +46,7 @@ FAMILY = Family(
     keys=keys,
     picture=drawing.picture,
     generator=CrosswordGenerator,
+    symmetries=group_of,
     solver=Tuned(batch=fill_batch, trial_factor=1 / 4),
     obeys_rules=CrosswordOptions.obeys_rules,
     search_version=3,

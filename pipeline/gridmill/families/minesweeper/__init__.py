@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 import pyarrow.compute as pc
 
 from gridmill.base import columns
@@ -17,10 +18,12 @@ from gridmill.families.minesweeper.simulator import AGENTS, MinesweeperSimulator
 from gridmill.puzzle.checking import check_filled_grids
 from gridmill.puzzle.family import Family, SolutionKeys, Suffix
 from gridmill.puzzle.parts import Tuned
+from gridmill.puzzle.symmetries import TRANSPOSES, cells_in, group_from, turns_keeping
 from gridmill.store.encoding import Encoding
 from gridmill.store.glossary import Column
+from gridmill_kernels.core.symmetry import Group
 from gridmill_kernels.core.texts import Texts
-from gridmill_kernels.minesweeper.kernel import MinesweeperProblem, keys_of, normalise
+from gridmill_kernels.minesweeper.kernel import MinesweeperProblem, WeightedProblem, keys_of, normalise
 
 MINES_ONLY = bytes.maketrans(CLUES.encode(), HIDDEN.encode() * len(CLUES))
 
@@ -33,6 +36,18 @@ def keys_of_mines(solutions: Texts, budget: int) -> Integers:
 
 def is_solution(board: str) -> bool:
     return MINE in board and split_board(board)[1] in (None, board.count(MINE))
+
+
+def group_of(board: str) -> Group | None:
+    rows, total = split_board(board)
+    cells = cells_in(rows)
+    if not (turns := turns_keeping(cells, range(1, 2 * TRANSPOSES))):
+        return None
+    is_open = cells == ord(HIDDEN)
+    if total is None:  # then a solution says nothing of the cells that touch no number
+        is_number = np.pad(np.isin(cells, list(CLUES.encode())), 1)
+        is_open &= np.lib.stride_tricks.sliding_window_view(is_number, (3, 3)).any(axis=(2, 3))
+    return group_from(is_open, HIDDEN + MINE, turns)
 
 
 def why_not_posed(options: Mapping[str, Any]) -> str | None:
@@ -53,8 +68,11 @@ FAMILY = Family(
     picture=drawing.picture,
     generator=MinesweeperGenerator,
     simulator=MinesweeperSimulator,
+    symmetries=group_of,
     solver=Tuned(answer=label_boards, check=check_labels),
     counter=Tuned(answer=count_layouts),
+    tallier=Tuned(problem=lambda _: WeightedProblem()),
+    sampler=Tuned(problem=lambda _: WeightedProblem()),
     obeys_rules=obeys_rules,
     solution_keys=SolutionKeys(keys_of_mines, is_solution, marker_columns=("first_click",)),
     columns={
@@ -72,7 +90,12 @@ FAMILY = Family(
     },
     draw=drawing.draw,
     draw_row=drawing.draw_row,
-    printers={"solve": drawing.print_solved, "enumerate": drawing.print_layouts, "simulate": print_games},
+    printers={
+        "solve": drawing.print_solved,
+        "enumerate": drawing.print_layouts,
+        "sample": drawing.print_layouts,
+        "simulate": print_games,
+    },
     mapped={MINE: "a mine"},
     suffix=Suffix("mines", 1),
     prompt=drawing.prompt,

@@ -89,7 +89,10 @@ def answer_format(puzzle: str) -> AnswerFormat:
 
 
 def print_layouts(_: object, rows: pa.RecordBatch) -> str:
-    return "".join(layout.replace("/", "\n") + "\n\n" for layout in rows["solution"].to_pylist())
+    layouts = [layout.replace("/", "\n") + "\n\n" for layout in rows["solution"].to_pylist()]
+    if "orbit" in rows.schema.names:
+        return "".join(map("orbit {}\n{}".format, rows["orbit"].to_pylist(), layouts))
+    return "".join(layouts)
 
 
 def print_solved(_: object, rows: pa.RecordBatch) -> str:

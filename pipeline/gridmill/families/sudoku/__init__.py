@@ -3,7 +3,7 @@
 from functools import partial
 
 from gridmill.base.options import LARGEST
-from gridmill.families.sudoku import dispatch, drawing
+from gridmill.families.sudoku import dispatch, drawing, symmetries
 from gridmill.families.sudoku.boards import SYMBOLS
 from gridmill.families.sudoku.checks import check_solutions, obeys_rules
 from gridmill.families.sudoku.dispatch import by_board, by_puzzle, or_variant
@@ -17,11 +17,13 @@ from gridmill.puzzle.parts import Limits, Tuned
 from gridmill.puzzle.rules import answer_formats, prompts, solving
 from gridmill.puzzle.rules import drawing as rule_drawing
 from gridmill.puzzle.rules.images import random_image as random_variant_image
+from gridmill.puzzle.rules.symmetries import group_of as group_of_variant
 from gridmill.puzzle.text import Row
 from gridmill.store.encoding import Encoding
 from gridmill.store.glossary import Column
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.findings import Findings
+from gridmill_kernels.core.search import Problem
 from gridmill_kernels.sudoku import kernel
 from gridmill_kernels.sudoku.kernel import CountingProblem, random_image
 
@@ -36,6 +38,12 @@ def batch(limit: int, nodes: int, _: SudokuText, findings: Findings, arena: Aren
     if not dispatch.with_rules(findings.puzzles).any():
         return reach
     return solving.explore(dispatch.describe, limit, findings, arena, limits, reach)
+
+
+def sampling_problem(_: SudokuText) -> Problem:
+    problem = kernel.UniformGridProblem()
+    problem.fallback = or_variant(kernel.WeightedProblem(tallies=False))
+    return problem
 
 
 def draw_row(row: Row) -> str | None:
@@ -61,12 +69,16 @@ FAMILY = Family(
     picture=by_board(drawing.picture, rule_drawing.picture),
     generator=SudokuGenerator,
     rater=SudokuRater,
+    symmetries=by_puzzle(symmetries.group_of, group_of_variant),
     solver=Tuned(batch=partial(batch, 2, SOLVE_LANE_NODES)),
     counter=Tuned(
         problem=lambda _: dispatch.or_variant_counter(CountingProblem()),
         batch=partial(batch, LARGEST, COUNT_LANE_NODES),
     ),
     lister=Tuned(problem=lambda _: or_variant(kernel.ListingProblem())),
+    tallier=Tuned(problem=lambda _: or_variant(kernel.WeightedProblem(tallies=True))),
+    sampler=Tuned(problem=sampling_problem),
+    catalogues=(kernel.CatalogueProblem, kernel.OrderlyGridProblem),
     obeys_rules=obeys_rules,
     search_version=4,
     random_image=by_puzzle(image_of, random_variant_image),

@@ -65,6 +65,7 @@ class SudokuGenerator(Generator):
         True, "With --no-unique, reveal --clues random cells however many solutions that leaves."
     )
     minimal: bool = option(False, "Make only puzzles that are proved to need every clue; up to 16x16.")
+    uniform: bool = option(False, "Start from full grids that are all exactly as likely; up to 9x9.")
     max_nodes: int | None = count_option(
         None,
         f"Nodes for the proof that one clue can go. By default {DIG_NODES} from 16x16 up, unless --minimal.",
@@ -106,11 +107,11 @@ class SudokuGenerator(Generator):
                 "--symmetry": self.symmetry != "none",
                 "--no-unique": not self.unique,
                 "--minimal": self.minimal,
+                "--uniform": self.uniform,
             }
             if flag := next((flag for flag, is_given in classic_only.items() if is_given), None):
-                raise ValueError(
-                    f"{flag} is only for classic Sudoku: a variant keeps just the clues that it needs"
-                )
+                reason = "" if flag == "--uniform" else ": a variant keeps just the clues that it needs"
+                raise ValueError(f"{flag} is only for classic Sudoku{reason}")
             if self.box.side not in RULES.sides:
                 raise ValueError(f"a --variant is from 4x4 to 16x16, not {self.box.grid}")
             if "windoku" in self.variant and (self.size or self.box != (3, 3)):
@@ -122,6 +123,10 @@ class SudokuGenerator(Generator):
         if self.minimal and self.box.side > LARGEST_MINIMAL_SIDE:
             raise ValueError(
                 f"--minimal is for grids up to 16x16: the proofs for {self.box.grid} take too long"
+            )
+        if self.uniform and self.box.side > kernel.LARGEST_UNIFORM:
+            raise ValueError(
+                f"--uniform is for grids up to 9x9: drawing a {self.box.grid} exactly takes too long"
             )
         if self.clues is None and not self.unique:
             raise ValueError("--no-unique needs --clues, to say how many cells to reveal")
@@ -234,6 +239,7 @@ class SudokuGenerator(Generator):
             targets=[] if self.difficulty else self._targets(),  # adjusting starts from the fewest clues
             most_clues=most_clues,
             keep_unique=self.unique,
+            uniform=self.uniform,
         )
         nodes = self._node_budget()
         if self.box == (3, 3):

@@ -47,6 +47,13 @@ class Step(NamedTuple):
     eliminations: list[tuple[int, int]]
 
 
+class Canonical(NamedTuple):
+    board: str
+    """Of all equivalent boards, the one that comes first as text. A blank is less than any digit."""
+    automorphisms: int
+    """How many symmetries, each a way to move the cells and a relabelling, map the board onto itself."""
+
+
 def solutions(puzzle: str) -> Iterator[str]:
     """Yields every solution lazily, in the same order as `enumerate`."""
     return each_solution(lambda: dispatch.or_variant(kernel.ListingProblem()), _board(puzzle))
@@ -74,7 +81,27 @@ def hint(puzzle: str, eliminated: Iterable[tuple[int, int]] = ()) -> Step | None
 
 def key(puzzle: str) -> int:
     """The puzzle's `key`. Two puzzles have the same key exactly if they are equivalent."""
+    if (classic := kernel.key_of_board(puzzle.encode(errors="replace"))) is not None:
+        return classic
     return int(dispatch.keys_of(Texts.of([_board(puzzle)]), LARGEST)[0])
+
+
+def canonical(board: str) -> Canonical:
+    """The least of a classic puzzle's or grid's equivalents, and its number of automorphisms.
+
+    >>> canonical("...4............")
+    Canonical(board='...............1', automorphisms=48)
+    """
+    try:
+        found = kernel.least_form(board.encode(errors="replace")) or kernel.least_form(
+            classic_board(
+                board, "a canonical form", "`key` tells whether two variants are equivalent"
+            ).encode()
+        )
+    except kernel.TooSymmetricError:
+        raise UsageError("the board has too many symmetries for its canonical form to be found") from None
+    assert found, "a classic board has a least form"
+    return Canonical._make(found)
 
 
 def draw(board: str) -> str:

@@ -16,11 +16,14 @@ from gridmill.families.tenner.reader import TennerText
 from gridmill.puzzle.answer_format import AnswerFormat
 from gridmill.puzzle.checking import Grids, bits_for, check_filled_grids
 from gridmill.puzzle.family import Family, Suffix
+from gridmill.puzzle.options import Size
 from gridmill.puzzle.parts import Tuned
 from gridmill.puzzle.pictures import Picture, digit_squares
+from gridmill.puzzle.symmetries import MIRRORS, TRANSPOSES, cells_in, group_from, sources_of
 from gridmill.puzzle.text import chunks, spaced
 from gridmill.store.encoding import Encoding
 from gridmill.store.glossary import Column
+from gridmill_kernels.core.symmetry import Group
 from gridmill_kernels.tenner.kernel import ALGORITHMS, TennerProblem, keys_of, solve_with_restarts
 
 INSTRUCTIONS = (
@@ -49,6 +52,23 @@ def obeys_rules(_: object, puzzle: str, board: str) -> bool:
     if not all(map(set(string.digits).issubset, board.split("/"))) or TOUCHING.search(board):
         return False
     return split_board(board)[1] == split_board(puzzle)[1]
+
+
+def group_of(puzzle: str) -> Group | None:
+    """Of the two reflections, and of replacing each digit d with 9 - d."""
+    rows, sums = split_board(puzzle)
+    cells, sources, images = cells_in(rows), [], []
+    for digits, totals in (string.digits, sums), (string.digits[::-1], [9 * len(rows) - one for one in sums]):
+        relabelled = cells_in([row.translate(str.maketrans(string.digits, digits)) for row in rows])
+        for orientation in range(digits == string.digits, TRANSPOSES):
+            turned = sources_of(Size(*cells.shape), orientation)
+            if (
+                totals[:: -1 if orientation & MIRRORS else 1] == sums
+                and (relabelled.take(turned) == cells).all()
+            ):
+                sources.append(turned)
+                images.append(digits)
+    return group_from(cells == ord("."), string.digits, sources, images)
 
 
 def picture(board: str, puzzle: str | None) -> Picture:
@@ -85,6 +105,7 @@ FAMILY = Family(
     picture=picture,
     generator=TennerGenerator,
     comparer=TennerComparer,
+    symmetries=group_of,
     solver=Tuned(batch=lambda _, findings, arena, limits: solve_with_restarts(findings, arena, **limits)),
     obeys_rules=obeys_rules,
     columns={

@@ -6,18 +6,31 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from gridmill.base import columns
 from gridmill.base.columns import Mask
+from gridmill.base.options import LARGEST
+from gridmill.inputs.spool import Puzzles
 from gridmill.jobs.checks import BY_SOLUTIONS, Batch, Checks, Step
 from gridmill.jobs.job import Context, Job, Result
 from gridmill.jobs.proofs import UNKNOWN, Counts, counts_in
-from gridmill.jobs.search.question import GAVE_UP, INVALID, RowPerPuzzle, SearchOptions, Settled
+from gridmill.jobs.search.question import (
+    GAVE_UP,
+    INVALID,
+    ClassOptions,
+    Prepared,
+    RowPerPuzzle,
+    Settled,
+    require_symmetries,
+)
 from gridmill.jobs.search.stage import search
 from gridmill.puzzle.checking import UNPROVED, codes_in
 from gridmill.puzzle.parts import Tuned
 from gridmill.puzzle.text import TextForm
 from gridmill_kernels.core.arena import Arena
+from gridmill_kernels.core.findings import Ending
+from gridmill_kernels.core.symmetry import order_of
 from gridmill_kernels.core.texts import Texts
 
 
@@ -25,6 +38,18 @@ class Count(RowPerPuzzle):
     @property
     def tuned(self) -> Tuned[Any]:
         return self.family.counter
+
+    def prepare(self, puzzles: Puzzles, arena: Arena, budget: int, trial_nodes: int = LARGEST) -> Prepared:
+        """The tuned kernels count all solutions, so a puzzle with several and a symmetry is searched again."""
+        findings, reach, added = prepared = super().prepare(puzzles, arena, budget, trial_nodes)
+        if not self.up_to_symmetry:
+            return prepared
+        problem, again = self.problem(), np.zeros(reach, np.bool_)
+        for index in np.flatnonzero(findings.solutions[:reach] > 1).tolist():
+            again[index] = order_of(problem, findings.puzzles[index]) > 1
+        findings.endings[:reach][again], findings.solutions[:reach][again] = Ending.OPEN, 0
+        others = columns.from_numpy(np.arange(reach), ~again)
+        return Prepared(findings, reach, {name: column.take(others) for name, column in added.items()})
 
     def rows(self, settled: Settled) -> Iterator[pa.RecordBatch]:
         counts = settled.solutions
@@ -35,7 +60,8 @@ class Count(RowPerPuzzle):
             "count": _decimal(counts, known),
             "log10_count": columns.from_numpy(log10, known & (counts > 0)),
         }
-        yield pa.RecordBatch.from_pydict(row | settled.added)
+        answers = {name: pc.coalesce(column, row.get(name, column)) for name, column in settled.added.items()}
+        yield pa.RecordBatch.from_pydict(row | answers)
 
 
 def _decimal(counts: Counts, known: Mask) -> pa.Array:
@@ -44,26 +70,29 @@ def _decimal(counts: Counts, known: Mask) -> pa.Array:
     return columns.from_numpy(counts, known).cast(pa.string())
 
 
-def count(context: Context[SearchOptions, TextForm]) -> Result:
-    family = context.family
-    visits_each = family.counter.answer is None
-    if not visits_each:
-        context.scheduler.progress.noun = "puzzles"
-    question = Count(family, context.family_options, context.options.allowance(None))
-    return search(context, question, count_solutions=visits_each)
+def count(context: Context[ClassOptions, TextForm]) -> Result:
+    family, options = context.family, context.options
+    allowance = options.allowance(None)
+    question = Count(family, context.family_options, allowance, up_to_symmetry=options.up_to_symmetry)
+    return search(context, question, count_solutions=family.counter.answer is None)
 
 
-class CountChecks(Checks[SearchOptions, TextForm]):
+class CountChecks(Checks[ClassOptions, TextForm]):
     needed = ("id", "puzzle", "status", "count", "log10_count")
 
     def check_statuses(self, rows: Batch, arena: Arena) -> Step:
         stated, statuses = counts_in(rows.table["count"]), codes_in(rows.table["status"], BY_SOLUTIONS)
-        yield "has a `status` that contradicts its count", rows.positions[np.minimum(stated, 2) != statuses]
+        is_contradicted = np.minimum(stated, 2) != statuses
+        if self.options.up_to_symmetry:  # one class may hold several solutions
+            is_contradicted &= stated != 1
+            yield from super().check_statuses(rows.where(stated == 1), arena)
+        yield "has a `status` that contradicts its count", rows.positions[is_contradicted]
         logs = np.array([math.log10(count) if count > 0 else math.nan for count in stated])
         is_close = np.isclose(np.array(rows.table["log10_count"].to_pylist(), float), logs, 1e-12, 0, True)
         yield "has the wrong `log10_count`", rows.positions[~is_close]
         rows, stated = rows.where(stated != UNKNOWN), stated[stated != UNKNOWN]
-        found = self.prover.exactly(rows.table["puzzle"], arena)
+        prove = self.prover.classes if self.options.up_to_symmetry else self.prover.exactly
+        found = prove(rows.table["puzzle"], arena)
         yield UNPROVED, rows.positions[found == UNKNOWN]
         yield "has the wrong count", rows.positions[(found != UNKNOWN) & (found != stated)]
         return rows
@@ -72,11 +101,12 @@ class CountChecks(Checks[SearchOptions, TextForm]):
 COUNT = Job(
     name="count",
     summary="Count the solutions of each puzzle, exactly.",
-    examples=("sudoku puzzles.txt -o counts", "sudoku 1..............."),
-    options=SearchOptions,
+    examples=("sudoku puzzles.txt -o counts", "sudoku 1............... --up-to-symmetry"),
+    options=ClassOptions,
     family_options=lambda family: family.options,
     noun="solutions",
     printed=("id", "status", "count"),
     run=count,
     checks=CountChecks,
+    preflight=require_symmetries,
 )

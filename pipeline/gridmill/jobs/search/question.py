@@ -10,7 +10,8 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from gridmill.base import columns
-from gridmill.base.options import LARGEST, MIB, count_option
+from gridmill.base.columns import Integers
+from gridmill.base.options import LARGEST, MIB, count_option, option
 from gridmill.inputs.spool import NO_PUZZLES, Puzzles
 from gridmill.jobs.budgets import Rows, budget_of
 from gridmill.jobs.job import InputOptions
@@ -32,6 +33,7 @@ from gridmill.store.journal import Ranges
 from gridmill.store.pieces import Encoded, encode
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.findings import Ending, Findings
+from gridmill_kernels.core.search import Problem
 from gridmill_kernels.core.sweep import Sweep
 from gridmill_kernels.core.texts import Texts
 
@@ -52,12 +54,26 @@ class SearchOptions(InputOptions):
         return Effort(solutions or LARGEST, LARGEST if self.max_nodes is None else self.max_nodes)
 
 
+class ClassOptions(SearchOptions):
+    up_to_symmetry: bool = option(
+        False, "Take one solution for each class under the symmetries that map the puzzle onto itself."
+    )
+
+
+def require_symmetries(family: Family[Any], options: ClassOptions, own: TextForm, *_: object) -> None:
+    """A preflight: it raises if the family cannot search up to symmetry, and is asked to."""
+    if options.up_to_symmetry:
+        family.problem_up_to_symmetry(own, family.lister)
+
+
 class Settled(NamedTuple):
     """Puzzles whose search has ended."""
 
     puzzles: Puzzles
     statuses: NDArray[np.uint8]
     solutions: Counts
+    weights: NDArray[np.int64]
+    """The solutions before the puzzle's multiplier: what the leaves of its tree add up to."""
     nodes: NDArray[np.int64]
     first_solutions: Texts
     added: Columns
@@ -88,6 +104,7 @@ class Question(ABC):
     allowance: Effort
     """The limits on each puzzle's whole tree."""
     adds_keys: bool = False
+    up_to_symmetry: bool = False
     status_at_limit: ClassVar[int] = MULTIPLE
     any_order: ClassVar[bool] = False
     """Whether any solutions will do, and not only the first of the tree."""
@@ -103,6 +120,15 @@ class Question(ABC):
     @abstractmethod
     def rows(self, settled: Settled) -> Iterator[pa.RecordBatch]:
         """The rows about puzzles whose search has ended."""
+
+    def problem(self) -> Problem:
+        if self.up_to_symmetry:
+            return self.family.problem_up_to_symmetry(self.options, self.tuned)
+        return self.family.problem_for(self.options, self.tuned)
+
+    def sweep_limit(self, solutions: int) -> int:
+        """The limit on a sweep, for a puzzle that may have so many more solutions."""
+        return solutions
 
     def run(
         self, sweep: Sweep, findings: Findings, first: int, wanted: int = LARGEST
@@ -156,16 +182,17 @@ class Question(ABC):
         def batches() -> Iterator[pa.RecordBatch]:
             yield from self.run(sweep, findings, unit.first)
             done = sweep.done
-            solutions = _multiplied(findings.solutions[:done], findings.multipliers[:done])
-            statuses = self._statuses(findings.endings[:done], solutions)
+            weights = findings.solutions[:done]
+            solutions = _multiplied(weights, findings.multipliers[:done])
+            statuses = self._statuses(findings.endings[:done], solutions, findings.others[:done])
             first_solutions, nodes = findings.first_solutions(), findings.nodes[: done + 1]
             report.update(_summary(unit.first, statuses))
             report.update({"done": done, "solutions": int(solutions.sum()), "nodes": int(nodes.sum())})
             if sweep.is_half_done:
                 report["part"] = _part(sweep, findings, done, first_solutions)
             extra = {name: column[:done] for name, column in added.items()}
-            settled = Settled(puzzles.head(done), statuses, solutions, nodes[:done], first_solutions, extra)
-            yield from self.rows(settled)
+            found = statuses, solutions, weights, nodes[:done], first_solutions
+            yield from self.rows(Settled(puzzles.head(done), *found, extra))
 
         rows = self._encode(batches(), puzzles)
         holds_for = self._holds_for(sweep, findings, max(tuned_nodes, int(findings.nodes.max(initial=0))))
@@ -178,9 +205,10 @@ class Question(ABC):
     ) -> Output[SearchReport]:
         """`wanted` can end the unit at the puzzle's limit. Short of that, it does not change the result."""
         findings = Findings(puzzle.texts())
-        sweep = self._sweep(findings, workspace.arena, unit.generation, self.allowance.minus(unit.before), 1)
+        allowance = self.allowance.minus(unit.before)
+        sweep = self._sweep(findings, workspace.arena, unit.generation, allowance, 1)
         sweep.narrow(unit.start, unit.stop)
-        rows = self._encode(self.run(sweep, findings, unit.puzzle, wanted), puzzle)
+        rows = self._encode(self.run(sweep, findings, unit.puzzle, min(wanted, allowance.solutions)), puzzle)
         part = _part(sweep, findings, 0, findings.first_solutions())
         nodes = int(findings.nodes[0])
         return Output(
@@ -190,9 +218,9 @@ class Question(ABC):
     def conclude(self, unit: Conclusion, puzzle: Puzzles, workspace: Workspace) -> Output[SearchReport]:
         found, nodes, multiplier = (np.array([n], np.int64) for n in (*unit.effort, unit.multiplier))
         solutions = _multiplied(found, multiplier)
-        statuses = self._statuses(np.array([unit.ending], np.uint8), solutions)
+        statuses = self._statuses(np.array([unit.ending], np.uint8), solutions, np.array([unit.others]))
         first_solutions, keys = Texts.of([unit.first_solution]), self._keys(puzzle, 0)
-        rows = self.rows(Settled(puzzle, statuses, solutions, nodes, first_solutions, keys))
+        rows = self.rows(Settled(puzzle, statuses, solutions, found, nodes, first_solutions, keys))
         return Output(_summary(unit.puzzle, statuses), self._encode(rows, puzzle))
 
     def _holds_for(self, sweep: Sweep, findings: Findings, most_nodes: int) -> Ranges:
@@ -209,21 +237,22 @@ class Question(ABC):
     def _sweep(
         self, findings: Findings, arena: Arena, generation: int, allowance: Effort, count: int
     ) -> Sweep:
-        problem = self.family.problem_for(self.options, self.tuned)
+        problem = self.problem()
         problem.max_nodes = self.allowance.nodes
         limits = Limits(budget=budget_of(generation), max_nodes=allowance.nodes)
         return Sweep(
             problem,
             arena,
             findings,
-            limit=allowance.solutions,
+            limit=self.sweep_limit(allowance.solutions),
             count=count,
             any_order=self.any_order,
             **limits,
         )
 
-    def _statuses(self, endings: NDArray[np.uint8], solutions: Counts) -> NDArray[np.uint8]:
-        statuses = np.minimum(solutions, MULTIPLE).astype(np.uint8)
+    def _statuses(self, endings: NDArray[np.uint8], solutions: Counts, others: Integers) -> NDArray[np.uint8]:
+        """A status describes the puzzle, whichever of its solutions the job takes."""
+        statuses = np.minimum(solutions + others, MULTIPLE).astype(np.uint8)
         statuses[endings == Ending.ENOUGH] = self.status_at_limit
         statuses[endings == Ending.GAVE_UP] = GAVE_UP
         statuses[endings == Ending.INVALID] = INVALID
@@ -243,7 +272,8 @@ class RowPerPuzzle(Question):
             nothing.astype(np.uint8),
             self.prepare(NO_PUZZLES, Arena(MIB), 0).added,
         )
-        return next(self.rows(Settled(NO_PUZZLES, statuses, nothing, nothing, Texts.of([]), added))).schema
+        settled = Settled(NO_PUZZLES, statuses, nothing, nothing, nothing, Texts.of([]), added)
+        return next(self.rows(settled)).schema
 
 
 def _multiplied(solutions: NDArray[np.int64], multipliers: NDArray[np.int64]) -> Counts:
@@ -266,6 +296,7 @@ def _part(sweep: Sweep, findings: Findings, index: int, first_solutions: Texts) 
         "ending": int(findings.endings[index]),
         "effort": [int(findings.solutions[index]), int(findings.nodes[index])],
         "multiplier": int(findings.multipliers[index]),
+        "others": int(findings.others[index]),
         "first_solution": first_solutions[index],
         "ticks": sweep.ticks,
         "remainder": sweep.remainder(),

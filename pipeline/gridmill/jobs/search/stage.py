@@ -1,11 +1,17 @@
 """The driver's side of a search job: hands out the input, and follows the puzzles that had to be split."""
 
 import heapq
-from collections import Counter
+import itertools
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from typing import Any
 
+import numpy as np
+import pyarrow as pa
+
+from gridmill.base import columns
 from gridmill.base.errors import JobError
 from gridmill.inputs.spool import Spool
 from gridmill.jobs.budgets import LAST_GENERATION, Rows
@@ -14,7 +20,7 @@ from gridmill.jobs.packing import pack_pieces
 from gridmill.jobs.search.forecast import Forecast
 from gridmill.jobs.search.outline import Outline
 from gridmill.jobs.search.question import NAMED_FAILURES, Question
-from gridmill.jobs.search.tree import Tree
+from gridmill.jobs.search.tree import Searched, Tree
 from gridmill.jobs.search.units import (
     NO_EFFORT,
     Conclusion,
@@ -29,7 +35,10 @@ from gridmill.jobs.search.units import (
 from gridmill.runtime.scheduler import Scheduler
 from gridmill.runtime.worker import Task
 from gridmill.store.journal import Record
-from gridmill.store.pieces import Piece
+from gridmill.store.pieces import Piece, stage_batches
+from gridmill_kernels.core.findings import Ending
+
+PUZZLE_SCHEMA = pa.schema({"id": pa.int64(), "puzzle": pa.string()})
 
 
 def search(context: Context[Any, Any], question: Question, *, count_solutions: bool) -> Result:
@@ -40,12 +49,17 @@ def search(context: Context[Any, Any], question: Question, *, count_solutions: b
         limits = context.options.limits() | context.family_options.limits()
         Outline(spool.blocks, question.allowance, limits, schema).save(scheduler.site.folder)
     stage = SearchStage(question, spool, scheduler, context.on_piece, count_solutions)
-    scheduler.run(stage)
-    if stage.statuses.total() != spool.rows:
-        raise JobError("the finished units do not cover the input: a gridmill bug")
-    files = pack_pieces(scheduler, schema, stage.pieces)
-    totals = {"puzzles": spool.rows, "status": dict(sorted(stage.statuses.items()))}
-    return Result(schema, files, totals | {"unanswered": stage.unanswered})
+    stage.run()
+    return stage.result(schema, stage.pieces)
+
+
+@dataclass
+class Split:
+    """A puzzle whose search was split into intervals."""
+
+    searched: list[Searched] = field(default_factory=list)
+    """Those that have solutions, in order."""
+    ending: Ending = Ending.OPEN
 
 
 class SearchResults:
@@ -60,28 +74,31 @@ class SearchResults:
         scheduler: Scheduler,
         on_piece: Callable[[Piece], None] = lambda _: None,
         count_solutions: bool = False,
+        keeps_splits: bool = False,
     ) -> None:
         self._blocks, self._allowance = blocks, allowance
         self._progress, self._free = scheduler.progress, scheduler.free
-        self._count_solutions = count_solutions
+        self._count_solutions, self._keeps_splits = count_solutions, keeps_splits
         self._trees: dict[int, Tree] = {}
         self.forecast = Forecast(blocks[-1][1] if blocks else 0)
         self._on_piece = on_piece
         self._frontier = 0  # every puzzle before it is finished
         self._finished: dict[int, int] = {}  # the end of each later run of finished puzzles, by its first
         self._waiting: list[tuple[Order, Piece]] = []  # a heap of pieces that wait for earlier ones
-        self._released: list[tuple[Order, Piece]] = []
+        self.released: list[tuple[Order, Piece]] = []
         self._begun_in: dict[Piece, int] = {}  # the puzzle in the middle of which a `Rows` unit stopped
         self.statuses: Counter[str] = Counter()
         self.unanswered: list[int] = []
         """The first few puzzles that were invalid or given up."""
+        self.splits: defaultdict[int, Split] = defaultdict(Split)
+        """By puzzle, if they are kept."""
 
     def settled_pieces(self) -> list[tuple[Piece, int | None]]:
         """The pieces with rows of settled puzzles, in order. Each comes with the open puzzle, if any, whose
         first rows it may end with.
         """
         is_open = set(self.forecast.open_ids)
-        pieces = [*self._released, *sorted(self._waiting)]
+        pieces = [*self.released, *sorted(self._waiting)]
         return [
             (piece, begun if (begun := self._begun_in.get(piece)) in is_open else None)
             for (puzzle, *_), piece in pieces
@@ -91,7 +108,19 @@ class SearchResults:
     @property
     def pieces(self) -> list[Piece]:
         """The pieces that no unfinished unit comes before, in order."""
-        return [piece for _, piece in self._released]
+        return [piece for _, piece in self.released]
+
+    def pieces_by_split(self) -> Iterator[tuple[int | None, list[Piece]]]:
+        """The same, grouped by the split puzzle whose rows they have, if any. The first of such a group may
+        begin with the rows of earlier puzzles.
+        """
+
+        def puzzle_of(released: tuple[Order, Piece]) -> int | None:
+            (puzzle, kind, _), piece = released
+            return puzzle if kind else self._begun_in.get(piece)
+
+        for puzzle, group in itertools.groupby(self.released, puzzle_of):
+            yield puzzle, [piece for _, piece in group]
 
     def roots(self) -> Iterator[SearchUnit]:
         generation = 0 if len(self._blocks) == 1 else LAST_GENERATION
@@ -142,12 +171,17 @@ class SearchResults:
             self._free([rows] if rows else [])
             return []
         outcome = tree.add(interval, record.report["part"], rows)
-        for taken, piece in tree.drain():
-            heapq.heappush(self._waiting, (taken.order, piece))
+        for searched in tree.drain():
+            if searched.rows:
+                heapq.heappush(self._waiting, (searched.interval.order, searched.rows))
+            if self._keeps_splits and searched.effort.solutions:
+                self.splits[interval.puzzle].searched.append(searched)
         if not isinstance(outcome, Conclusion):
             self.forecast.follow(interval.puzzle, tree, record.usage.seconds)
             return [*outcome]
         del self._trees[interval.puzzle]
+        if self._keeps_splits:
+            self.splits[interval.puzzle].ending = outcome.ending
         self.forecast.conclude(interval.puzzle, outcome.effort.solutions * outcome.multiplier)
         return [outcome]
 
@@ -156,8 +190,8 @@ class SearchResults:
         while self._frontier in self._finished:
             self._frontier = self._finished.pop(self._frontier)
         while self._waiting and self._waiting[0][0][0] <= self._frontier:
-            self._released.append(heapq.heappop(self._waiting))
-            self._on_piece(self._released[-1][1])
+            self.released.append(heapq.heappop(self._waiting))
+            self._on_piece(self.released[-1][1])
 
 
 class SearchStage(SearchResults):
@@ -166,13 +200,37 @@ class SearchStage(SearchResults):
         question: Question,
         spool: Spool,
         scheduler: Scheduler,
-        on_piece: Callable[[Piece], None],
-        count_solutions: bool,
+        on_piece: Callable[[Piece], None] = lambda _: None,
+        count_solutions: bool = False,
+        keeps_splits: bool = False,
     ) -> None:
-        super().__init__(spool.blocks, question.allowance, scheduler, on_piece, count_solutions)
-        self._question = question
-        self._spool = spool
+        super().__init__(spool.blocks, question.allowance, scheduler, on_piece, count_solutions, keeps_splits)
+        self._question, self._spool, self._scheduler = question, spool, scheduler
         self._slice = lru_cache(maxsize=1)(spool.slice)  # a hard puzzle has millions of units
+
+    def run(self) -> None:
+        if not self._count_solutions:
+            self._progress.noun = "puzzles"
+        elif self._question.up_to_symmetry:
+            self._progress.noun = "classes"
+        self._scheduler.run(self)
+        if self.statuses.total() != self._spool.rows:
+            raise JobError("the finished units do not cover the input: a gridmill bug")
+
+    def result(self, schema: pa.Schema, pieces: Iterable[Piece]) -> Result:
+        """The job's result, given its final rows. If those name their puzzles by id, it lists the puzzles."""
+        files = pack_pieces(self._scheduler, schema, pieces)
+        totals = {"puzzles": self._spool.rows, "status": dict(sorted(self.statuses.items()))}
+        puzzles = self._puzzle_table() if "puzzle_id" in schema.names else None
+        return Result(schema, files, totals | {"unanswered": self.unanswered}, puzzles=puzzles)
+
+    def _puzzle_table(self) -> Piece:
+        def batches() -> Iterator[pa.RecordBatch]:
+            for first, end in self._spool.blocks:
+                puzzles = columns.from_texts(self._spool.slice(first, end).texts())
+                yield pa.record_batch([columns.from_numpy(np.arange(first, end)), puzzles], PUZZLE_SCHEMA)
+
+        return stage_batches(self._scheduler.site.folder, PUZZLE_SCHEMA, batches())
 
     def task(self, unit: SearchUnit) -> Task[SearchReport] | None:
         if isinstance(unit, Rows):

@@ -51,7 +51,7 @@ class Tree:
         self._allowance = allowance
         self._frontier: Path | None = ()
         self._accepted = self._spent = NO_EFFORT
-        self._multiplier = 1
+        self._multiplier, self._others = 1, 0
         self._first_solution = ""
         self._finished: dict[Path, Searched] = {}
         self._unstarted: dict[Path | None, Interval] = {}
@@ -61,7 +61,7 @@ class Tree:
         self._has_large_limit = LARGE_LIMIT <= allowance.solutions < LARGEST
         self._solutions_per_tick = self._solutions_per_unit = 0.0  # the highest of the recent units
         self._units_to_next_look = 0
-        self._pieces: list[tuple[Interval, Piece]] = []
+        self._passed: list[Searched] = []
 
     @property
     def share_searched(self) -> float:
@@ -109,15 +109,16 @@ class Tree:
             self._finished[interval.start] = searched
         self._spent = self._spent.plus(effort)
         self._multiplier = part["multiplier"]
+        self._others += part["others"]
         self._ticks += part["ticks"]
         self._ticks_left += sum(left.values()) - self._estimates.pop(interval.start, 0)
         self._estimates.update(left)
         return self._advance()
 
-    def drain(self) -> list[tuple[Interval, Piece]]:
-        """The rows of the intervals that the frontier has passed since the last call."""
-        pieces, self._pieces = self._pieces, []
-        return pieces
+    def drain(self) -> list[Searched]:
+        """The intervals that the frontier has passed since the last call."""
+        passed, self._passed = self._passed, []
+        return passed
 
     def _note_rate(self, solutions: int, ticks: int) -> None:
         self._solutions_per_tick = max(FADING * self._solutions_per_tick, solutions / max(ticks, 1))
@@ -132,12 +133,11 @@ class Tree:
             self._accepted = self._accepted.plus(searched.effort)
             self._first_solution = self._first_solution or searched.first_solution
             self._frontier = searched.reached
-            if searched.rows:
-                self._pieces.append((searched.interval, searched.rows))
+            self._passed.append(searched)
             if searched.ending in (Ending.ENOUGH, Ending.GAVE_UP) or self._frontier is None:
                 self._drop(self._finished.values())
-                ending, solution = searched.ending, self._first_solution
-                return Conclusion(self._puzzle, ending, self._accepted, self._multiplier, solution)
+                found = self._accepted, self._multiplier, self._others, self._first_solution
+                return Conclusion(self._puzzle, searched.ending, *found)
         if self._spent.uses_up(self._allowance):  # then work beyond the frontier would be wasted
             self._drop_surplus()
             wanted = [self._frontier]

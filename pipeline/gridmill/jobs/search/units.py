@@ -99,6 +99,7 @@ class Conclusion(Unit):
     ending: Ending
     effort: Effort
     multiplier: int
+    others: int
     first_solution: str
 
     @property
@@ -115,6 +116,7 @@ class PartReport(TypedDict):
     ending: int
     effort: list[int]
     multiplier: int
+    others: int
     first_solution: str
     ticks: int
     remainder: Sequence[tuple[Sequence[int], float]]

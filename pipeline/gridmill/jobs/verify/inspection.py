@@ -13,6 +13,7 @@ import pyarrow as pa
 from gridmill.base import columns
 from gridmill.base.columns import Integers
 from gridmill.jobs.checks import Batch, Checks
+from gridmill.jobs.proofs import Counts
 from gridmill.jobs.verify.faults import MOST_NAMED, RowFaults
 from gridmill.jobs.verify.files import UNREADABLE, Group, Layout, opened
 from gridmill.puzzle.checking import UNPROVED, Violations, numbers_in
@@ -54,6 +55,8 @@ class InspectionReport(TypedDict):
     tallies: NotRequired[dict[str, dict[str, int]]]
     listed: NotRequired[list[list[int]]]
     """Two lists: puzzle ids, and the number of rows that each has in this unit."""
+    sums: NotRequired[dict[str, list[str]]]
+    """For the same puzzles, the sums of `Checks.summed`. They are in hex, as JSON refuses long integers."""
 
 
 class Inspection:
@@ -77,6 +80,7 @@ class Inspection:
         """By first row, pieces with `key`, which is equal for duplicates, and `id`, the row's position."""
         self.listed = np.zeros(puzzles, np.int64)
         """In an enumeration, the number of rows of each puzzle."""
+        self.sums: defaultdict[str, Counts] = defaultdict(lambda: np.zeros(puzzles, object))
 
     def roots(self) -> Iterable[RowRange]:
         return self._roots
@@ -88,6 +92,8 @@ class Inspection:
             self.tallies[column].update(counts)
         if "listed" in report:
             np.add.at(self.listed, np.array(report["listed"][0], np.int64), report["listed"][1])
+            for name, sums in report["sums"].items():
+                self.sums[name][report["listed"][0]] += np.array([int(one, 16) for one in sums], object)
         if record.rows:
             self.keys[unit.order[0]] = record.rows
         if report["done"] is None:
@@ -138,12 +144,21 @@ class Inspector:
         tallies = {name: columns.value_counts(rows.table, name) for name in self.tallied if rows.has(name)}
         report = InspectionReport(done=len(rows), faults=faults, tallies=tallies)
         if self.puzzles is not None:
-            owners = numbers_in(rows.table["puzzle_id"].filter(rows.table["puzzle"].is_valid()))
-            report["listed"] = [values.tolist() for values in np.unique(owners, return_counts=True)]
+            report["listed"], report["sums"] = self._by_puzzle(
+                rows.table.filter(rows.table["puzzle"].is_valid())
+            )
         if (keys := self.checks.fingerprints(rows.table)) is None:
             return Output(report)
         keyed = pa.record_batch(list(map(columns.from_numpy, (keys, rows.positions))), ["key", "id"])
         return Output(report, encode(keyed.schema, [keyed], staged=True))
+
+    def _by_puzzle(self, rows: pa.RecordBatch) -> tuple[list[list[int]], dict[str, list[str]]]:
+        owners = numbers_in(rows["puzzle_id"])
+        order = np.argsort(owners, kind="stable")
+        ids, starts, counts = np.unique(owners[order], return_index=True, return_counts=True)
+        summed = self.checks.summed(rows) if len(rows) else {}
+        sums = {name: np.add.reduceat(each.astype(object)[order], starts) for name, each in summed.items()}
+        return [ids.tolist(), counts.tolist()], {name: [*map(hex, each)] for name, each in sums.items()}
 
     def check_counts(
         self, unit: RowRange, added: dict[str, Any], workspace: Workspace
@@ -154,7 +169,9 @@ class Inspector:
         except UNREADABLE as error:
             return _unreadable(unit, error)
         for name, values in added.items():
-            batch = batch.append_column(name, columns.from_numpy(values))
+            is_long = values.dtype == object
+            column = columns.from_strings(map(hex, values)) if is_long else columns.from_numpy(values)
+            batch = batch.append_column(name, column)
         rows, faults = _check_for_a_while(self.checks.check_listing, batch, unit, workspace.arena)
         return Output({"done": len(rows), "faults": faults})
 

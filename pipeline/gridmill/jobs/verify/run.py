@@ -22,7 +22,7 @@ from gridmill.jobs.checks import Checks
 from gridmill.jobs.keys.dedupe import KeyIndex
 from gridmill.jobs.keys.runs import first_rows, rows_in
 from gridmill.jobs.keys.sorting import Sorter
-from gridmill.jobs.proofs import Prover
+from gridmill.jobs.proofs import Counts, Prover
 from gridmill.jobs.registry import JOBS
 from gridmill.jobs.request import Request
 from gridmill.jobs.search.question import NAMED_FAILURES
@@ -158,7 +158,7 @@ class _RowChecker:
                     reason = f"has `{name}` as {stated[name]}, and the rows as {dict(found)}"
                     self.faults.add(MANIFEST, None, reason)
             if checks.lists_solutions:
-                self._check_complete(inspector, rows.listed)
+                self._check_complete(inspector, rows.listed, rows.sums)
         return rows.done
 
     def _ranges(self, sample: int | None) -> list[RowRange]:
@@ -186,7 +186,7 @@ class _RowChecker:
             self.faults.add(*layout.locate(later), f"is a duplicate of row {row} of {file}")
         self.faults.count += count - len(pairs)
 
-    def _check_complete(self, inspector: Inspector, listed: Integers) -> None:
+    def _check_complete(self, inspector: Inspector, listed: Integers, sums: Mapping[str, Counts]) -> None:
         """Counts the solutions of each puzzle of an enumeration. A fault is reported at its first row."""
         starts, totals, faults = np.cumsum(listed) - listed, self.manifest["totals"], self.faults
         if totals["puzzles"] != len(starts) or len(starts) != self.manifest["recipe"]["input"]["rows"]:
@@ -200,7 +200,8 @@ class _RowChecker:
             faults.unproved += int(unanswered.sum()) - known
 
         def task(unit: RowRange) -> Task[InspectionReport]:
-            added = {"listed": listed[unit.positions()], "unanswered": unanswered[unit.positions()]}
+            known = {"listed": listed, "unanswered": unanswered, **sums}
+            added = {name: values[unit.positions()] for name, values in known.items()}
             return partial(inspector.check_counts, unit, added)
 
         self.scheduler.progress.noun = "puzzles counted"

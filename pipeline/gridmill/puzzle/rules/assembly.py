@@ -16,7 +16,7 @@ from gridmill.base.options import LARGEST, option
 from gridmill.puzzle.family import Family
 from gridmill.puzzle.options import Size, SizeOption
 from gridmill.puzzle.parts import Tuned
-from gridmill.puzzle.rules import answer_formats, drawing, prompts, solving
+from gridmill.puzzle.rules import answer_formats, drawing, prompts, solving, symmetries
 from gridmill.puzzle.rules.automorphisms import automorphisms_of
 from gridmill.puzzle.rules.checking import check_solutions
 from gridmill.puzzle.rules.family import RuleFamily, in_words
@@ -95,6 +95,7 @@ def family_of(kind: type[RuleFamily]) -> Family[Any]:
         keys=bound(solving.keys_of),
         picture=bound(drawing.picture),
         generator=generator,
+        symmetries=bound(symmetries.group_of),
         rater=Rater,
         solver=Tuned(batch=lambda _, *arguments: solving.explore(describe, 2, *arguments)),
         counter=Tuned(

@@ -17,8 +17,8 @@ from gridmill.puzzle.rules.board import read_board
 from gridmill.puzzle.rules.constraints import Constraint
 from gridmill.puzzle.rules.family import RuleFamily
 from gridmill.puzzle.rules.grid import OPEN, WALL, Grid
-from gridmill.puzzle.rules.images import TRANSPOSES, sources_of
 from gridmill.puzzle.rules.notation import turned_round
+from gridmill.puzzle.symmetries import TRANSPOSES, sources_of
 from gridmill_kernels.rules.kernel import MAX_CELLS, Kind
 
 IN_ORDER = (Kind.VISIBLE, Kind.AUTOMATON)

@@ -11,20 +11,12 @@ from gridmill.puzzle.options import Size
 from gridmill.puzzle.rules.board import Board, board_of, read_board
 from gridmill.puzzle.rules.family import RuleFamily, Symmetry
 from gridmill.puzzle.rules.grid import Grid, grid_of
+from gridmill.puzzle.symmetries import TRANSPOSES, sources_of
 from gridmill_kernels.rules.kernel import Order
-
-MIRRORS, FLIPS, TRANSPOSES = 1, 2, 4  # the bits of an orientation, as in the kernel
 
 
 def orientations_of(symmetries: Symmetry) -> list[int]:
     return [one for one in range(8) if (symmetries.value | 1) >> one & 1]
-
-
-def sources_of(size: Size, orientation: int) -> Integers:
-    """The turned grid, with each cell's number before the turn."""
-    cells = np.arange(size.height * size.width).reshape(size)
-    cells = cells[:: -1 if orientation & FLIPS else 1, :: -1 if orientation & MIRRORS else 1]
-    return cells.T if orientation & TRANSPOSES else cells
 
 
 def may_relabel(board: Board) -> bool:
