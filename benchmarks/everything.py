@@ -1,6 +1,7 @@
 """Runs every comparison with another program. docs/performance.md gives the method and the results."""
 
 import crossword
+import enumeration
 import hard_boards
 import minesweeper
 import rules
@@ -9,7 +10,7 @@ import sudoku_grades
 import tenner
 from measure import run_benchmarks
 
-SUITES = (sudoku, hard_boards, sudoku_grades, minesweeper, tenner, crossword, rules)
+SUITES = (sudoku, enumeration, hard_boards, sudoku_grades, minesweeper, tenner, crossword, rules)
 
 if __name__ == "__main__":
     benchmarks = {

@@ -8,13 +8,13 @@ import functools
 import hashlib
 import importlib
 import inspect
-import os
 import pickle
 import sys
 import tokenize
 import traceback
 import types
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
@@ -28,29 +28,24 @@ from gridmill.jobs.descriptions import description_of
 from gridmill.store.encoding import Grids
 
 Function = Callable[[Grids], Any]
-FILE_MODULE = "__gridmill_function__"  # the `__name__` of a user's file, which so is not its `__main__`
+FILE_MODULE = "__gridmill_function__"  # the `__name__` of a user's file, so that its main block does not run
+HOW_TO_NAME = "write file.py:name or module:name"
 
 
 def _checked(function: object) -> object:
     if not (isinstance(function, str) or callable(function)):
-        raise ValueError("write file.py:name or module:name; in Python it may be the function itself")
+        raise ValueError(f"{HOW_TO_NAME}; in Python it may be the function itself")
     return function
 
 
 def _label_of(function: str | Function) -> str:
     """It has no folder, so that a recipe is the same from any working folder."""
     if isinstance(function, str):
-        return os.path.basename(function)
+        return Path(function).name
     return str(getattr(_innermost(function), "__name__", type(function).__name__))
 
 
 FunctionOption = Annotated[str | Function, PlainValidator(_checked), PlainSerializer(_label_of)]
-
-
-def _innermost(function: Function) -> Any:
-    while isinstance(function, functools.partial):
-        function = function.func
-    return inspect.unwrap(function)
 
 
 class UserFunction(Supply):
@@ -58,82 +53,85 @@ class UserFunction(Supply):
 
     def __init__(self, flag: str, given: str | Function) -> None:
         self._flag, self._name = flag, _label_of(given).rpartition(":")[2]
-        self._folder = os.getcwd()
-        self._file: str | None = None
+        self._folder = Path.cwd()  # where its imports are looked for first
+        self._file = self._source = ""
         self._function = self._load(given) if isinstance(given, str) else given
         inner = _innermost(self._function)
-        code = getattr(inner, "__code__", None) or getattr(type(inner).__call__, "__code__", None)
-        self._file = self._file or (code.co_filename if code else None)
-        self._line = code.co_firstlineno if code and code.co_filename == self._file else None
         self._module = getattr(inner, "__module__", None) or ""
-        self._is_named = isinstance(given, str)
+        code = getattr(inner, "__code__", None) or getattr(type(inner).__call__, "__code__", None)
+        self._file = code.co_filename if code else self._file
+        self._place = f"\n  {self._file}, line {code.co_firstlineno}" if code else ""
 
     def _load(self, name: str) -> Function:
         place, _, attribute = name.rpartition(":")
         if not (place and attribute):
-            raise UsageError(f"{self._flag} cannot be {name}: write file.py:name or module:name")
-        if is_file := place.endswith(".py") or os.sep in place:
-            self._file = os.path.abspath(os.path.expanduser(place))
-            self._folder = os.path.dirname(self._file)
-            if not os.path.isfile(self._file):
-                raise UsageError(f"{self._flag} cannot be {name}: there is no file {place}")
-        with self._blaming(f"{self._flag} cannot load {place}"), _importing_from(self._folder):
-            if is_file:
-                names = vars(module := types.ModuleType(FILE_MODULE))
-                names["__file__"] = self._file
-                with tokenize.open(str(self._file)) as file, _listed(module):
-                    exec(compile(file.read(), str(self._file), "exec"), names)
-            else:
-                names = vars(importlib.import_module(place))
-        if not callable(function := names.get(attribute)):
+            raise UsageError(f"{self._flag} cannot be {name}: {HOW_TO_NAME}")
+        is_file = place.endswith(".py") or "/" in place
+        if is_file and not Path(place).expanduser().is_file():
+            raise UsageError(f"{self._flag} cannot be {name}: there is no file {place}")
+        with self._blaming(f"{self._flag} cannot load {place}"):
+            module = self._run_file(Path(place).expanduser().resolve()) if is_file else self._import(place)
+        function: Function | None = getattr(module, attribute, None)
+        if function is None or not callable(function):
             raise UsageError(f"{self._flag} cannot be {name}: {place} has no function {attribute}")
-        return function  # type: ignore[no-any-return]
+        return function
+
+    def _import(self, name: str) -> types.ModuleType:
+        with _importing_from(self._folder):
+            module = importlib.import_module(name)
+        with contextlib.suppress(OSError, TypeError):  # it is compiled
+            self._source = inspect.getsource(module)
+        return module
+
+    def _run_file(self, path: Path) -> types.ModuleType:
+        """A dataclass needs its module to be listed. Afterwards it is not, so its functions go by value."""
+        self._folder, self._file = path.parent, str(path)
+        with tokenize.open(path) as file:
+            self._source = file.read()
+        module = sys.modules[FILE_MODULE] = types.ModuleType(FILE_MODULE)
+        module.__file__ = self._file
+        try:
+            with _importing_from(self._folder):
+                exec(compile(self._source, path, "exec"), vars(module))
+        finally:
+            del sys.modules[FILE_MODULE]
+        return module
 
     def identity(self) -> dict[str, Any]:
         """For a name, the source is its whole file. For a callable, the hash covers what it refers to."""
-        source = None
-        with contextlib.suppress(OSError, TypeError):
-            if self._is_named and self._file:
-                with tokenize.open(self._file) as file:
-                    source = file.read()
-            else:
-                source = inspect.getsource(_innermost(self._function))
-        described = (
-            source.encode() if self._is_named and source else description_of(self._function, self._module)
-        )
-        return {"source": source, "sha256": hashlib.sha256(described).hexdigest()}
+        source, hashed = self._source, self._source.encode() or description_of(self._function, self._module)
+        with contextlib.suppress(OSError, TypeError):  # it was typed into a session, or is compiled
+            source = source or inspect.getsource(_innermost(self._function))
+        return {"source": source or None, "sha256": hashlib.sha256(hashed).hexdigest()}
 
     def __call__(self, grids: Grids, kinds: str, wanted: str) -> NDArray[Any]:
         """Its result, which must have one value for each solution, of one of NumPy's `kinds`."""
         with self._blaming(f"the {self._flag} function {self._name} failed"):
-            result = np.asarray(self._function(grids))
+            returned = self._function(grids)
+            result = np.asarray(returned)
         fits = result.shape == (len(grids),) and result.dtype.kind in kinds
         if not fits or (result.dtype == np.uint64 and result.max() > np.iinfo(np.int64).max):
-            found = (
-                "None"
-                if result.shape == () and result.item() is None
-                else f"{result.dtype} of shape {result.shape}"
-            )
-            place = f"\n  {self._file}, line {self._line}" if self._line else ""
+            found = "None" if returned is None else f"{result.dtype} of shape {result.shape}"
             raise FunctionError(
                 f"the {self._flag} function {self._name} must return {wanted} for each solution; given "
-                f"{plural(len(grids), 'solution')}, shape {grids.shape}, it returned {found}{place}"
+                f"{plural(len(grids), 'solution')}, shape {grids.shape}, it returned {found}{self._place}"
             )
         return result
 
     @contextlib.contextmanager
     def _blaming(self, what: str) -> Iterator[None]:
+        """Names the last line of the user's file that ran."""
         try:
             yield
         except (Exception, SystemExit) as error:
             frames = traceback.extract_tb(error.__traceback__)
-            own = [frame for frame in frames if frame.filename == self._file][-1:]
-            place = "".join(f"\n  {one.filename}, line {one.lineno}: {one.line}".rstrip(": ") for one in own)
-            raise FunctionError(f"{what}: {type(error).__name__}: {error}{place}") from error
+            is_own = (frame for frame in frames if frame.filename == self._file or frame.name == "<module>")
+            places = [f"\n  {own.filename}, line {own.lineno}: {own.line}".rstrip(": ") for own in is_own]
+            raise FunctionError(f"{what}: {type(error).__name__}: {error}{''.join(places[-1:])}") from error
 
     @functools.cached_property
     def _pickled(self) -> bytes:
-        """Its own module goes by value, so that a cluster's nodes need not have it."""
+        """A module that is not installed goes by value, so that a cluster's nodes need not have it."""
         import cloudpickle
 
         module = sys.modules.get(self._module)
@@ -145,7 +143,7 @@ class UserFunction(Supply):
             with self._blaming(f"the {self._flag} function needs --engine inline, as it cannot go to Ray"):
                 return bytes(cloudpickle.dumps(self._function))
 
-    @property
+    @functools.cached_property
     def sha256(self) -> str:
         return hashlib.sha256(pickle.dumps(self.__getstate__())).hexdigest()
 
@@ -165,20 +163,16 @@ class UserFunction(Supply):
         return 1
 
 
-@contextlib.contextmanager
-def _importing_from(folder: str) -> Iterator[None]:
-    sys.path.insert(0, folder)
-    try:
-        yield
-    finally:
-        sys.path.remove(folder)
+def _innermost(function: Function) -> Any:
+    while isinstance(function, functools.partial):
+        function = function.func
+    return inspect.unwrap(function)
 
 
 @contextlib.contextmanager
-def _listed(module: types.ModuleType) -> Iterator[None]:
-    """A dataclass looks its module up. Afterwards it is not listed, so that its functions go by value."""
-    sys.modules[module.__name__] = module
+def _importing_from(folder: Path) -> Iterator[None]:
+    sys.path.insert(0, str(folder))
     try:
         yield
     finally:
-        del sys.modules[module.__name__]
+        sys.path.remove(str(folder))

@@ -10,15 +10,24 @@ from gridmill.jobs.search.enumeration import ENUMERATE
 from gridmill.jobs.search.estimate import ESTIMATE
 from gridmill.jobs.search.sample import SAMPLE
 from gridmill.jobs.search.solve import SOLVE
-from gridmill.jobs.search.tally import TALLY
+from gridmill.jobs.search.tally.job import TALLY
 from gridmill.jobs.tables.puzzles import COMPARE, RATE
 from gridmill.jobs.tables.simulate import SIMULATE
 from gridmill.puzzle.family import Family
 from gridmill.puzzle.text import FamilyOptions
 
 _ALL: list[Job[Any, Any]] = [
-    *(GENERATE, SOLVE, COUNT, ENUMERATE, TALLY, SAMPLE, ESTIMATE),
-    *(RATE, SIMULATE, COMPARE, OVERLAP),
+    GENERATE,
+    SOLVE,
+    COUNT,
+    ENUMERATE,
+    TALLY,
+    SAMPLE,
+    ESTIMATE,
+    RATE,
+    SIMULATE,
+    COMPARE,
+    OVERLAP,
 ]
 JOBS = {job.name: job for job in _ALL}
 

@@ -40,7 +40,7 @@ class Frequencies(NamedTuple):
 
 
 def frequencies_in(dataset: Dataset) -> list[Frequencies]:
-    """For each puzzle of a list of solutions or a tally, or for the commonest board sizes if there are many."""
+    """For each puzzle of a listing or a tally, or for the commonest board sizes if there are many."""
     family = family_of(dataset)
     mapped = family.mapped or {symbol: symbol for symbol in family.encoding.symbols if symbol.isalnum()}
     per_puzzle = dataset.manifest["totals"].get("puzzles", 0) <= MAX_MAPS

@@ -79,7 +79,7 @@ class Encoding(NamedTuple):
         )
 
     def numbers_of(self, cells: Grids) -> Grids:
-        """A new array. Where all cells are digits that stand for themselves, that takes only a subtraction."""
+        """A new array. If all cells are digits that stand for themselves, that takes only a subtraction."""
         numbers = cells - np.uint8(ord("0"))
         own = [digit for digit, symbol in enumerate(self.symbols[:10]) if symbol == str(digit)]
         if (

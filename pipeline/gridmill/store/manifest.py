@@ -43,7 +43,7 @@ SHAPE = {
 
 Manifest = dict[str, Any]
 Recipe = dict[str, Any]
-"""What decides a dataset's rows: `job`, `family`, `options`, `functions`, and hashes of `input` and `supply`."""
+"""What decides a dataset's rows: `job`, `family`, `options`, `functions`, and hashes of what it reads."""
 
 
 class DamagedManifestError(UsageError):

@@ -110,8 +110,8 @@ class SudokuGenerator(Generator):
                 "--uniform": self.uniform,
             }
             if flag := next((flag for flag, is_given in classic_only.items() if is_given), None):
-                reason = "" if flag == "--uniform" else ": a variant keeps just the clues that it needs"
-                raise ValueError(f"{flag} is only for classic Sudoku{reason}")
+                why = "" if flag == "--uniform" else ": a variant keeps just the clues that it needs"
+                raise ValueError(f"{flag} is only for classic Sudoku{why}")
             if self.box.side not in RULES.sides:
                 raise ValueError(f"a --variant is from 4x4 to 16x16, not {self.box.grid}")
             if "windoku" in self.variant and (self.size or self.box != (3, 3)):

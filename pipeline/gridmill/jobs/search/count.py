@@ -40,7 +40,7 @@ class Count(RowPerPuzzle):
         return self.family.counter
 
     def prepare(self, puzzles: Puzzles, arena: Arena, budget: int, trial_nodes: int = LARGEST) -> Prepared:
-        """The tuned kernels count all solutions, so a puzzle with several and a symmetry is searched again."""
+        """The tuned kernels count all solutions, so a symmetric puzzle with several is searched again."""
         findings, reach, added = prepared = super().prepare(puzzles, arena, budget, trial_nodes)
         if not self.up_to_symmetry:
             return prepared

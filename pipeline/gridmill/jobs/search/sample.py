@@ -145,7 +145,7 @@ class Sampler:
             yield solutions.take(columns.from_numpy(np.argsort(numbers)))
 
     def _walk(self, problem: Problem, pick: Pick, text: str, arena: Arena) -> tuple[Integers, pa.Array]:
-        """The numbers of the draws that fall in the interval, and their solutions, in the order of the tree."""
+        """The draws that fall in the interval, by their index, and their solutions, in the tree's order."""
         ranks = self.ranks(pick.puzzle, pick.draws, pick.total) - pick.ranks.start
         inside = np.flatnonzero((ranks >= 0) & (ranks < len(pick.ranks)))
         inside = inside[np.argsort(ranks[inside])]

@@ -65,7 +65,7 @@ def _meaning(rule: Rule, targets: Sequence[int], *, reverses: bool) -> Hashable:
     place: Hashable
     match rule.order:
         case Order.PATTERN:
-            return type(rule), min((cells, rule.number or 0), (cells[::-1], turned_round(rule.number or 0)))
+            return rule.name, min((cells, rule.number or 0), (cells[::-1], turned_round(rule.number or 0)))
         case Order.ANY | Order.PATH:
             place = frozenset(cells)
         case Order.HEAD:
@@ -74,4 +74,4 @@ def _meaning(rule: Rule, targets: Sequence[int], *, reverses: bool) -> Hashable:
             place = min(cells, cells[::-1])
         case _:
             place = cells[::-1] if reverses and rule.order == Order.RISING else cells
-    return type(rule), rule.number, place
+    return rule.name, rule.number, place
