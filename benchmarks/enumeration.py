@@ -12,9 +12,9 @@ from measure import Line, gridmill, medians, run_benchmarks
 from gridmill import count, generate, sudoku
 
 EMPTY = "." * 81
-SPARSE = "BOARD"  # it has about two billion solutions
+SPARSE = ".6...1.2.4.9.2.7.8.........6.......7....3.......6..2...9...............4........."  # 2.3e9
 CATALOGUED = 43_047_339  # the grids under the first three bands
-LISTED = "LISTED"
+LISTED = "..3..9.........69..4...1..3..1....8..8.5...21.35......3...............7.........2"
 SAMPLES = 10_000
 FORMS = 50_000
 UNIFORM_PUZZLES = 100_000
@@ -37,7 +37,9 @@ def catalogues(options: argparse.Namespace) -> Iterator[Line]:
 
 def tallies(options: argparse.Namespace) -> Iterator[Line]:
     yield _seconds("tally two billion solutions", options, "tally", "sudoku", SPARSE)
-    position = generate("minesweeper", 1, level="expert", kind="position", progress=False)[0]["puzzle"]
+    position = generate("minesweeper", 1, level="expert", kind="position", engine="inline", progress=False)[
+        0
+    ]["puzzle"]
     yield _seconds("tally an expert position", options, "tally", "minesweeper", position)
     solutions = int(count("sudoku", LISTED, engine="inline", progress=False)["count"][0])
     with tempfile.TemporaryDirectory() as folder:

@@ -13,10 +13,9 @@ from gridmill.jobs.search import listing
 from tests.support import command, rewrite
 
 SUDOKUS = ["1" + "." * 15, "123456456123" + "." * 24, "1234341221434321", "11" + "." * 14, "." * 16]
-SOURCE = """from dataclasses import dataclass
+SOURCE = """import functools
+from dataclasses import dataclass
 from pathlib import Path
-
-from beside import LEAST
 
 Path(__file__).with_name("loaded").touch()
 
@@ -30,8 +29,15 @@ def corner(grids):
     return grids[:, Corner().row, -1]
 
 
+@functools.cache
+def least():
+    import beside
+
+    return beside.LEAST
+
+
 def is_high(grids):
-    return corner(grids) >= LEAST
+    return corner(grids) >= least()
 
 
 def broken(grids):
@@ -115,6 +121,21 @@ def test_verify_checks_that_a_tally_by_value_adds_up(tmp_path):
     assert any("counts add up to 144, not 288" in fault.reason for fault in gridmill.verify(tmp_path).faults)
 
 
+@pytest.mark.parametrize(
+    ("option", "change", "fault"),
+    [
+        ("by", lambda rows: rows[1].update(value=0), "repeats the row before"),
+        ("where", list.pop, "cells have different totals"),
+        ("where", lambda rows: rows[-1].update(cell=999), "cells have different totals"),
+        ("where", lambda rows: rows[-1].update(symbol="Z"), "that the family does not have"),
+    ],
+)
+def test_verify_checks_a_tallys_form_without_its_function(option, change, fault, tmp_path):
+    gridmill.tally("sudoku", "." * 16, out=tmp_path, **{option: ends_high})
+    rewrite(tmp_path, change)
+    assert any(fault in found.reason for found in gridmill.verify(tmp_path).faults)
+
+
 def test_the_source_is_in_the_recipe_and_is_never_run_from_there(file, tmp_path):
     run = functools.partial(gridmill.tally, "sudoku", "." * 16, by=f"{file}:corner", out=tmp_path / "out")
     assert run(where=f"{file}:is_high")["value"] == [3, 4]
@@ -140,6 +161,34 @@ def test_callables_differ_by_the_values_that_they_refer_to(tmp_path):
         run(where=ending_in({1}))
 
 
+@pytest.mark.parametrize(
+    "code",
+    [
+        "class F:\n def __call__(self, grids): return grids[:, 0, 0] + STEP\nby = F()",
+        "class F:\n def method(self, grids): return grids[:, 0, 0] + STEP\nby = F().method",
+        "class C:\n step = STEP\nby = lambda grids: grids[:, 0, 0] + C.step",
+        "@functools.cache\ndef step(): return STEP\nby = lambda grids: grids[:, 0, 0] + step()",
+        "add = np.vectorize(lambda one: one + STEP)\nby = functools.partial(lambda f, g: f(g[:, 0, 0]), add)",
+        "def outer():\n return lambda grids: grids[:, 0, 0] + (STEP or late)\n late = 0\nby = outer()",
+    ],
+)
+def test_an_edit_to_any_kind_of_callable_makes_another_recipe(code, tmp_path):
+    def run(step):
+        exec(code.replace("STEP", step), names := {"__name__": "typed", "functools": functools, "np": np})
+        return gridmill.tally("sudoku", "." * 16, by=names["by"], out=tmp_path)["value"]
+
+    assert run("1") == run("1") == [2, 3, 4, 5]
+    with pytest.raises(gridmill.UsageError, match="function had other code"):
+        run("2")
+
+
+def test_a_file_goes_to_workers_as_its_source(file, tiny_units):
+    tiny_units()
+    assert len(gridmill.enumerate("sudoku", "." * 16, where=f"{file}:is_high")) == 144
+    with pytest.raises(gridmill.UsageError, match=r"mine.py, line 29: return grids"):
+        gridmill.enumerate("sudoku", "." * 16, where=f"{file}:broken")
+
+
 def test_a_module_and_a_file_beside_a_recipe_are_found(file, tmp_path):
     lines = command("tally", "sudoku", "." * 16, "--by", "mine:corner", cwd=file.parent).stdout.splitlines()
     assert lines == [f"{digit}\t72\t0.25" for digit in range(1, 5)]
@@ -153,7 +202,7 @@ def test_an_error_names_the_users_line_and_leaves_no_run_behind(file, tmp_path):
     run = functools.partial(command, "tally", "sudoku", "." * 16, "-o", tmp_path / "out", "--by")
     message = run(f"{file}:broken", status=2).stderr
     assert "the --by function broken failed: IndexError" in message
-    assert f"{file}, line 23: return grids[:, 9, 9]" in message
+    assert f"{file}, line 29: return grids[:, 9, 9]" in message
     run(f"{file}:corner")
 
 

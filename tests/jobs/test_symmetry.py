@@ -144,6 +144,24 @@ def test_the_search_is_pruned():
     assert rows["status"] == ["multiple", "multiple"]
 
 
+@pytest.mark.parametrize(
+    ("family", "board"),
+    [
+        ("sudoku", "." * 81 + ":diagonal"),
+        ("sudoku", "." * 81 + ":antiking"),
+        ("sudoku", ("1" + "." * 39 + "1").ljust(81, ".")),
+        ("minesweeper", f"{empty(16, 30)}:99"),
+        ("lightup", empty(14)),
+        ("binairo", empty(12)),
+        ("tenner", f"{empty(4, 10)}:{','.join(['18'] * 10)}"),
+    ],
+)
+def test_the_first_classes_of_a_huge_board_come_at_once(family, board):
+    rows = gridmill.enumerate(family, board, up_to_symmetry=True, limit=20, max_nodes=30_000)
+    assert len(rows) == 20
+    assert gridmill.verify(rows)
+
+
 def test_a_puzzle_without_symmetries_is_still_counted_by_structure():
     board = "1" + "." * 29 + "/" + "..2" + "." * 27 + ("/" + "." * 30) * 14 + ":99"
     assert (

@@ -31,6 +31,7 @@ BANDED = [
     showing(lambda row, column, digit: row in (0, 3, 4, 6) and column != 7),
     showing(lambda row, column, digit: row < 5 and column < 7 and digit not in "89"),
 ]
+BANDED.append(showing(lambda row, column, digit: row == 0 or (digit in "1234" and row < 6)))
 BANDED += map(transposed, BANDED[1:])
 
 
@@ -189,6 +190,19 @@ def test_a_report_draws_a_tallys_heat_map(tmp_path):
     assert "solutions of puzzle 0" in (tmp_path / "cells.html").read_text()
     gridmill.report(gridmill.tally("sudoku", "." * 16, by=lambda grids: grids[:, 0, 0]), tmp_path / "by.html")
     assert "These values have 100.0% of the count" in (tmp_path / "by.html").read_text()
+
+
+def test_a_visit_that_would_take_years_is_refused():
+    with pytest.raises(gridmill.UsageError, match=r"puzzle 1 .* would take years"):
+        gridmill.sample("sudoku", ["." * 81, "." * 256], n=1)
+    with pytest.raises(gridmill.UsageError, match="would take years"):
+        gridmill.tally("minesweeper", EXPERT, by=len)
+
+
+def test_a_sample_restores_the_givens_that_its_count_erases():
+    for puzzle in ("1234567".ljust(81, "."), transposed("123456789".ljust(81, "."))):
+        assert gridmill.verify(drawn := gridmill.sample("sudoku", puzzle, n=300))
+        assert {grid[80] for grid in drawn["solution"]} >= set("12345678")
 
 
 def test_an_impossible_sample_is_refused_at_once():

@@ -52,6 +52,32 @@ def test_splits_exclusion_and_verify_work_on_ray(tmp_path):
     assert made.to_arrow() == gridmill.generate("minesweeper", **job).to_arrow()
 
 
+def test_classes_tallies_samples_and_functions_work_on_ray(tmp_path):
+    calls, board = tmp_path / "calls", HARD_BOARD["puzzle"]
+
+    def failing(grids):
+        with calls.open("a") as file:
+            file.write("x")
+        raise KeyError("mine")
+
+    jobs = [
+        partial(gridmill.run, ROOT / "configs" / "sudoku-catalogue.toml", limit=50_000),
+        partial(gridmill.tally, "sudoku", board, by=f"{ROOT}/configs/sudoku_functions.py:first_band"),
+        partial(
+            gridmill.tally, "sudoku", "1" + "." * 35, up_to_symmetry=True, where=lambda s: s[:, 5, 5] > 2
+        ),
+        partial(gridmill.sample, "slitherlink", "/".join(["....."] * 4), n=100),
+    ]
+    with embedded_ray(2):
+        on_ray = [job(engine="ray", out=tmp_path / str(index)).to_arrow() for index, job in enumerate(jobs)]
+        with pytest.raises(
+            gridmill.UsageError, match=r"failing failed: KeyError: 'mine'\n.*test_ray.py, line"
+        ):
+            gridmill.enumerate("sudoku", "." * 16, where=failing, engine="ray")
+    assert calls.read_text() == "x"
+    assert on_ray == [job(engine="inline").to_arrow() for job in jobs]
+
+
 def test_the_empty_6x6_spreads_over_both_workers(tmp_path):
     dataset = gridmill.run(ROOT / "configs" / "enumerate-sudoku-6x6.toml", out=tmp_path, workers=2)
     query = f"select count(*), count(distinct solution) from '{tmp_path}/data/*.parquet'"

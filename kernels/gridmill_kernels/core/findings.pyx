@@ -12,8 +12,8 @@ import numpy as np
 cdef class Findings:
     """For each puzzle: how its search ended, its solution and node counts, and its first solution.
 
-    The true number of solutions is `solutions` times `multipliers`; see `Problem`. There are at least `others`
-    more: the rest of a class, or those that a filter dropped.
+    The true number of solutions is `solutions` times `multipliers`; see `Problem`. There are at least
+    `others` more: the rest of a class, or those that a filter dropped.
     """
 
     def __cinit__(self, Texts puzzles not None):

@@ -19,7 +19,7 @@ import numpy as np
 cdef enum:
     MAX_VALUES = 32
     UNKNOWN = 255  # in place of a value, or of the label of a free one
-    TICKS_PER_COMPARISON = 15
+    TICKS_PER_COMPARISON = 30
 
 # What `review` returns in place of a cell.
 cdef enum:
@@ -34,11 +34,16 @@ cdef enum Comparison:
     BLOCKED  # by an unknown cell
 
 
-# The symmetries that may still give a solution a lesser or an equal image.
+cdef struct Run:
+    int start, end
+
+
+# The listed symmetries that may still give a solution a lesser or an equal image, as runs of the list.
 cdef struct Undecided:
-    int32_t* symmetries
+    Run* runs
+    int run_count
     int count
-    bint awaits_free_symbols
+    uint32_t unseen  # the free symbols that have not appeared yet
 
 
 @cython.final
@@ -80,7 +85,8 @@ cdef class Group:
         keys = np.hstack([padded, np.ascontiguousarray(sources, np.uint16).view(np.uint8)])
         keys = keys[np.argsort(keys.view(f"V{keys.shape[1]}").ravel())]
         shared = np.zeros(self.count + 1, np.int32)
-        shared[1:self.count] = np.maximum((keys[1:] != keys[:self.count - 1]).argmax(axis=1) - MAX_VALUES, 0) // 2
+        equal_bytes = (keys[1:] != keys[:self.count - 1]).argmax(axis=1)
+        shared[1:self.count] = np.maximum(equal_bytes - MAX_VALUES, 0) // 2
         self.arrays = (
             np.ascontiguousarray(positions, np.int32),
             keys[:, MAX_VALUES:].copy(),
@@ -101,6 +107,9 @@ cdef class Group:
                 later = self.next_fewer[later]
             self.next_fewer[index] = later
 
+    cdef inline const uint16_t* sources_of(self, int symmetry) noexcept nogil:
+        return self.sources + <size_t>symmetry * self.cells
+
     cdef inline void read(self, const uint8_t* text, uint8_t* values) noexcept nogil:
         cdef int cell
         for cell in range(self.cells):
@@ -108,7 +117,7 @@ cdef class Group:
 
     cdef inline Comparison compare(self, int symmetry, const uint8_t* values, int* cell) noexcept nogil:
         """Sets `cell` to where the comparison ended."""
-        cdef const uint16_t* sources = self.sources + <size_t>symmetry * self.cells
+        cdef const uint16_t* sources = self.sources_of(symmetry)
         cdef uint8_t labels[MAX_VALUES]
         cdef uint32_t free = self.free
         cdef uint8_t own, image
@@ -142,46 +151,54 @@ cdef class Group:
                 return LESS
         return EQUAL
 
-    cdef int review(self, const uint8_t* values, Undecided* undecided, int64_t* ticks) noexcept nogil:
-        """For a partial solution: NOT_LEAST, or else the unknown cell that blocks a comparison earliest.
+    cdef int review(
+        self, const uint8_t* values, const Undecided* before, Undecided* after, int64_t* ticks
+    ) noexcept nogil:
+        """For a partial solution: NOT_LEAST, or else the unknown cell that the longest tie waits for.
 
-        It fills `undecided`, unless that is NULL.
+        It narrows `before` to `after`, whose runs may be NULL if they are not wanted.
         """
-        cdef int symmetry = 0, end, cell = 0, earliest = self.cells, blocking = NO_CELL
-        cdef uint32_t unseen
-        cdef Comparison outcome = self.compare_relabelled(values, &cell, &unseen)
+        cdef int symmetry, end, cell = 0, longest = -1, blocking = NO_CELL
+        cdef Run run
+        cdef Comparison outcome = self.compare_relabelled(values, &cell, &after.unseen)
         if outcome == BLOCKED:
-            earliest = blocking = cell
-        if undecided != NULL:
-            undecided.count, undecided.awaits_free_symbols = 0, not at_most_one(unseen)
-        while outcome != LESS and symmetry < self.count:
-            ticks[0] += TICKS_PER_COMPARISON
-            outcome, end = self.compare(symmetry, values, &cell), symmetry + 1
-            if outcome == BLOCKED and cell < earliest:
-                earliest = cell
-                blocking = cell if values[cell] == UNKNOWN else self.sources[<size_t>symmetry * self.cells + cell]
-            while self.shared[end] > cell:
-                end = self.next_fewer[end]
-            while undecided != NULL and outcome != GREATER and symmetry < end:
-                undecided.symmetries[undecided.count] = symmetry
-                undecided.count += 1
-                symmetry += 1
-            symmetry = end
+            longest, blocking = self.cells, cell
+        after.run_count = after.count = 0
+        for run in before.runs[:before.run_count]:
+            symmetry = run.start
+            while outcome != LESS and symmetry < run.end:
+                ticks[0] += TICKS_PER_COMPARISON
+                outcome, end = self.compare(symmetry, values, &cell), symmetry + 1
+                if outcome == BLOCKED and cell > longest:
+                    longest = cell
+                    blocking = cell if values[cell] == UNKNOWN else self.sources_of(symmetry)[cell]
+                while self.shared[end] > cell:
+                    end = self.next_fewer[end]
+                if outcome != GREATER:
+                    add_run(after, symmetry, min(end, run.end))
+                symmetry = end
         return NOT_LEAST if outcome == LESS else blocking
 
-    cdef int64_t orbit_of(self, const uint8_t* values, const Undecided* undecided) noexcept nogil:
+    cdef int64_t orbit_of(
+        self, const uint8_t* values, const Undecided* before, int64_t* ticks
+    ) noexcept nogil:
         """The size of a whole solution's class; 0 unless it is the least of it."""
-        cdef int64_t fixing = 1
-        cdef int index, cell = 0
-        cdef uint32_t unseen
-        cdef Comparison outcome
-        if self.compare_relabelled(values, &cell, &unseen) == LESS:
+        cdef Undecided fixing = Undecided(NULL, 0, 0, 0)
+        cdef int absent
+        if self.review(values, before, &fixing, ticks) == NOT_LEAST:
             return 0
-        for index in range(undecided.count):
-            outcome = self.compare(undecided.symmetries[index], values, &cell)
-            if outcome == LESS:
-                return 0
-            fixing += outcome == EQUAL
-        for index in range(2, size_of(unseen) + 1):
-            fixing *= index
-        return self.order // fixing
+        cdef int64_t orbit = self.order // (fixing.count + 1)
+        for absent in range(2, size_of(fixing.unseen) + 1):
+            orbit //= absent
+        return orbit
+
+
+cdef inline void add_run(Undecided* undecided, int start, int end) noexcept nogil:
+    undecided.count += end - start
+    if undecided.runs == NULL:
+        return
+    if undecided.run_count and undecided.runs[undecided.run_count - 1].end == start:
+        undecided.runs[undecided.run_count - 1].end = end
+    else:
+        undecided.runs[undecided.run_count] = Run(start, end)
+        undecided.run_count += 1

@@ -53,6 +53,7 @@ cdef class Problem:
     cdef Assuming assuming
     cdef const Assumption* assumptions
     cdef int assumption_count
+    cdef int restart_nodes  # a subtree with fewer is not worth starting again with more assumptions
     # If it has one solution for each class: the puzzle's symmetries, and the class of the last solved state.
     cdef int64_t group_order, orbit
 

@@ -23,11 +23,15 @@ from gridmill_kernels.core.arena cimport aligned
 from gridmill_kernels.core.signals cimport TICKS_BETWEEN_SIGNALS, check_signals
 
 
+cdef enum:
+    RESTART_NODES = 400
+
+
 cdef class Problem:
     """A family's rules, as the driver sees them. This base class accepts no puzzle."""
 
     def __cinit__(self):
-        self.max_nodes = INT64_MAX
+        self.max_nodes, self.restart_nodes = INT64_MAX, RESTART_NODES
         self.weight = self.multiplier = self.learning_share = self.group_order = self.orbit = 1
 
     cdef bint load(self, const uint8_t* text, int length) noexcept nogil:

@@ -1,4 +1,4 @@
-# What a sweep hands its solutions to, besides a buffer of texts. Both methods return the ticks that they took.
+# What a sweep hands its solutions to, besides a buffer of texts. Both methods return the ticks spent.
 
 from libc.stdint cimport int64_t
 

@@ -1,17 +1,23 @@
 """Orderly search: only the least solution of each class under a puzzle's symmetries, for any family.
 
-The top of the tree breaks the symmetries. It branches on the cell that the earliest undecided comparison
-waits for, and drops each branch that has a lesser image. Below that, the family's own search takes over with
-those cells as assumptions. Most of its solutions need no further comparison, so it runs at its usual speed.
+The top of the tree breaks the symmetries. It branches on the cell that the longest undecided comparison
+waits for, and drops each branch that has a lesser image. Once all comparisons are decided, the family's own
+search takes over at its usual speed, with those cells as assumptions. It also takes a subtree that is too
+small to be worth more branching, whose solutions are then compared one by one.
+
+The *first path* is different: it fills the cells in order, each with the least value that a short search
+finds a solution for. Nearly all solutions with such a beginning are least, so the first rows come at once.
 """
 
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
+from libc.stdint cimport INT64_MAX, int32_t, int64_t, uint8_t, uint32_t
 
 from gridmill_kernels.core.arena cimport Arena
-from gridmill_kernels.core.bits cimport bit, nth_lowest, size_of
+from gridmill_kernels.core.bits cimport at_most_one, bit, lowest, nth_lowest, size_of
 from gridmill_kernels.core.buffers cimport address_of
-from gridmill_kernels.core.search cimport IN_START, NOWHERE, Assumption, Choice, Level, Problem, Search
+from gridmill_kernels.core.search cimport (
+    FINISHED, FOUND, IN_START, NOWHERE, PAUSED, Assumption, Choice, Level, Problem, Search, Step,
+)
 from gridmill_kernels.core.texts cimport Texts
 
 import numpy as np
@@ -20,24 +26,22 @@ include "group.pxi"
 
 
 cdef enum:
-    # Each node at the top starts the family's search afresh. So that part of the tree ends where it is about
-    # this wide for each listed symmetry. A cell with one value counts a little too.
-    WIDTH = 256
-    MAX_ASSUMPTIONS = 128
+    NARROW = 64  # where the top is narrower, it branches without first trying whether the subtree is small
     LOAD_TICKS = 20_000
     AT_TOP = -1
     SOLVED = -2
-
-cdef double LEAST_WIDENING = 1.25
 
 
 cdef struct Node:
     int assumed  # how many cells
     int depth  # its level in the family's search, or AT_TOP, or SOLVED
-    double width  # the product of the branchings above it
-    int cell  # at the top: the cell to branch on,
-    uint32_t values  # and those of its values that survive
+    int width  # the product of the branchings above it, up to NARROW
+    bint is_on_first_path
+    Undecided undecided
     int64_t orbit  # if it is solved
+    int cell  # at the top: the cell to branch on,
+    uint32_t values  # those of its values that give no lesser image,
+    int first  # and the one to take first
 
 
 @cython.final
@@ -49,16 +53,17 @@ cdef class OrderlyProblem(Problem):
     cdef Group group
     cdef Search search  # of `inner`, with an arena of its own, since both searches lengthen their last block
     cdef Arena outer_arena
-    cdef Assumption stack[MAX_ASSUMPTIONS]
-    cdef int assumed_cells[MAX_ASSUMPTIONS]
+    cdef object arrays  # they hold the memory of the pointers below
+    cdef Assumption* stack
+    cdef int32_t* assumed_cells
     cdef int assumed
-    cdef object arrays
     cdef uint8_t* known  # by open cell: its assumed value, or UNKNOWN
     cdef uint8_t* solution
     cdef uint8_t* text
     cdef const uint8_t* puzzle
     cdef int puzzle_length
-    cdef Undecided undecided  # under the assumptions that the family's search has
+    cdef Undecided everything  # its one run is followed by those of each node on the path
+    cdef const Run* runs_end
 
     def __cinit__(self, Problem inner not None, group_of):
         self.inner, self.group_of = inner, group_of
@@ -80,11 +85,16 @@ cdef class OrderlyProblem(Problem):
         self.group, self.group_order, self.assumed = group, group.order, 0
         self.arrays = (
             np.full(group.cells, UNKNOWN, np.uint8), np.empty(group.cells, np.uint8),
-            np.empty(group.count, np.int32),
+            np.empty((2 * group.count + group.cells, 2), np.int32),
+            np.empty(group.cells * sizeof(Assumption), np.uint8), np.empty(group.cells, np.int32),
         )
         self.known = <uint8_t*>address_of(self.arrays[0])
         self.solution = <uint8_t*>address_of(self.arrays[1])
-        self.undecided.symmetries = <int32_t*>address_of(self.arrays[2])
+        self.everything = Undecided(<Run*>address_of(self.arrays[2]), 1, group.count, 0)
+        self.everything.runs[0] = Run(0, group.count)
+        self.runs_end = self.everything.runs + len(self.arrays[2])
+        self.stack = <Assumption*>address_of(self.arrays[3])
+        self.assumed_cells = <int32_t*>address_of(self.arrays[4])
         return True
 
     cdef int prepare(self, Arena arena) except -1 nogil:
@@ -98,7 +108,7 @@ cdef class OrderlyProblem(Problem):
         if not self.collect(self.search.begin()):
             return False
         self.width = self.search.problem.width
-        self.max_depth = MAX_ASSUMPTIONS + self.search.problem.max_depth + 2 * self.width
+        self.max_depth = self.search.problem.max_depth + 3 * self.width  # assumptions may deepen it too
         self.text = <uint8_t*>arena.take(self.width)
         return self.text != NULL
 
@@ -113,7 +123,8 @@ cdef class OrderlyProblem(Problem):
 
     cdef bint start(self, void* state) noexcept nogil:
         cdef Node* node = <Node*>state
-        node[0] = Node(0, AT_TOP, 1, NO_CELL, 0, 0)
+        node.assumed, node.depth, node.width, node.undecided = 0, AT_TOP, 1, self.everything
+        node.is_on_first_path = True
         self.retract(0)
         return self.collect(self.arrive(node))
 
@@ -129,9 +140,13 @@ cdef class OrderlyProblem(Problem):
         if node.depth != AT_TOP:
             return self.collect(self.descend(node, alternative))
         self.retract(node.assumed)
-        self.assume(node.cell, nth_lowest(node.values, alternative))
+        if alternative == 0:
+            self.assume(node.cell, node.first)
+        else:
+            self.assume(node.cell, nth_lowest(node.values & ~bit(node.first), alternative - 1))
+            node.is_on_first_path = False
         node.assumed += 1
-        node.width *= max(size_of(node.values), LEAST_WIDENING)
+        node.width = min(node.width * size_of(node.values), <int>NARROW)
         return self.collect(self.arrive(node))
 
     cdef inline void assume(self, int cell, int value) noexcept nogil:
@@ -146,23 +161,52 @@ cdef class OrderlyProblem(Problem):
 
     cdef bint arrive(self, Node* node) noexcept nogil:
         """At a node of the top: finds its branches, or else hands it to the family's search."""
-        cdef int value
-        node.cell, node.values = self.group.review(self.known, NULL, &self.ticks), 0
-        if (
-            node.cell == NO_CELL or self.search.problem.assuming == NOWHERE
-            or node.width >= WIDTH * (self.group.count + 1.0) or node.assumed == MAX_ASSUMPTIONS
-        ):
-            self.group.review(self.known, &self.undecided, &self.ticks)
+        cdef Undecided narrowed = Undecided(node.undecided.runs + node.undecided.run_count, 0, 0, 0)
+        if not self.restart():
+            return False
+        if self.runs_end - narrowed.runs < node.undecided.count:  # then it keeps its parent's runs
+            narrowed.runs = NULL
+        node.cell = self.group.review(self.known, &node.undecided, &narrowed, &self.ticks)
+        if narrowed.runs != NULL:
+            node.undecided = narrowed
+        node.undecided.unseen = narrowed.unseen
+        if node.cell != NO_CELL and self.search.problem.assuming != NOWHERE and self.search.depth == 0:
+            if node.width < NARROW or self.trial(False) == PAUSED:
+                return self.list_values(node)
             if not self.restart():
                 return False
-            node.depth = 0
-            return self.search.depth == 0 or self.accept(node)
+        node.depth = 0
+        return self.search.depth == 0 or self.accept(node)
+
+    cdef bint list_values(self, Node* node) noexcept nogil:
+        """False if every value of the node's cell gives a lesser image."""
+        cdef Undecided left = Undecided(NULL, 0, 0, 0)
+        cdef int value
+        if node.is_on_first_path:
+            node.cell = node.assumed
+        node.values, node.first = 0, UNKNOWN
         for value in range(self.group.values):
             self.assume(node.cell, value)
-            if self.group.review(self.known, NULL, &self.ticks) != NOT_LEAST and self.restart():
+            if self.group.review(self.known, &node.undecided, &left, &self.ticks) != NOT_LEAST:
                 node.values |= bit(value)
+                if node.is_on_first_path and node.first == UNKNOWN and self.restart():
+                    node.first = value if self.trial(True) == FOUND else UNKNOWN
             self.retract(node.assumed)
+        if node.first == UNKNOWN and node.values:
+            node.first, node.is_on_first_path = lowest(node.values), False
         return node.values != 0 and not self.has_failed
+
+    cdef Step trial(self, bint stops_at_solution) noexcept with gil:
+        """Runs the family's search from its root, for as many nodes as a restart is worth."""
+        cdef int64_t limit = self.search.nodes + self.search.problem.restart_nodes
+        cdef Step step = FINISHED
+        try:
+            step = self.search.step(limit, INT64_MAX)
+            while step == FOUND and not stops_at_solution:
+                step = self.search.step(limit, INT64_MAX)
+        except BaseException as error:
+            self.error, self.has_failed = error, True
+        return step
 
     cdef bint restart(self) noexcept nogil:
         """Takes the family's search to its root under the assumptions. False on a contradiction."""
@@ -196,11 +240,11 @@ cdef class OrderlyProblem(Problem):
     cdef inline bint accept(self, Node* node) noexcept nogil:
         """At a solution of the family's search. False unless it is the least of its class."""
         node.depth, node.orbit = SOLVED, self.group.order
-        if self.undecided.count or self.undecided.awaits_free_symbols:
-            self.ticks += self.width + TICKS_PER_COMPARISON * self.undecided.count
+        if node.undecided.count or not at_most_one(node.undecided.unseen):
+            self.ticks += self.width
             self.search.problem.write(self.search.solution, self.text)
             self.group.read(self.text, self.solution)
-            node.orbit = self.group.orbit_of(self.solution, &self.undecided)
+            node.orbit = self.group.orbit_of(self.solution, &node.undecided, &self.ticks)
         return node.orbit > 0
 
     cdef void write(self, const void* state, uint8_t* text) noexcept nogil:
@@ -208,9 +252,7 @@ cdef class OrderlyProblem(Problem):
 
     cdef int64_t orbit_of(self, const uint8_t* text) except -1:
         self.group.read(text, self.solution)
-        if self.group.review(self.solution, &self.undecided, &self.ticks) == NOT_LEAST:
-            return 0
-        return self.group.orbit_of(self.solution, &self.undecided)
+        return self.group.orbit_of(self.solution, &self.everything, &self.ticks)
 
 
 cdef Problem loaded(Problem problem, bytes puzzle):

@@ -31,6 +31,8 @@ cdef enum:
     NO_FILL = -1
     FILL_TICKS = 30
     COPIED_BYTES_PER_TICK = 32
+    WALK_RESTART_NODES = 200_000  # each start builds the tries again
+    CELL_RESTART_NODES = 100
 
 
 cdef struct WalkState:
@@ -78,6 +80,7 @@ cdef class CrosswordProblem(Problem):
         self.is_consistent = init_root(&self.network, self.root)
         self.uses_walk = self.is_consistent and is_walkable(&self.network, self.root)
         self.keeps_path = self.uses_walk
+        self.restart_nodes = WALK_RESTART_NODES if self.uses_walk else CELL_RESTART_NODES
         self.state_size = sizeof(WalkState) if self.uses_walk else self.network.state_size
         return not self.uses_walk or plan_walk(&self.walk, &self.network, self.root, arena)
 

@@ -136,7 +136,9 @@ cdef class WeightedProblem(MinesweeperProblem):
         for index, mines in enumerate(self.mines_by_box()):
             box = &self.diagram.frontier.boxes[index]
             mined.update(dict.fromkeys([position for position in box.cells[:box.size]], mines // box.size))
-        mines = sum([layouts * self.floating_mines(index) for index, layouts in enumerate(self.layouts_by_mines)])
+        mines = 0
+        for index, layouts in enumerate(self.layouts_by_mines):
+            mines += layouts * self.floating_mines(index)
         floating = [position for position in self.floating[:self.floating_count]]
         mined.update(dict.fromkeys(floating, mines // max(self.floating_count, 1)))
         for position in range(self.width):
@@ -169,14 +171,15 @@ cdef class WeightedProblem(MinesweeperProblem):
         while rank >= self.layouts_by_mines[index]:
             rank -= self.layouts_by_mines[index]
             index += 1
-        pending = [(<size_t>self.diagram.root, self.diagram.root.low + index, rank // self.with_floating[index])]
+        rank //= self.with_floating[index]
+        pending = [(<size_t>self.diagram.root, self.diagram.root.low + index, rank)]
         while pending:
             node, mines, rank = pending.pop()
             self.write_fixed(<const Node*><size_t>node, mines, rank, text, pending)
         return self.floating_mines(index)
 
     cdef int write_fixed(self, const Node* node, int mines, rank, uint8_t* text, list pending) except -1:
-        """For layout number `rank` of those with so many mines: writes the fixed boxes, and queues the rest."""
+        """Writes the fixed boxes of layout number `rank` with so many mines, and queues the rest of it."""
         cdef int on_left, on_right, ways
         cdef uint64_t subset
         cdef const Box* box

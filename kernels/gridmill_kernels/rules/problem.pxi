@@ -145,9 +145,10 @@ cdef class RulesProblem(Problem):
         return outcome
 
     cdef bint start(self, void* state) noexcept nogil:
-        cdef bint is_possible = self.puzzle.start_search(<uint16_t*>state, self.assumptions, self.assumption_count)
+        cdef uint16_t* root = <uint16_t*>state
+        cdef bint is_possible = self.puzzle.start_search(root, self.assumptions, self.assumption_count)
         if is_possible and self.is_long and self.puzzle.model.has_planes:
-            is_possible = probe(&self.puzzle.model, <uint16_t*>state, self.trial)
+            is_possible = probe(&self.puzzle.model, root, self.trial)
         return self.charged(is_possible)
 
     cdef int choose(self, const void* state, Choice* choice) noexcept nogil:

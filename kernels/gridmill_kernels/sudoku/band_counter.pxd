@@ -147,7 +147,8 @@ cdef inline int find_fills(
     Returns `count_relabellings`. If that is 0, it does nothing else.
     """
     cdef int index, first = counter.branches[branch]
-    cdef int relabellings = count_relabellings(counter, paths_of(counter, 0, first), paths_of(counter, 1, config))
+    cdef uint64_t paths = paths_of(counter, 0, first)
+    cdef int relabellings = count_relabellings(counter, paths, paths_of(counter, 1, config))
     cdef Band* band
     ticks[0] += CONFIG_TICKS
     for index in range(3 if relabellings else 0):

@@ -1,8 +1,9 @@
-# Tallies the cells of the solutions that band_counter.pxd counts, and picks one of them, without visiting them.
+# Tallies the solutions that band_counter.pxd counts, or picks one of them, without visiting them.
 #
-# A fill of a band is in as many solutions as the other two bands have fills, added up over the terms that it is
-# part of. That weight is collected in `outside`, a table like `Band.fills`. When the band's first column split
-# changes, the weights are passed on to its filled boxes, each a crossing of a row split and a column split.
+# A fill of a band is in as many solutions as the other two bands have fills, added up over the terms that it
+# is part of. That weight is collected in `outside`, a table like `Band.fills`. When the band's first column
+# split changes, the weights are passed on to its filled boxes, each a crossing of a row split and a column
+# split.
 
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
@@ -70,7 +71,8 @@ cdef inline int64_t tally_part(BandTally* tally, BandCounter* counter, int branc
         for band in range(3):
             outside[band] = tally.outside[band] + (fills[band] - counter.bands[band].fills)
         for third in last.configs[:last.count]:
-            upper, middle, lower = fills[0][third.splits[0]], fills[1][third.splits[1]], fills[2][third.splits[2]]
+            upper, middle = fills[0][third.splits[0]], fills[1][third.splits[1]]
+            lower = fills[2][third.splits[2]]
             outside[0][third.splits[0]] += weight * middle * lower
             outside[1][third.splits[1]] += weight * upper * lower
             outside[2][third.splits[2]] += weight * upper * middle
@@ -114,8 +116,9 @@ cdef inline int64_t pass_on_row(
     for crossing in range(crossings[1].starts[middle], crossings[1].starts[middle + 1]):
         tally.crossed[crossings[1].rows[crossing]] = 1
     for last in range(band.width):
-        for crossing in range(crossings[2].starts[last], crossings[2].starts[last + 1] if outside[last] else 0):
-            tally.beyond[crossings[2].rows[crossing]] += outside[last]
+        if outside[last]:
+            for crossing in range(crossings[2].starts[last], crossings[2].starts[last + 1]):
+                tally.beyond[crossings[2].rows[crossing]] += outside[last]
     for crossing in range(crossings[0].starts[first], crossings[0].starts[first + 1]):
         row, total = crossings[0].rows[crossing], 0
         ticks += 2 * (band.chute.starts[row + 1] - band.chute.starts[row])
@@ -128,33 +131,37 @@ cdef inline int64_t pass_on_row(
     for crossing in range(crossings[1].starts[middle], crossings[1].starts[middle + 1]):
         boxes[1][crossing] += tally.through[1][crossings[1].rows[crossing]]
     for last in range(band.width):
-        for crossing in range(crossings[2].starts[last], crossings[2].starts[last + 1] if outside[last] else 0):
-            boxes[2][crossing] += outside[last] * tally.through[2][crossings[2].rows[crossing]]
+        if outside[last]:
+            for crossing in range(crossings[2].starts[last], crossings[2].starts[last + 1]):
+                boxes[2][crossing] += outside[last] * tally.through[2][crossings[2].rows[crossing]]
     return ticks
 
 
 cdef inline void add_up_cells(BandTally* tally, const BandCounter* counter, uint64_t* counts) noexcept nogil:
     """Adds to `counts`, by cell and digit, with the counter's stacks in their places on the board."""
-    cdef uint8_t text[27]
-    cdef const Band* band
-    cdef int index, box, column, crossing, slot, cell
-    for index in range(3):
-        band = &counter.bands[index]
-        pass_on(tally, band, index)
+    cdef int band, box, corner
+    for band in range(3):
+        pass_on(tally, &counter.bands[band], band)
         for box in range(3):
-            for column in range(counter.stacks[box].sizes[index]):
-                for crossing in range(band.crossings[box].starts[column], band.crossings[box].starts[column + 1]):
-                    if tally.boxes[index][box][crossing] == 0:
-                        continue
-                    write_box(
-                        row_bits(counter, index, box, band.crossings[box].rows[crossing]),
-                        column_bits(counter, index, box, column), text,
-                    )
-                    for slot in range(9):
-                        cell = slot // 3 * 9 + slot % 3
-                        counts[9 * (27 * index + 3 * counter.order[box] + cell) + text[cell] - c"1"] += (
-                            tally.boxes[index][box][crossing]
-                        )
+            corner = 27 * band + 3 * counter.order[box]
+            add_up_box(counter, band, box, tally.boxes[band][box], counts + 9 * corner)
+
+
+cdef inline void add_up_box(
+    const BandCounter* counter, int band, int box, const uint64_t* solutions, uint64_t* counts
+) noexcept nogil:
+    cdef const Crossings* crossings = &counter.bands[band].crossings[box]
+    cdef uint8_t text[27]
+    cdef uint32_t columns
+    cdef int column, crossing, slot, cell
+    for column in range(counter.stacks[box].sizes[band]):
+        columns = column_bits(counter, band, box, column)
+        for crossing in range(crossings.starts[column], crossings.starts[column + 1]):
+            if solutions[crossing]:
+                write_box(row_bits(counter, band, box, crossings.rows[crossing]), columns, text)
+                for slot in range(9):
+                    cell = slot // 3 * 9 + slot % 3
+                    counts[9 * cell + text[cell] - c"1"] += solutions[crossing]
 
 
 cdef inline uint32_t row_bits(const BandCounter* counter, int band, int box, int split) noexcept nogil:
@@ -179,7 +186,8 @@ cdef inline void pick_in_part(
         if relabellings:
             total = sum_over_configs(&counter.stacks[2], fills[0], fills[1], fills[2])
             rank -= total // relabellings
-    configs[0], configs[1] = counter.stacks[0].configs[counter.branches[branch]], counter.stacks[1].configs[config]
+    configs[0] = counter.stacks[0].configs[counter.branches[branch]]
+    configs[1] = counter.stacks[1].configs[config]
     rank, config = exactly_below(random, total), -1
     while rank >= 0:
         config += 1

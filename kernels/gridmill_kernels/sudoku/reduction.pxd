@@ -37,7 +37,9 @@ cdef inline uint32_t given_digits(const uint8_t* givens, int cells) noexcept nog
     return digits & ~bit(BLANK)
 
 
-cdef inline void reduce(const Shape* shape, uint8_t* givens, bint erases, Reduction* reduction) noexcept nogil:
+cdef inline void reduce(
+    const Shape* shape, uint8_t* givens, bint erases, Reduction* reduction
+) noexcept nogil:
     """Fills in `reduction`. With `erases`, it may erase some of `givens`."""
     cdef uint32_t fixed = given_digits(givens, shape.cells) or 1  # a pinned digit cannot be free
     cdef int axis, chute

@@ -5,7 +5,7 @@
 # see reduction.pxd. A tally adds up over those symmetries, and a pick applies a random one.
 
 from libc.stdint cimport INT64_MAX, int64_t, uint8_t, uint32_t, uint64_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from gridmill_kernels.core.arena cimport Arena
 from gridmill_kernels.core.bits cimport bit, first_bits, pop_lowest, size_of
@@ -26,11 +26,13 @@ cdef class WeightedProblem(CountingProblem):
     cdef bint tallies, is_tallied
     cdef BandTally* tally
     cdef uint64_t* counts  # by cell and digit
+    cdef uint8_t clues[MAX_CELLS]  # the givens before any is erased
     cdef uint32_t free_digits
     cdef uint32_t empty_lines[2]  # the rows and the columns that the tree keeps in order
 
     def __cinit__(self, *, bint tallies):
-        self.tallies, self.erases_givens = tallies, False
+        # A pick can put erased givens back by relabelling. A tally would have to know which digit went where.
+        self.tallies, self.erases_givens = tallies, not tallies
 
     cdef int prepare(self, Arena arena) except -1 nogil:
         cdef size_t size = self.shape.cells * self.shape.side * sizeof(uint64_t)
@@ -38,6 +40,7 @@ cdef class WeightedProblem(CountingProblem):
         self.by_bands = self.by_bands and self.has_many_solutions(arena)
         self.encoded_variables = 0 if self.by_bands else self.shape.cells
         self.width = self.shape.cells
+        memcpy(self.clues, self.givens, self.shape.cells)
         self.counts, self.is_tallied = <uint64_t*>arena.take(size), False
         if self.counts == NULL or not CountingProblem.prepare(self, arena):
             return False
@@ -148,8 +151,19 @@ cdef class WeightedProblem(CountingProblem):
             shuffle_among(random, symmetry.columns, self.empty_lines[not symmetry.transposed] & 0b111 << line)
         shuffle_among(random, symmetry.digits, self.free_digits)
         apply_symmetry(self.shape, &symmetry, digits, image)
+        self.restore_clues(image)
         write_cells(self.shape, image, text)
         return 0
+
+    cdef void restore_clues(self, uint8_t* digits) noexcept nogil:
+        """Exchanges free digits until each erased given is back."""
+        cdef int cell, other
+        cdef uint8_t wanted, found
+        for cell in range(self.shape.cells):
+            wanted, found = self.clues[cell], digits[cell]
+            for other in range(self.shape.cells if wanted != BLANK and wanted != found else 0):
+                if digits[other] == wanted or digits[other] == found:
+                    digits[other] ^= wanted ^ found
 
 
 cdef void shuffle_among(Random* random, uint8_t* images, uint32_t members) noexcept nogil:

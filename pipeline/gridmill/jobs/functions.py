@@ -8,6 +8,7 @@ import functools
 import hashlib
 import importlib
 import inspect
+import linecache
 import pickle
 import sys
 import tokenize
@@ -24,11 +25,12 @@ from pydantic import PlainSerializer, PlainValidator
 from gridmill.base.errors import FunctionError, UsageError
 from gridmill.base.quantities import plural
 from gridmill.base.supplies import Supply
-from gridmill.jobs.descriptions import description_of
+from gridmill.jobs.descriptions import description_of, is_installed
 from gridmill.store.encoding import Grids
 
 Function = Callable[[Grids], Any]
 FILE_MODULE = "__gridmill_function__"  # the `__name__` of a user's file, so that its main block does not run
+UNPICKLED_FILE = "<dynamic-code>"  # cloudpickle gives this name to the file of the code that it sends
 HOW_TO_NAME = "write file.py:name or module:name"
 
 
@@ -49,28 +51,32 @@ FunctionOption = Annotated[str | Function, PlainValidator(_checked), PlainSerial
 
 
 class UserFunction(Supply):
-    """As a supply, it goes to each worker once, with the code and the data that it refers to."""
+    """As a supply, it goes to each worker once: a file as its source, and anything else by cloudpickle."""
 
     def __init__(self, flag: str, given: str | Function) -> None:
         self._flag, self._name = flag, _label_of(given).rpartition(":")[2]
         self._folder = Path.cwd()  # where its imports are looked for first
         self._file = self._source = ""
+        self._is_file = False
         self._function = self._load(given) if isinstance(given, str) else given
         inner = _innermost(self._function)
         self._module = getattr(inner, "__module__", None) or ""
         code = getattr(inner, "__code__", None) or getattr(type(inner).__call__, "__code__", None)
-        self._file = code.co_filename if code else self._file
-        self._place = f"\n  {self._file}, line {code.co_firstlineno}" if code else ""
+        self._file = self._file or (code.co_filename if code else "")
+        self._place = f"\n  {code.co_filename}, line {code.co_firstlineno}" if code else ""
 
     def _load(self, name: str) -> Function:
         place, _, attribute = name.rpartition(":")
         if not (place and attribute):
             raise UsageError(f"{self._flag} cannot be {name}: {HOW_TO_NAME}")
-        is_file = place.endswith(".py") or "/" in place
-        if is_file and not Path(place).expanduser().is_file():
+        self._is_file, path = place.endswith(".py") or "/" in place, Path(place).expanduser().resolve()
+        if self._is_file and not path.is_file():
             raise UsageError(f"{self._flag} cannot be {name}: there is no file {place}")
         with self._blaming(f"{self._flag} cannot load {place}"):
-            module = self._run_file(Path(place).expanduser().resolve()) if is_file else self._import(place)
+            if self._is_file:
+                with tokenize.open(path) as file:
+                    self._folder, self._file, self._source = path.parent, str(path), file.read()
+            module = self._run_source() if self._is_file else self._import(place)
         function: Function | None = getattr(module, attribute, None)
         if function is None or not callable(function):
             raise UsageError(f"{self._flag} cannot be {name}: {place} has no function {attribute}")
@@ -83,30 +89,24 @@ class UserFunction(Supply):
             self._source = inspect.getsource(module)
         return module
 
-    def _run_file(self, path: Path) -> types.ModuleType:
-        """A dataclass needs its module to be listed. Afterwards it is not, so its functions go by value."""
-        self._folder, self._file = path.parent, str(path)
-        with tokenize.open(path) as file:
-            self._source = file.read()
-        module = sys.modules[FILE_MODULE] = types.ModuleType(FILE_MODULE)
+    def _run_source(self) -> types.ModuleType:
+        module = sys.modules[FILE_MODULE] = types.ModuleType(FILE_MODULE)  # a dataclass looks it up
         module.__file__ = self._file
-        try:
-            with _importing_from(self._folder):
-                exec(compile(self._source, path, "exec"), vars(module))
-        finally:
-            del sys.modules[FILE_MODULE]
+        with _importing_from(self._folder):
+            exec(compile(self._source, self._file, "exec"), vars(module))
         return module
 
     def identity(self) -> dict[str, Any]:
         """For a name, the source is its whole file. For a callable, the hash covers what it refers to."""
-        source, hashed = self._source, self._source.encode() or description_of(self._function, self._module)
+        source, hashed = self._source, self._source.encode() or description_of(self._function)
         with contextlib.suppress(OSError, TypeError):  # it was typed into a session, or is compiled
-            source = source or inspect.getsource(_innermost(self._function))
+            inner = _innermost(self._function)
+            source = source or inspect.getsource(inner if inspect.isroutine(inner) else type(inner))
         return {"source": source or None, "sha256": hashlib.sha256(hashed).hexdigest()}
 
     def __call__(self, grids: Grids, kinds: str, wanted: str) -> NDArray[Any]:
         """Its result, which must have one value for each solution, of one of NumPy's `kinds`."""
-        with self._blaming(f"the {self._flag} function {self._name} failed"):
+        with self._blaming(f"the {self._flag} function {self._name} failed"), _importing_from(self._folder):
             returned = self._function(grids)
             result = np.asarray(returned)
         fits = result.shape == (len(grids),) and result.dtype.kind in kinds
@@ -124,22 +124,28 @@ class UserFunction(Supply):
         try:
             yield
         except (Exception, SystemExit) as error:
-            frames = traceback.extract_tb(error.__traceback__)
-            is_own = (frame for frame in frames if frame.filename == self._file or frame.name == "<module>")
-            places = [f"\n  {own.filename}, line {own.lineno}: {own.line}".rstrip(": ") for own in is_own]
-            raise FunctionError(f"{what}: {type(error).__name__}: {error}{''.join(places[-1:])}") from error
+            lines = [
+                number
+                for frame, number in traceback.walk_tb(error.__traceback__)
+                if frame.f_code.co_filename in (self._file, UNPICKLED_FILE)
+            ]
+            place = f"\n  {self._file}, line {lines[-1]}: {self._text_of(lines[-1])}" if lines else ""
+            raise FunctionError(f"{what}: {type(error).__name__}: {error}{place.rstrip(': ')}") from error
+
+    def _text_of(self, line: int) -> str:
+        lines = self._source.split("\n") if self._is_file else linecache.getlines(self._file)
+        return "".join(lines[line - 1 : line]).strip()
 
     @functools.cached_property
     def _pickled(self) -> bytes:
-        """A module that is not installed goes by value, so that a cluster's nodes need not have it."""
+        """The user's own module goes by value, so that a cluster's nodes need not have it."""
         import cloudpickle
 
-        module = sys.modules.get(self._module)
-        is_installed = "site-packages" in (getattr(module, "__file__", None) or "site-packages")
         with contextlib.ExitStack() as stack:
-            if not (is_installed or self._module in cloudpickle.list_registry_pickle_by_value()):
-                cloudpickle.register_pickle_by_value(module)
-                stack.callback(cloudpickle.unregister_pickle_by_value, module)
+            is_own = self._module in sys.modules and not is_installed(self._module)
+            if is_own and self._module not in cloudpickle.list_registry_pickle_by_value():
+                cloudpickle.register_pickle_by_value(sys.modules[self._module])
+                stack.callback(cloudpickle.unregister_pickle_by_value, sys.modules[self._module])
             with self._blaming(f"the {self._flag} function needs --engine inline, as it cannot go to Ray"):
                 return bytes(cloudpickle.dumps(self._function))
 
@@ -148,15 +154,16 @@ class UserFunction(Supply):
         return hashlib.sha256(pickle.dumps(self.__getstate__())).hexdigest()
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_pickled": self._pickled, "_function": None}
+        return {**vars(self), "_pickled": b"" if self._is_file else self._pickled, "_function": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _function=self._unpickle_and_call)
+        vars(self).update(state, _function=self._load_and_call)
 
-    def _unpickle_and_call(self, grids: Grids) -> Any:
+    def _load_and_call(self, grids: Grids) -> Any:
         """On first use, so that a module which a node lacks is reported like any other error."""
-        with _importing_from(self._folder):
-            self._function = pickle.loads(self._pickled)
+        self._function = (
+            getattr(self._run_source(), self._name) if self._is_file else pickle.loads(self._pickled)
+        )
         return self._function(grids)
 
     def __len__(self) -> int:

@@ -84,4 +84,5 @@ class Prover:
 def counts_in(column: pa.Array) -> Counts:
     """Decimal texts as integers, or else UNKNOWN. They go through Decimal, as `int` refuses long texts."""
     texts = column.cast(pa.string()).to_pylist()
-    return np.array([int(Decimal(text)) if text and text.isdecimal() else UNKNOWN for text in texts], object)
+    counts = {text: int(Decimal(text)) if text and text.isdecimal() else UNKNOWN for text in set(texts)}
+    return np.array([counts[text] for text in texts], object)

@@ -103,7 +103,8 @@ cdef inline int list_views(const BandClasses* table, const uint8_t* band, View* 
 
 
 cdef inline bint try_view(
-    const uint8_t* band, const uint8_t* rows, int box, const uint8_t* columns, const uint8_t* least, View* view
+    const uint8_t* band, const uint8_t* rows, int box, const uint8_t* columns, const uint8_t* least,
+    View* view,
 ) noexcept nogil:
     """The first box gives the labels, and then the first row gives the order of all columns."""
     cdef int row, column
@@ -120,7 +121,9 @@ cdef inline bint try_view(
     return view.columns[3] // 3 == view.columns[4] // 3 == view.columns[5] // 3
 
 
-cdef inline void sort_rows(const View* view, const uint8_t* rest, int known, int top, int* order) noexcept nogil:
+cdef inline void sort_rows(
+    const View* view, const uint8_t* rest, int known, int top, int* order
+) noexcept nogil:
     """The order of the `known` rows of the rest in the view's image. `top` is the one with the leader."""
     cdef int keys[6]
     cdef int row, other, rank
@@ -201,7 +204,9 @@ cdef inline int find_least_grid(const BandClasses* table, const uint8_t* grid, u
     return count
 
 
-cdef inline void write_rest(const View* view, const uint8_t* rest, const int* order, uint8_t* image) noexcept nogil:
+cdef inline void write_rest(
+    const View* view, const uint8_t* rest, const int* order, uint8_t* image
+) noexcept nogil:
     cdef int row, column
     for row in range(6):
         for column in range(9):

@@ -70,7 +70,9 @@ cdef inline bint is_distinct(const Triple* triple) noexcept nogil:
     return triple.digits[0] != triple.digits[1] != triple.digits[2] != triple.digits[0]
 
 
-cdef inline void set_options(const Triples* triples, const uint32_t* allowed, Options* options) noexcept nogil:
+cdef inline void set_options(
+    const Triples* triples, const uint32_t* allowed, Options* options
+) noexcept nogil:
     cdef int box, a, b, c, number
     cdef uint32_t firsts, seconds, thirds
     memcpy(options.allowed, allowed, sizeof(options.allowed))
@@ -103,7 +105,9 @@ cdef inline void narrow(
         narrowed.counts[box] = count
 
 
-cdef inline int list_orders(const Triples* triples, int set, uint32_t allowed, uint16_t* found) noexcept nogil:
+cdef inline int list_orders(
+    const Triples* triples, int set, uint32_t allowed, uint16_t* found
+) noexcept nogil:
     """The allowed triples of a set of digits. `found` needs room for one more."""
     cdef int order, count = 0
     for order in range(ORDERS):
@@ -210,7 +214,8 @@ cdef inline int list_fills(const Triples* triples, const uint32_t* columns, Band
             for box in range(3):
                 rows[0].triples[box] = numbers[box][tops[top].indexes[box]]
                 rows[1].triples[box] = numbers[box][middles[middle].indexes[box]]
-                rows[2].triples[box] = numbers[box][3 * 13 - tops[top].indexes[box] - middles[middle].indexes[box]]
+                index = 3 * (9 + 3 + 1) - tops[top].indexes[box] - middles[middle].indexes[box]
+                rows[2].triples[box] = numbers[box][index]
             for index in range(3):
                 write_row(triples, &rows[index], bands[count].digits + 9 * index)
             count += 1

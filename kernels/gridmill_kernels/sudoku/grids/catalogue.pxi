@@ -1,8 +1,9 @@
-# The catalogue of 9x9 grids: the least grid of each class, in ascending order. band_classes.pxd has the terms.
+# The catalogue of 9x9 grids: the least of each class, in ascending order. band_classes.pxd has the terms.
 #
-# The tree chooses the first band among the 416 least ones, then the fourth row, the second band and the third.
-# A grid is dropped if another of its chutes has a lower class than the first band. Only on a tie is its least
-# form worked out. Otherwise it need only be no greater than its images under the first band's own views.
+# The tree chooses the first band among the 416 least ones, then the fourth row, the second band and the
+# third. A grid is dropped if another of its chutes has a lower class than the first band. Only on a tie is
+# its least form worked out. Otherwise it need only be no greater than its images under the first band's own
+# views.
 #
 # A stack's class is one lookup by the codes of its two lower boxes. The three sharings of the second band's
 # boxes fix the digits in each column of the third band, so the third bands are cached under those.
@@ -26,7 +27,7 @@ from gridmill_kernels.sudoku.splits cimport DIGITS, EVERY_LINE, PARTNERS
 
 
 cdef enum:
-    MOST_SECOND_BANDS = 8000  # with one top row: 10 sharings in each stack, and 8 bands for each three of those
+    MOST_SECOND_BANDS = 8000  # with one top row: 10 sharings in each stack, times 8 bands
     MOST_THIRD_BANDS = 288  # with given digits in each column
     CACHED_BANDS = 1 << 22  # enough for all the third bands under any first one
 
@@ -181,7 +182,9 @@ cdef class CatalogueProblem(Problem):
                     second += 1
         return second - self.work.seconds
 
-    cdef inline bint encode_band(self, const uint8_t* band, BandCodes* codes, uint8_t* sharings) noexcept nogil:
+    cdef inline bint encode_band(
+        self, const uint8_t* band, BandCodes* codes, uint8_t* sharings
+    ) noexcept nogil:
         """False if its class is lower than the first band's."""
         cdef int stack, own = class_of(self.table, band)
         cdef BoxCode code

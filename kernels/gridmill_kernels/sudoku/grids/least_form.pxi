@@ -1,12 +1,12 @@
-# The least form of any board: of all its images, the one whose text comes first. A blank is less than a digit.
+# The least form of any board: the image whose text comes first. A blank is less than a digit.
 #
 # The form is built row by row, together with every partial image that gives those rows. An image has chosen
 # its rows so far and the order of its stacks, but not the whole order of its columns:
 #
 # - Columns that have looked alike so far form a *class*, whose order is left open.
 # - A digit gets the next label where it is first seen. If that is in a class, the label is *pending*: it is
-#   that of whichever position its column ends up in. When the digit turns up again, the column takes the first
-#   position of its class, since that gives the least label.
+#   that of whichever position its column ends up in. When the digit turns up again, the column takes the
+#   first position of its class, since that gives the least label.
 #
 # So the search only branches where several columns give the same label at once.
 
@@ -137,8 +137,8 @@ cdef class LeastForm:
             used |= bit(stack)
 
     cdef int find(self, bint stops_if_less) except -1 nogil:
-        """Builds `least`, and leaves the images that give it. If asked, it returns False instead as soon as an
-        image is less than the board itself.
+        """Builds `least`, and leaves the images that give it. If asked, it returns False instead as soon as
+        an image is less than the board itself.
         """
         cdef Image image
         cdef uint32_t rows
@@ -277,14 +277,17 @@ cdef class LeastForm:
             while rest:
                 column, label = pop_lowest(&rest), 0
                 if not blank:
-                    image.labels[cells[column]], image.homes[cells[column]] = PENDING + self.row, 8 * stack + column
+                    image.labels[cells[column]] = PENDING + self.row
+                    image.homes[cells[column]] = 8 * stack + column
                     label = image.next_label
                     image.next_label += 1
                 image.text[position] = label
                 position += 1
         return self.keep(image) if self.offer(image, position) else 0
 
-    cdef inline int branch(self, Image* image, const uint8_t* row, int position, uint32_t columns) except -1 nogil:
+    cdef inline int branch(
+        self, Image* image, const uint8_t* row, int position, uint32_t columns
+    ) except -1 nogil:
         """Puts each of the columns first in its class: the last in `image`, and the others in copies."""
         cdef Image copy
         while not at_most_one(columns):
@@ -294,7 +297,9 @@ cdef class LeastForm:
         put_first(image, position, columns)
         return 0
 
-    cdef inline uint32_t least_columns(self, const Image* image, const uint8_t* cells, int position) noexcept nogil:
+    cdef inline uint32_t least_columns(
+        self, const Image* image, const uint8_t* cells, int position
+    ) noexcept nogil:
         """The members of a class that would give the least label at its first position."""
         cdef uint32_t members = image.classes[position], columns = 0
         cdef int column, label, home, least = PENDING

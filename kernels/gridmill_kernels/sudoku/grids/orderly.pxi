@@ -87,7 +87,8 @@ cdef class OrderlyGridProblem(Problem):
         grid.in_columns[place.column] |= bit(digit)
         grid.in_boxes[place.box] |= bit(digit)
         grid.filled += 1
-        if place.slot == place.column == self.shape.side - 1 and not self.is_least(grid.digits, place.row + 1):
+        cdef bint ends_band = place.slot == place.column == self.shape.side - 1
+        if ends_band and not self.is_least(grid.digits, place.row + 1):
             return False
         return grid.filled == self.shape.cells or self.candidates(grid) != 0
 

@@ -3,7 +3,8 @@
 # An attempt draws the first band, and for each stack which column each digit takes in each lower box. It then
 # fills the lower bands, one column of a box at a time. The digits of that column need rows that they have not
 # had in the band. In box number k of a band with h rows, there are at most (h - k)! ways, if h is 2 or 3. The
-# attempt draws a number below that bound, and fails if there are too few ways. So all grids are equally likely.
+# attempt draws a number below that bound, and fails if there are too few ways. So all grids are equally
+# likely.
 
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint32_t
@@ -80,8 +81,10 @@ cdef class UniformGrids:
             raise ValueError("the grid is too large to draw uniformly")
         self.height, self.width, self.side = min(height, width), max(height, width), height * width
         self.is_transposed = height > width
-        self.band_paths, self.stack_paths = paths_for(self.height, self.width), paths_for(self.width, self.height)
-        self.in_bands, self.band_count = <const Paths*><char*>self.band_paths, len(self.band_paths) // sizeof(Paths)
+        self.band_paths = paths_for(self.height, self.width)
+        self.in_bands = <const Paths*><char*>self.band_paths
+        self.band_count = len(self.band_paths) // sizeof(Paths)
+        self.stack_paths = paths_for(self.width, self.height)
         self.in_stacks = <const Paths*><char*>self.stack_paths
         self.stack_count = len(self.stack_paths) // sizeof(Paths)
 
@@ -134,7 +137,7 @@ cdef class UniformGrids:
     ) noexcept nogil:
         cdef uint8_t columns[MOST_LINES][MOST_LINES]
         cdef uint8_t filled[MOST_LINES]
-        cdef int column, row, line, left = stack * self.width
+        cdef int column, row, line, left = stack * self.width, most_ways = factorial(self.height - stack)
         memset(filled, 0, sizeof(filled))
         for column in range(self.width):
             for row in range(self.height):
@@ -142,7 +145,7 @@ cdef class UniformGrids:
                 columns[line][filled[line]] = self.grid[row][left + column]
                 filled[line] += 1
         for column in range(self.width):
-            if not self.order(columns[column], exactly_below(random, factorial(self.height - stack)), used_rows):
+            if not self.order(columns[column], exactly_below(random, most_ways), used_rows):
                 return False
             for row in range(self.height):
                 self.grid[band * self.height + row][left + column] = columns[column][row]
@@ -166,7 +169,7 @@ cdef class UniformGrids:
 
 
 cdef class UniformGridProblem(Problem):
-    """Takes only empty boards. Its root stands for all grids; the multiplier only says that there are several."""
+    """Takes only empty boards. Its root stands for all grids; the multiplier only says: several."""
 
     cdef const Shape* shape
     cdef UniformGrids grids

@@ -28,8 +28,8 @@ def group_of(puzzle: str) -> Group | None:
         if found[1] <= LARGEST_ORBIT and listed * cells.count(".") <= MOST_SOURCES:
             return _listed_group(puzzle, free)
     raise UsageError(
-        f"a {split_board(puzzle)[1].grid} puzzle has too many symmetries for --up-to-symmetry; "
-        "give it more clues, or drop that"
+        f"the {split_board(puzzle)[1].grid} puzzle that begins {puzzle[:40]} has too many symmetries for "
+        "--up-to-symmetry; give it more clues, or drop that"
     )
 
 

@@ -8,7 +8,9 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 
+from gridmill.base.errors import UsageError
 from gridmill.base.quantities import amount, duration, size_of
+from gridmill.inputs.spool import Spool
 from gridmill.jobs.budgets import SECOND
 from gridmill.puzzle.family import Family
 from gridmill.puzzle.parts import Limits
@@ -31,6 +33,8 @@ STANDARD_ERRORS = 2.5  # a little over 95% for so few probes, whose distribution
 MOST_POPULATION = 1 << 18
 WRITING_TICKS_PER_BYTE = 1.5  # the work to compress a solution's text and write it twice
 HEAVIEST_PATH = 1e280  # a probe's weight stops there; see probing.pxd
+PROBED_PUZZLES, SCREENING_POPULATION = 3, 32
+ENDLESS_TICKS, ENDLESS_SOLUTIONS = 1e17, 1e13  # a tree without solutions may yet fall to the learning search
 LARGEST_FLOAT = sys.float_info.max
 
 
@@ -172,3 +176,17 @@ def _estimate(sample: _Sample, ticks: float, solutions: float, low: float, high:
     seconds = ticks / SECOND + solutions / SECOND * sample.width * WRITING_TICKS_PER_BYTE
     figures = (solutions, low, high, seconds, solutions * sample.bytes_each)
     return Estimate(*(min(float(figure), LARGEST_FLOAT) for figure in figures))
+
+
+def refuse_endless_visit(problem: Problem, spool: Spool, arena: Arena) -> None:
+    """Probes the first puzzles' trees, and refuses one with so many solutions that it would take years."""
+    puzzles = spool.slice(0, min(spool.rows, PROBED_PUZZLES)).texts()
+    problem.max_nodes = COUNTING_NODES
+    prober = Prober(problem, arena, puzzles)
+    for index in range(len(puzzles)):
+        ticks, solutions, _ = prober.size_of(index, SCREENING_POPULATION, 0) or (0, 0, 0)
+        if ticks > ENDLESS_TICKS and solutions > ENDLESS_SOLUTIONS:
+            raise UsageError(
+                f"puzzle {index} has so many solutions that visiting them would take years, and gridmill "
+                "has no quicker way for it\ngive it more clues, or pass --max-nodes to try anyway"
+            )

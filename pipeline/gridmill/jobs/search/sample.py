@@ -23,6 +23,7 @@ from gridmill.inputs.spool import Spool
 from gridmill.jobs.checks import Batch
 from gridmill.jobs.job import Context, Job, Result
 from gridmill.jobs.proofs import UNKNOWN
+from gridmill.jobs.search.estimator import refuse_endless_visit
 from gridmill.jobs.search.listing_checks import ListingChecks
 from gridmill.jobs.search.question import MULTIPLE, UNIQUE, Question, SearchOptions, Settled
 from gridmill.jobs.search.stage import SearchStage, Split
@@ -32,7 +33,7 @@ from gridmill.puzzle.family import Family
 from gridmill.puzzle.parts import Tuned
 from gridmill.puzzle.text import TextForm
 from gridmill.runtime.units import Unit
-from gridmill.runtime.worker import NoReport, Output, Workspace
+from gridmill.runtime.worker import NoReport, Output, Workspace, pooled_arena
 from gridmill.store.pieces import Piece, encode, open_piece, read_batches
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.findings import Findings
@@ -204,7 +205,7 @@ def _plan(stage: SearchStage, sampler: Sampler, n: int, most: int) -> Iterator[t
             )
 
 
-def refuse_what_cannot_fit(
+def refuse_the_impossible(
     family: Family[Any], options: SampleOptions, own: TextForm, spool: Spool | None, room: int
 ) -> None:
     """Even as Parquet, a row takes a byte."""
@@ -213,6 +214,9 @@ def refuse_what_cannot_fit(
         raise UsageError(
             f"-n cannot be {options.n}: that makes {rows}, and there is room for {size_of(room)}"
         )
+    if spool and options.max_nodes is None:
+        problem = Weighing(family, own, options.allowance(None)).problem()
+        refuse_endless_visit(problem, spool, pooled_arena(options.memory))
 
 
 class SampleChecks(ListingChecks[SampleOptions]):
@@ -239,5 +243,5 @@ SAMPLE = Job(
     growing=("n",),
     run=sample,
     checks=SampleChecks,
-    preflight=refuse_what_cannot_fit,
+    preflight=refuse_the_impossible,
 )

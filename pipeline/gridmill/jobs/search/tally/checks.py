@@ -11,7 +11,7 @@ from gridmill.jobs.proofs import UNKNOWN, Counts, counts_in
 from gridmill.jobs.search.listing_checks import ListingChecks, mismatches, sums_in
 from gridmill.jobs.search.tally.form import TallyForm
 from gridmill.jobs.search.tally.question import Tallying, TallyOptions
-from gridmill.puzzle.checking import UNPROVED, Violations, numbers_in
+from gridmill.puzzle.checking import UNPROVED, Violations, codes_in, flags_in, numbers_in
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.findings import Ending, Findings
 from gridmill_kernels.core.sweep import Sweep
@@ -33,6 +33,7 @@ class TallyChecks(ListingChecks[TallyOptions]):
     def check_own_columns(self, rows: Batch, arena: Arena) -> Violations:
         counts, shares = counts_in(rows.table["count"]), np.array(rows.table["share"].to_pylist(), float)
         yield "has a `count` that is not a positive number", rows.positions[counts <= 0]
+        yield from self._check_keys(rows)
         # Each row implies its puzzle's total. A tiny share has too few digits to tell.
         is_plain = (counts > 0) & (shares > np.finfo(float).tiny)
         rows, owners = rows.where(is_plain), numbers_in(rows.table["puzzle_id"])[is_plain]
@@ -40,12 +41,23 @@ class TallyChecks(ListingChecks[TallyOptions]):
         differs = (np.diff(owners) == 0) & ~np.isclose(totals[1:], totals[:-1], 1e-12, 1e-12)
         yield "has a `share` of another total than the row before", rows.positions[1:][differs]
 
+    def _check_keys(self, rows: Batch) -> Violations:
+        if not self._form.by_value:
+            is_known = codes_in(rows.table["symbol"], self.prover.family.encoding.symbols) >= 0
+            yield "has a `symbol` that the family does not have", rows.positions[~is_known]
+            rows = rows.where(is_known & flags_in(rows.table["cell"].is_valid()))
+        keys, owners = np.array(self._form.keys_in(rows.table), object), numbers_in(rows.table["puzzle_id"])
+        is_misplaced = (np.diff(owners) == 0) & (keys[1:] <= keys[:-1])
+        yield "repeats the row before, or belongs before it", rows.positions[1:][is_misplaced]
+
     def summed(self, rows: pa.RecordBatch) -> dict[str, Counts]:
         solutions = counts_in(rows["solutions" if self.options.up_to_symmetry else "count"])
-        is_first = np.ones(len(rows), np.bool_) if self._form.by_value else numbers_in(rows["cell"]) == 0
+        cells = np.zeros(len(rows), np.int64) if self._form.by_value else numbers_in(rows["cell"])
+        is_first = cells == 0
         shares = np.nan_to_num(np.array(rows["share"].to_pylist(), float)).clip(-1, 2)
         return {
             "total": solutions * is_first,
+            "weighted": solutions * (cells + 1),
             "shares": (shares * is_first * SHARE_UNITS).round().astype(np.int64),
             "hashes": self._hashes(rows),
         }
@@ -58,6 +70,10 @@ class TallyChecks(ListingChecks[TallyOptions]):
         listed, boards = numbers_in(puzzles.table["listed"]), puzzles.table["puzzle"]
         is_off = (listed > 0) & (abs(sums_in(puzzles, "shares") - SHARE_UNITS) > listed)
         yield "starts a tally whose shares do not add up to 1", puzzles.positions[is_off]
+        shapes = map(self.prover.family.encoding.shape_of, boards.to_pylist())
+        cells = np.array([1 if self._form.by_value else math.prod(shape) for shape in shapes], object)
+        is_uneven = sums_in(puzzles, "weighted") != sums_in(puzzles, "total") * (cells * (cells + 1) // 2)
+        yield "starts a tally whose cells have different totals", puzzles.positions[is_uneven]
         if self.options.where is not None:
             return
         counts = self.prover.exactly(boards, arena)

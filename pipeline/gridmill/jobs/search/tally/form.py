@@ -77,7 +77,7 @@ class TallyForm:
 
     def keys_in(self, rows: pa.RecordBatch) -> list[int]:
         if self.by_value:
-            return list(rows["value"].to_pylist())
+            return list(columns.to_int64(rows["value"]).tolist())
         pairs = zip(rows["cell"].to_pylist(), rows["symbol"].to_pylist(), strict=True)
         return [cell << SYMBOL_BITS | ord(symbol) for cell, symbol in pairs]
 

@@ -3,20 +3,23 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import pyarrow as pa
 
 from gridmill.base import columns
-from gridmill.inputs.spool import Puzzles
+from gridmill.inputs.spool import Puzzles, Spool
 from gridmill.jobs.job import Context, Job, Result
+from gridmill.jobs.search.estimator import refuse_endless_visit
 from gridmill.jobs.search.question import require_symmetries
 from gridmill.jobs.search.stage import SearchStage
 from gridmill.jobs.search.tally.checks import TallyChecks
 from gridmill.jobs.search.tally.form import RunningTally, Tally, TallyForm
 from gridmill.jobs.search.tally.question import Tallying, TallyOptions
+from gridmill.puzzle.family import Family
 from gridmill.puzzle.text import TextForm
 from gridmill.runtime.units import Unit
-from gridmill.runtime.worker import NoReport, Output, Workspace
+from gridmill.runtime.worker import NoReport, Output, Workspace, pooled_arena
 from gridmill.store.glossary import Column
 from gridmill.store.pieces import Piece, encode, read_batches
 from gridmill_kernels.core.findings import Ending
@@ -81,6 +84,16 @@ def tally(context: Context[TallyOptions, TextForm]) -> Result:
     return stage.result(spool.slice(0, 0).widened(question.schema()), final)
 
 
+def refuse_the_impossible(
+    family: Family[Any], options: TallyOptions, own: TextForm, spool: Spool | None, _: int
+) -> None:
+    require_symmetries(family, options, own)
+    if spool and options.max_nodes is None and not options.up_to_symmetry:
+        has_function = options.where is not None or options.by is not None
+        tuned = family.lister if has_function else family.tallier or family.lister
+        refuse_endless_visit(family.problem_for(own, tuned), spool, pooled_arena(options.memory))
+
+
 TALLY = Job(
     name="tally",
     summary="Count how often each symbol falls in each cell, or each value of a function occurs.",
@@ -101,5 +114,5 @@ TALLY = Job(
     },
     run=tally,
     checks=TallyChecks,
-    preflight=require_symmetries,
+    preflight=refuse_the_impossible,
 )
