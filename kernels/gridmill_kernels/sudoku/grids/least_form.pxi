@@ -14,7 +14,7 @@ cimport cython
 from libc.limits cimport INT_MAX
 from libc.stdint cimport int64_t, uint8_t, uint32_t
 from libc.stdlib cimport free, realloc
-from libc.string cimport memcmp, memcpy, memset
+from libc.string cimport memcpy, memset
 
 from gridmill_kernels.core.bits cimport at_most_one, bit, first_bits, lowest, pop_lowest, size_of
 from gridmill_kernels.sudoku.shape cimport BLANK, MAX_BOX, MAX_CELLS, MAX_SIDE, Shape
@@ -28,7 +28,7 @@ cdef enum:
     PENDING = 0x80  # plus the row in which the digit was seen
     MOST_IMAGES = 1 << 19
     MOST_STEPS = 100_000_000  # a few seconds
-    TICKS_PER_STEP = 30
+    TICKS_PER_STEP = 45
 
 
 class TooSymmetricError(ValueError):
@@ -40,7 +40,6 @@ cdef struct Image:
     uint8_t labels[BLANK + 1]  # by digit
     uint8_t homes[MAX_SIDE]  # of a pending digit: 8 times its stack's position, plus its column in the stack
     uint8_t rows[MAX_SIDE]
-    uint8_t text[MAX_SIDE]  # the labels of its latest row
     uint8_t stacks[MAX_BOX]
     uint8_t transposed, next_label
     uint32_t used_rows
@@ -220,7 +219,7 @@ cdef class LeastForm:
                     emptiness[turn][row] += 1 << 3 * (MAX_BOX - size_of(self.clues[turn][row][stack]))
                 most = max(most, emptiness[turn][row])
         for turn in range(self.orientations):
-            for row in range(self.row_count):
+            for row in range(self.row_count - 1, -1, -1):  # in a catalogue, a lesser image has the newest rows
                 if emptiness[turn][row] == most and not self.earlier_rows[turn][row]:
                     image.transposed, image.rows[0] = turn, row
                     self.order_stacks(&image, 0)
@@ -258,8 +257,10 @@ cdef class LeastForm:
                     label = self.settle_label(image, cells[lowest(members)])
                 unseen = label == UNSEEN  # without a branch, which no CPU could predict
                 label += unseen * (image.next_label - UNSEEN)
-                image.labels[cells[lowest(members)]] = image.text[position] = label
+                image.labels[cells[lowest(members)]] = label
                 image.next_label += unseen
+                if not self.offer(position, label):
+                    return 0
                 position += 1
                 continue
             blank, unseen, rest = 0, 0, members
@@ -268,8 +269,6 @@ cdef class LeastForm:
                 blank |= (cells[column] == BLANK) << column
                 unseen |= (image.labels[cells[column]] == UNSEEN) << column
             if not (blank or (unseen == members and not self.has_repeats)):
-                if not self.offer(image, position):
-                    return 0
                 self.branch(image, row, position, self.least_columns(image, cells, position))
                 continue
             rest = blank or members
@@ -281,9 +280,10 @@ cdef class LeastForm:
                     image.homes[cells[column]] = 8 * stack + column
                     label = image.next_label
                     image.next_label += 1
-                image.text[position] = label
+                if not self.offer(position, label):
+                    return 0
                 position += 1
-        return self.keep(image) if self.offer(image, position) else 0
+        return self.keep(image)
 
     cdef inline int branch(
         self, Image* image, const uint8_t* row, int position, uint32_t columns
@@ -326,13 +326,13 @@ cdef class LeastForm:
         put_first(image, home, bit(image.homes[digit] & 7))
         return self.least[image.labels[digit] - PENDING][home]
 
-    cdef inline bint offer(self, const Image* image, int length) noexcept nogil:
-        """False if the row begins greater than the least so far. If less, the other images are dropped."""
-        cdef int order = memcmp(image.text, self.least[self.row], min(length, self.known))
-        if order < 0 or (order == 0 and length > self.known):
-            memcpy(self.least[self.row], image.text, MAX_SIDE)
-            self.known, self.extended.count, self.has_improved = length, 0, True
-        return order <= 0
+    cdef inline bint offer(self, int position, int label) noexcept nogil:
+        """False if the label is greater than the least so far. If it is less, the other images go."""
+        cdef uint8_t* least = &self.least[self.row][position]
+        if position < self.known and label >= least[0]:
+            return label == least[0]
+        least[0], self.known, self.extended.count, self.has_improved = label, position + 1, 0, True
+        return True
 
     cdef inline int keep(self, const Image* image) except -1 nogil:
         if self.extended.count == self.extended.capacity:
