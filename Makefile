@@ -4,7 +4,7 @@ BIN = $(VENV)/bin
 SOURCES = pyproject.toml setup.py $(shell find kernels -name '*.pyx' -o -name '*.pxd' -o -name '*.pxi' -o -name '*.h')
 
 SANITIZED = build/sanitize
-SANITIZED_TESTS = tests/kernels tests/families/test_conformance.py tests/inputs/test_properties.py
+SANITIZED_TESTS = tests/kernels tests/jobs/test_symmetry.py tests/families/test_conformance.py tests/inputs/test_properties.py
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 
 OLDEST_RAY = $(shell sed -n 's/^ *"ray>=\([0-9.]*\)".*/\1/p' pyproject.toml)

@@ -178,7 +178,9 @@ def simulate(rows: int, slots: int) -> tuple[dict[str, Counter[str]], StandInFol
         site = Site(folder := StandInFolder(Path(temporary)), request.options.memory)
         executor = StandInExecutor(site, rows, slots)
         scheduler = Scheduler(executor, site, Journal(folder), Progress("", "", visible=False))
-        generate(Context(request.family, request.options, request.family_options, None, [], scheduler, print))
+        generate(
+            Context(request.family, request.options, request.family_options, None, [], {}, scheduler, print)
+        )
         executor.close()
     return executor.costs, folder
 

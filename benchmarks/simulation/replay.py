@@ -122,6 +122,7 @@ class Replay:
             "ending": Ending.OPEN if reached < stop else Ending.EXHAUSTED,
             "effort": [rows, reached - start],
             "multiplier": 1,
+            "others": 0,
             "first_solution": "",
             "ticks": reached - start,
             "remainder": [

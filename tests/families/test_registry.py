@@ -57,7 +57,7 @@ def test_families_lists_plug_ins_and_names_the_broken_ones(installed):
     listing = json.loads(installed("families", "--json").stdout)
     jobs = {family["name"]: family["jobs"] for family in listing["families"]}
     assert list(jobs) == [*BUILT_IN, "kakurasu", "plain", "rated"]
-    assert jobs["plain"] == ["solve", "count", "enumerate", "estimate", "overlap"]
+    assert jobs["plain"] == ["solve", "count", "enumerate", "tally", "sample", "estimate", "overlap"]
     assert set(jobs["rated"]) - set(jobs["plain"]) == {"rate"}
     assert "No module named 'a_missing_library' (crashing.py, line 1)" in listing["broken"]["crashing"]
     assert "its `name` is plain, and its entry point must have the same" in listing["broken"]["misnamed"]

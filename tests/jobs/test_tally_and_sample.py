@@ -189,7 +189,7 @@ def test_a_report_draws_a_tallys_heat_map(tmp_path):
     gridmill.report(gridmill.tally("minesweeper", EXPERT), tmp_path / "cells.html")
     assert "solutions of puzzle 0" in (tmp_path / "cells.html").read_text()
     gridmill.report(gridmill.tally("sudoku", "." * 16, by=lambda grids: grids[:, 0, 0]), tmp_path / "by.html")
-    assert "These values have 100.0% of the count" in (tmp_path / "by.html").read_text()
+    assert (tmp_path / "by.html").read_text().count("72 (25.0%)") == 4
 
 
 def test_a_visit_that_would_take_years_is_refused():

@@ -109,9 +109,9 @@ def test_ten_thousand_workers_are_busy_for_an_hour(monkeypatch):
 def test_a_unit_stops_once_it_has_listed_many_rows(monkeypatch):
     boards = ["1.3..4..2......1", "." * 16, "1234341221434321", "1234341221434321", "." * 16] * 4
     expected = gridmill.enumerate("sudoku", boards).to_arrow()
-    monkeypatch.setattr(enumeration, "MOST_BUFFERS", 2)
     for rows in (1, 2, 48, 50):
         monkeypatch.setattr(enumeration, "BUFFER_ROWS", rows)
+        monkeypatch.setattr(enumeration, "MOST_UNIT_BYTES", 2 * 16 * rows)
         dataset = gridmill.enumerate("sudoku", boards[: 5 if rows < 9 else None], engine="inline")
         assert dataset.to_arrow() == expected[: len(expected) // (4 if rows < 9 else 1)]
         assert (

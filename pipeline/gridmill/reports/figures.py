@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from gridmill.base import columns
 from gridmill.families import family_of
-from gridmill.reports.histograms import Bar, Histogram
+from gridmill.reports.histograms import OTHERS, Bar, Histogram
 from gridmill.reports.survey import PUZZLE_ID, own_columns_of
 from gridmill.store.dataset import Dataset
 from gridmill.store.encoding import Grids
@@ -89,12 +89,17 @@ def _tallied(dataset: Dataset, symbols: list[str], _: bool) -> Iterator[tuple[in
 
 def values_in(dataset: Dataset, most: int) -> Iterator[Histogram]:
     """For the first puzzles of a tally by a function: the counts of the commonest values, in their order."""
-    batches = dataset.iter_batches(columns=[PUZZLE_ID, "value", "count", "share"])
+    batches = dataset.iter_batches(columns=[PUZZLE_ID, "value", "count"])
     rows = itertools.chain.from_iterable(batch.to_pylist() for batch in batches)
     for puzzle, own in itertools.islice(itertools.groupby(rows, itemgetter(PUZZLE_ID)), MAX_MAPS):
-        commonest = sorted(heapq.nlargest(most, own, itemgetter("share")), key=itemgetter("value"))
-        bars = [Bar(str(row["value"]), int(row["count"])) for row in commonest]
-        yield Histogram(f"puzzle {puzzle}", bars, f"{sum(row['share'] for row in commonest):.1%}")
+        commonest, others = list[tuple[int, int]](), 0
+        for row in own:
+            heapq.heappush(commonest, (int(row["count"]), -row["value"]))
+            others += heapq.heappop(commonest)[0] if len(commonest) > most else 0
+        bars = [
+            Bar(str(-value), count) for count, value in sorted(commonest, key=itemgetter(1), reverse=True)
+        ]
+        yield Histogram(f"puzzle {puzzle}", [*bars, Bar(OTHERS, others)] if others else bars)
 
 
 def _occurrences(grids: Grids, symbols: Iterable[str]) -> NDArray[np.int64]:

@@ -141,10 +141,9 @@ def _solutions(count: int) -> str:
 
 def _values(dataset: Dataset) -> Iterator[str]:
     is_by_value = {PUZZLE_ID, "value", "count", "share"} <= own_columns_of(dataset)
-    for histogram in values_in(dataset, CHART_BARS) if is_by_value else ():
+    for histogram in values_in(dataset, CHART_CATEGORIES) if is_by_value else ():
         function = dataset.manifest["recipe"]["options"]["by"]
-        remark = f"By the value of {function}. These values have {histogram.summary} of the count."
-        yield _card(histogram.name, remark, charts.amounts(histogram))
+        yield _card(histogram.name, f"The commonest values of {function}.", charts.categories(histogram))
 
 
 def _samples(dataset: Dataset) -> Iterator[str]:

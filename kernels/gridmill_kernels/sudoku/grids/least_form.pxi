@@ -219,7 +219,7 @@ cdef class LeastForm:
                     emptiness[turn][row] += 1 << 3 * (MAX_BOX - size_of(self.clues[turn][row][stack]))
                 most = max(most, emptiness[turn][row])
         for turn in range(self.orientations):
-            for row in range(self.row_count - 1, -1, -1):  # in a catalogue, a lesser image has the newest rows
+            for row in range(self.row_count - 1, -1, -1):  # a catalogue's newest rows fail soonest
                 if emptiness[turn][row] == most and not self.earlier_rows[turn][row]:
                     image.transposed, image.rows[0] = turn, row
                     self.order_stacks(&image, 0)

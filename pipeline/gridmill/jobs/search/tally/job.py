@@ -97,7 +97,10 @@ def refuse_the_impossible(
 TALLY = Job(
     name="tally",
     summary="Count how often each symbol falls in each cell, or each value of a function occurs.",
-    examples=("sudoku 12..............", "sudoku puzzles.txt --by functions.py:corner_sum -o sums"),
+    examples=(
+        "sudoku 12..............",
+        "sudoku puzzles.txt --by configs/sudoku_functions.py:first_band -o bands",
+    ),
     options=TallyOptions,
     family_options=lambda family: family.options,
     noun="solutions",
