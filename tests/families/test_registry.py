@@ -79,13 +79,26 @@ def test_a_broken_plug_in_stops_only_its_own_jobs(installed):
 
 @pytest.mark.parametrize(
     ("job", "engine"),
-    [("solve", "inline"), ("count", "ray"), ("enumerate", "inline"), ("estimate", "inline")],
+    [
+        ("solve", "inline"),
+        ("count", "ray"),
+        ("enumerate", "inline"),
+        ("tally", "inline"),
+        ("estimate", "inline"),
+    ],
 )
 def test_the_required_parts_give_the_search_jobs(installed, job, engine, tmp_path):
     installed(job, "plain", "boards.txt", "--engine", engine, "-o", tmp_path)
     expected = getattr(gridmill, job)("tenner", KIT.boards).to_arrow()
     assert rows_in(tmp_path) == expected
     assert "no fault" in installed("verify", tmp_path).stdout
+
+
+def test_a_plug_in_searches_up_to_symmetry_if_it_states_its_symmetries(installed):
+    lines = installed("enumerate", "kakurasu", ".../.../...", "--up-to-symmetry").stdout.splitlines()
+    assert (len(lines), sum(int(line.split()[1]) for line in lines)) == ((2**9 + 2**6) // 2, 2**9)
+    refusal = installed("count", "plain", "boards.txt", "--up-to-symmetry", status=2).stderr
+    assert "needs a family that states its symmetries" in refusal
 
 
 def test_the_required_parts_give_drawings_prompts_and_exports(installed, tmp_path):
