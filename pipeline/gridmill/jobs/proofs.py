@@ -55,7 +55,7 @@ class Prover:
 
     def classes(self, boards: pa.Array, arena: Arena) -> Counts:
         """Each board's number of classes of solutions, or UNKNOWN."""
-        problem = self.family.problem_up_to_symmetry(self.options, self.family.lister)
+        problem = self.family.problem_up_to_symmetry(self.options)
         is_symmetric = np.array([order_of(problem, board) > 1 for board in boards.to_pylist()], np.bool_)
         symmetric, others = (boards.filter(columns.from_numpy(one)) for one in (is_symmetric, ~is_symmetric))
         counts = np.empty(len(boards), object)
@@ -65,7 +65,7 @@ class Prover:
 
     def orbits(self, board: str, solutions: pa.Array) -> Integers:
         """The size of each solution's class; 0 unless it is the least of it."""
-        problem = self.family.problem_up_to_symmetry(self.options, self.family.lister)
+        problem = self.family.problem_up_to_symmetry(self.options)
         return orbits_of(problem, board, columns.to_texts(solutions))
 
     def _sweep(self, problem: Problem, limit: int, boards: pa.Array, arena: Arena) -> tuple[Counts, Counts]:

@@ -156,14 +156,18 @@ class Family(Generic[T]):
         """The search tree of this family's `solver`, `counter` or `lister`."""
         return (tuned.problem or self.problem)(options)
 
-    def problem_up_to_symmetry(self, options: T, tuned: Tuned[T]) -> Problem:
-        """A tree with the least solution of each class. A puzzle without symmetries gets the `tuned` one."""
+    def problem_up_to_symmetry(self, options: T, tuned: Tuned[T] | None = None) -> Problem:
+        """A tree with the least solution of each class.
+
+        A puzzle without symmetries gets the `tuned` tree, or else the lister's.
+        """
         if self.symmetries is None:
             raise UsageError(
                 f"--up-to-symmetry needs a family that states its symmetries; {self.name} does not"
             )
         orderly = OrderlyProblem(self.problem_for(options, self.lister), self.symmetries)
-        problems = [*(make() for make in self.catalogues), orderly, self.problem_for(options, tuned)]
+        plain = self.problem_for(options, tuned or self.lister)
+        problems = [*(make() for make in self.catalogues), orderly, plain]
         for problem, fallback in itertools.pairwise(problems):
             problem.fallback = fallback
         return problems[0]

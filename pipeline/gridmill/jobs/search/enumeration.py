@@ -102,7 +102,7 @@ def refuse_what_cannot_fit(
         size = min(estimate.solutions_low, limit) / estimate.solutions * estimate.bytes
         found = str(estimate)
         if options.up_to_symmetry:  # nothing is known of the classes' bytes, but each takes at least one
-            order = order_of(family.problem_up_to_symmetry(own, family.lister), puzzles[index])
+            order = order_of(family.problem_up_to_symmetry(own), puzzles[index])
             if order > 1:
                 size = min(estimate.solutions_low / order, limit)
                 found = f"over {amount(estimate.solutions_low / order)} classes of solutions"

@@ -65,9 +65,8 @@ class Listing(Question):
         wanted = min(wanted, self.allowance.solutions)
         while True:
             begun = sweep.done
-            earlier = int(
-                findings.solutions[begun : begun + 1].sum()
-            )  # of a puzzle that filled the last batch
+            # The solutions so far of a puzzle that filled the last batch.
+            earlier = int(findings.solutions[begun : begun + 1].sum())
             room = FUNCTION_ROWS if self.where else rows
             if len(findings.solutions) == 1 and not self.where:  # its sweep may have a higher limit
                 room = min(room, wanted - earlier)

@@ -63,7 +63,7 @@ class ClassOptions(SearchOptions):
 def require_symmetries(family: Family[Any], options: ClassOptions, own: TextForm, *_: object) -> None:
     """A preflight: it raises if the family cannot search up to symmetry, and is asked to."""
     if options.up_to_symmetry:
-        family.problem_up_to_symmetry(own, family.lister)
+        family.problem_up_to_symmetry(own)
 
 
 class Settled(NamedTuple):

@@ -15,7 +15,7 @@ from gridmill.jobs.search.question import require_symmetries
 from gridmill.jobs.search.stage import SearchStage
 from gridmill.jobs.search.tally.checks import TallyChecks
 from gridmill.jobs.search.tally.form import RunningTally, Tally, TallyForm
-from gridmill.jobs.search.tally.question import Tallying, TallyOptions
+from gridmill.jobs.search.tally.question import Tallying, TallyOptions, tuned_to_tally
 from gridmill.puzzle.family import Family
 from gridmill.puzzle.text import TextForm
 from gridmill.runtime.units import Unit
@@ -89,8 +89,7 @@ def refuse_the_impossible(
 ) -> None:
     require_symmetries(family, options, own)
     if spool and options.max_nodes is None and not options.up_to_symmetry:
-        has_function = options.where is not None or options.by is not None
-        tuned = family.lister if has_function else family.tallier or family.lister
+        tuned = tuned_to_tally(family, has_function=options.where is not None or options.by is not None)
         refuse_endless_visit(family.problem_for(own, tuned), spool, pooled_arena(options.memory))
 
 

@@ -14,6 +14,7 @@ from gridmill.jobs.functions import FunctionOption, UserFunction
 from gridmill.jobs.search.listing import FUNCTION_ROWS, Listing, ListingOptions
 from gridmill.jobs.search.question import Settled
 from gridmill.jobs.search.tally.form import RunningTally, Tally, TallyForm
+from gridmill.puzzle.family import Family
 from gridmill.puzzle.parts import Tuned
 from gridmill_kernels.core.findings import Ending, Findings
 from gridmill_kernels.core.sinks import CellTally
@@ -26,13 +27,18 @@ class TallyOptions(ListingOptions):
     )
 
 
+def tuned_to_tally(family: Family[Any], *, has_function: bool) -> Tuned[Any]:
+    """A user's function must see every solution, so it needs the tree that lists them."""
+    return family.lister if has_function else family.tallier or family.lister
+
+
 @dataclass(frozen=True)
 class Tallying(Listing):
     by: UserFunction | None = None
 
     @property
     def tuned(self) -> Tuned[Any]:
-        return self.family.lister if self.where or self.by else self.family.tallier or self.family.lister
+        return tuned_to_tally(self.family, has_function=bool(self.where or self.by))
 
     @property
     def form(self) -> TallyForm:
