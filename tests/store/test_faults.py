@@ -9,6 +9,7 @@ import random
 import pytest
 
 import gridmill
+from gridmill.jobs import runner
 from gridmill.runtime import scheduler
 from gridmill.store import journal
 from gridmill.store.disk import DiskFolder
@@ -103,6 +104,26 @@ def test_damaged_work_is_redone_by_the_same_command(name, share, tiny_units, cra
         run(name, out=out)
         assert rows_in(out) == expected
     assert harmed > 10
+
+
+def test_a_flipped_bit_in_every_segment_is_no_reason_to_give_up(tiny_units, crash_at, tmp_path, monkeypatch):
+    """The indexes stay whole, so each file is found only when a task reads its rows."""
+    monkeypatch.setattr(runner, "REPAIRS", 0)
+    expected = run("enumerate").to_arrow()
+    for out in crashed_runs("enumerate", crash_at, tiny_units, tmp_path, [38, 44]):
+        for piece in journal.Journal(DiskFolder(out)).earlier_pieces():
+            if (file := out / piece.file).exists():
+                file.write_bytes(HARMS["one bit"](file.read_bytes(), piece.offset))
+        run("enumerate", out=out)
+        assert rows_in(out) == expected
+    assert len(list(tmp_path.iterdir())) == 2
+
+
+def test_storage_that_damages_every_file_is_given_up(tiny_units, tmp_path, monkeypatch):
+    tiny_units()
+    monkeypatch.setattr(DiskFolder, "read", lambda *given, read=DiskFolder.read: read(*given).swapcase())
+    with pytest.raises(gridmill.JobError, match="was damaged, and redoing work has not helped"):
+        run("generate", out=tmp_path)
 
 
 def test_a_damaged_recipe_is_refused(tiny_units, crash_at, tmp_path):

@@ -37,7 +37,7 @@ from gridmill.store.pieces import PARTS, Piece, read_batches
 from gridmill.store.run import Run
 from gridmill_kernels import cpu
 
-REPAIRS = 4  # how often a job restarts after finding damaged work
+REPAIRS = 4  # how many of the files that a job writes may turn out damaged, before it gives up
 UNITS_VERSION = 7  # raise it when units, their budgets or their reports change, so that no older run resumes
 
 
@@ -140,7 +140,10 @@ class _Runner:
             check(request.family, request.options, request.family_options, self._spool, room)
 
     def work(self, run: Run) -> Manifest:
-        """Runs the job. A damaged file is deleted when it is found, and the job restarts from the journal."""
+        """Runs the job. A damaged file is deleted when it is found, and the job restarts from the journal.
+
+        An earlier run left only so many files, so damage to those is never a reason to give up.
+        """
         request = self._request
         title = f"{request.job.name} {request.family.name}"
         progress = Progress(title, request.job.noun, visible=request.run.progress)
@@ -150,21 +153,27 @@ class _Runner:
         )
         deadline = self._began + (request.run.time_limit or math.inf)
         with closing(progress), closing(executor_for(request.run, site, progress)) as executor:
-            redo: Collection[object] = ()
-            repairs = 0
-            while repairs <= (REPAIRS if site.shared else 0):
-                journal = Journal(run.folder, request.limits(), redo)
+            journal = Journal(run.folder, request.limits())
+            inherited, has_searched = set(journal.earlier_files), False
+            damaged: set[str] = set()
+            while True:
                 journal.drop_orphans()
                 scheduler = Scheduler(executor, site, journal, progress, deadline)
                 try:
-                    if repairs == 2:  # more than one file is damaged, so find them all at once
+                    if len(damaged) > 1 and not has_searched:  # there may be many, so find them all at once
+                        has_searched = True
                         scheduler.verify(journal.earlier_pieces())
                     return self._attempt(run, scheduler)
                 except LostWorkError as error:
-                    redo = error.pieces
-                    if not journal.lost.issuperset(error.pieces):  # else the file had gone before
-                        log.warning("%s; redoing its work", damage := error)
-                        repairs += 1
+                    pieces = cast(Collection[Piece], error.pieces)
+                    if found := {piece.file for piece in pieces if piece not in journal.lost} - damaged:
+                        damaged |= found
+                        log.warning("%s; redoing its work", error)
+                    if len(damaged - inherited) > (REPAIRS if site.shared else 0):
+                        raise JobError(
+                            f"{error}, and redoing work has not helped; check the storage under {run.folder}"
+                        ) from None
+                    journal = Journal(run.folder, request.limits(), pieces)
                 except UnmetRequestError:
                     run.abandon()
                     raise
@@ -172,7 +181,6 @@ class _Runner:
                     if not scheduler.standing()["done"]:  # so that the mended function needs no --overwrite
                         run.abandon()
                     raise
-        raise JobError(f"{damage}, and redoing work has not helped; check the storage under {run.folder}")
 
     def _attempt(self, run: Run, scheduler: Scheduler) -> Manifest:
         def show(piece: Piece) -> None:

@@ -93,7 +93,8 @@ class Journal:
         """`limits` are this run's, and may differ from an earlier one's. `redo` has pieces to make again."""
         self._folder, self._limits = folder, limits
         segments = folder.sizes_in(SEGMENTS)
-        self._earlier_files = segments | folder.sizes_in(PARTS)
+        self.earlier_files = segments | folder.sizes_in(PARTS)
+        """The size of each file that was there when the journal was opened."""
         self._number = max(map(_number_of, segments), default=0)
         indexes = _read_indexes(folder, segments, [name for name in segments if name.endswith(DIGEST)])
         covered = {name for index in indexes.values() for name in index.header.get("covers", ())}
@@ -141,7 +142,7 @@ class Journal:
 
     def inherits(self, piece: Piece) -> bool:
         """True if the piece was written by an earlier run, and its file is still long enough."""
-        return self._earlier_files.get(piece.file, -1) >= piece.offset + piece.size
+        return self.earlier_files.get(piece.file, -1) >= piece.offset + piece.size
 
     def earlier_pieces(self) -> Iterator[Piece]:
         """The rows of an earlier run's units, except for units that `recall` has returned already."""
@@ -149,7 +150,7 @@ class Journal:
 
     def drop_orphans(self) -> None:
         """Delete the parts of units that were never committed."""
-        orphans = [name for name in self._earlier_files.keys() - self._pieces_in if name.startswith(PARTS)]
+        orphans = [name for name in self.earlier_files.keys() - self._pieces_in if name.startswith(PARTS)]
         self._folder.map(self._folder.delete, orphans)
 
     def free(self, piece: Piece) -> None:
