@@ -5,7 +5,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
 from gridmill_kernels.core.buffers cimport address_of
 from gridmill_kernels.core.random cimport Random, stream_of
-from gridmill_kernels.core.texts cimport TextBuffer
+from gridmill_kernels.core.texts cimport TextBuffer, Texts
 from gridmill_kernels.sudoku.digging cimport MAX_ORBIT, Dig, Plan
 from gridmill_kernels.sudoku.shape cimport Shape
 
@@ -24,10 +24,13 @@ cdef class Candidates:
     candidates in order until its budget runs out; `len(puzzles)` says how many it made. A candidate with more
     than `most_clues` clues gets no key. `ambiguous` is 0 for one solution, 1 for several, and 2 for unknown.
     With `uniform`, every full grid is equally likely.
+
+    With `starts`, `dig_in_lanes` digs on from those 9x9 puzzles instead. Each must have one solution.
     """
 
     cdef Plan plan
     cdef UniformGrids uniform_grids  # None if the diggers fill their own
+    cdef Texts starts
     cdef uint64_t key, first
     cdef Py_ssize_t wanted
     cdef readonly int64_t ticks
@@ -52,7 +55,7 @@ cdef class Candidates:
 
     def __cinit__(
         self, box, *, uint64_t key, uint64_t first, Py_ssize_t count, orbits, targets, int most_clues,
-        bint keep_unique, bint uniform=False,
+        bint keep_unique, bint uniform=False, Texts starts=None,
     ):
         cdef const Shape* shape = require_shape(box[0], box[1])
         self.plan.shape = shape
@@ -61,6 +64,9 @@ cdef class Candidates:
         set_orbits(&self.plan, orbits)
         set_targets(&self.plan, targets)
         self.uniform_grids = UniformGrids(shape.height, shape.width) if uniform else None
+        if starts is not None:
+            require_9x9(starts, count)
+        self.starts = starts
         self.key = key
         self.first = first
         self.wanted = count

@@ -92,11 +92,35 @@ cdef enum:
 
 cdef inline void begin_dig(Dig* dig, const Plan* plan, Random* random, const uint8_t* grid) noexcept nogil:
     """Applies a random symmetry to `grid` first, to hide the order in which a solver filled it."""
-    cdef const Shape* shape = plan.shape
     cdef Symmetry symmetry
+    pick_symmetry(plan.shape, random, &symmetry)
+    apply_symmetry(plan.shape, &symmetry, grid, dig.solution)
+    reveal_solution(dig, plan, random)
+    next_orbit(dig)
+
+
+cdef inline void continue_dig(
+    Dig* dig, const Plan* plan, Random* random, const uint8_t* grid, const uint8_t* puzzle
+) noexcept nogil:
+    """Starts from a puzzle that has the plan's symmetry, and whose only solution is `grid`."""
+    cdef int index, member
+    memcpy(dig.solution, grid, plan.shape.cells)
+    reveal_solution(dig, plan, random)
+    for index in range(plan.orbit_count):
+        if puzzle[plan.orbits[dig.order[index]].cells[0]] == BLANK:
+            dig.position += 1
+            dig.order[index], dig.order[dig.position] = dig.order[dig.position], dig.order[index]
+            for member in range(current_orbit(dig).size):
+                toggle_clue(dig, current_orbit(dig).cells[member])
+            dig.clue_count -= current_orbit(dig).size
+            dig.untried[current_orbit(dig).size] -= 1
+    next_orbit(dig)
+
+
+cdef inline void reveal_solution(Dig* dig, const Plan* plan, Random* random) noexcept nogil:
+    """Makes every cell a clue, and draws the order in which to try them."""
+    cdef const Shape* shape = plan.shape
     cdef int index
-    pick_symmetry(shape, random, &symmetry)
-    apply_symmetry(shape, &symmetry, grid, dig.solution)
     memcpy(dig.clues, dig.solution, shape.cells)
     memset(dig.needed, False, shape.cells)
     fill_axis(&dig.rows, shape, dig.solution, shape.side, 1)
@@ -115,7 +139,6 @@ cdef inline void begin_dig(Dig* dig, const Plan* plan, Random* random, const uin
     dig.minimal = False
     dig.phase = DIGGING
     dig.position = -1
-    next_orbit(dig)
 
 
 cdef inline bint next_question(Dig* dig) noexcept nogil:

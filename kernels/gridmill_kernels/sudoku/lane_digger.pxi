@@ -2,14 +2,14 @@
 # random grid, and then answers the questions of digging.pxd about which clues can be removed.
 
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from gridmill_kernels.core.arena cimport Arena
 from gridmill_kernels.core.bits cimport bit, lowest, nth_lowest, pop_lowest, size_of
 from gridmill_kernels.core.random cimport Random, below, permutation
 from gridmill_kernels.core.vector cimport LANES
 from gridmill_kernels.sudoku.digging cimport (
-    NO, UNKNOWN, YES, Answer, Dig, begin_dig, next_question, take_answer,
+    NO, UNKNOWN, YES, Answer, Dig, Plan, begin_dig, continue_dig, next_question, take_answer,
 )
 from gridmill_kernels.sudoku.frames cimport (
     ALL_DIGITS, CELLS, FRAME_CELLS, CellSet, Frame, Summary, any_in, cells_without, frame_of, intersection,
@@ -29,6 +29,7 @@ cdef struct LaneTask:
     Py_ssize_t index  # of the candidate
     bint filling  # still building the full grid
     Random random
+    uint8_t start[CELLS]  # the puzzle to dig from, if the candidates have `starts`
     Dig dig
 
 
@@ -74,7 +75,7 @@ cdef class LaneDigger:
                 self.guess_or_finish(pop_lowest(&outcome.stuck))
 
     cdef inline void begin_grid(self, int lane) noexcept nogil:
-        """Starts the next candidate from a uniform grid, or from three random boxes on the diagonal."""
+        """Starts the next candidate from its start, a uniform grid, or three random boxes on the diagonal."""
         cdef LaneTask* task = &self.tasks[lane]
         cdef uint8_t grid[CELLS]
         cdef uint8_t digits[9]
@@ -87,7 +88,10 @@ cdef class LaneDigger:
         task.index = self.candidates.reserve()
         task.random = self.candidates.stream(task.index)
         task.filling = True
-        if not self.candidates.draw_uniform(&task.random, grid):
+        if self.candidates.starts is not None:
+            read_board(self.candidates.starts.text(task.index), CELLS, grid)
+            memcpy(task.start, grid, CELLS)
+        elif not self.candidates.draw_uniform(&task.random, grid):
             memset(grid, BLANK, CELLS)
             for box in range(0, 9, 4):
                 permutation(&task.random, digits, 9)
@@ -138,12 +142,16 @@ cdef class LaneDigger:
 
     cdef inline void begin_digging(self, int lane, const Frame* solved) noexcept nogil:
         cdef LaneTask* task = &self.tasks[lane]
+        cdef const Plan* plan = &self.candidates.plan
         cdef uint8_t grid[CELLS]
         cdef int cell
         for cell in range(CELLS):
             grid[cell] = lowest(solved.cells[cell])
         task.filling = False
-        begin_dig(&task.dig, &self.candidates.plan, &task.random, grid)
+        if self.candidates.starts is None:
+            begin_dig(&task.dig, plan, &task.random, grid)
+        else:
+            continue_dig(&task.dig, plan, &task.random, grid, task.start)
         frame_of(task.dig.solution, &self.grids[lane])
         self.start_next_question(lane)
 

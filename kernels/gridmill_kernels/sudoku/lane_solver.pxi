@@ -15,7 +15,7 @@ from gridmill_kernels.sudoku.frames cimport (
 from gridmill_kernels.sudoku.lanes cimport (
     Lanes, RoundResult, backtrack, begin_search, clear_lanes, current_frame, guess, run_round,
 )
-from gridmill_kernels.sudoku.shape cimport Place, Shape, symbol_of
+from gridmill_kernels.sudoku.shape cimport MAX_CELLS, Place, Shape, symbol_of
 
 
 cdef enum:
@@ -158,6 +158,16 @@ cdef class LaneSolver:
         self.findings.ending_of[index] = ending
         self.findings.nodes_of[index] = self.lanes.nodes[lane]
         self.refill(lane)
+
+
+cdef void require_9x9(Texts boards, Py_ssize_t count) except *:
+    cdef uint8_t digits[MAX_CELLS]
+    cdef Py_ssize_t index
+    if boards.count != count:
+        raise ValueError(f"expected {count} boards")
+    for index in range(count):
+        if read_as(shape_of(3, 3), boards.text(index), boards.length(index), digits) == NULL:
+            raise ValueError("lanes hold 9x9 boards only")
 
 
 cdef inline void read_into(Lanes* lanes, int lane, const uint8_t* text) noexcept nogil:

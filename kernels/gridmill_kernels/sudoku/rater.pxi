@@ -30,6 +30,7 @@ from gridmill_kernels.sudoku.techniques.wings cimport find_wings
 from gridmill_kernels.sudoku.techniques.workspace cimport (
     MAX_RATING, NO_LEVEL, Workspace, apply_round, begin_round, level_of, rating_of, technique_of, too_hard,
 )
+from gridmill_kernels.sudoku.trials cimport new_trials
 
 import numpy as np
 
@@ -155,6 +156,7 @@ cdef class Rater:
     def __cinit__(self, Arena arena not None, int64_t max_nodes):
         self.work = <Workspace*>arena.require(sizeof(Workspace))
         self.work.marks.shape = NULL
+        self.work.trials = new_trials(arena)
         self.work.ticks = self.work.proposal_count = self.work.changed_count = 0
         memset(self.work.changes, 0, sizeof(self.work.changes))
         self.problem = SudokuProblem()
@@ -167,12 +169,12 @@ cdef class Rater:
 
     def rate(
         self, Texts puzzles not None, valid, *, Texts solutions=None, Trace trace=None,
-        int64_t budget=INT64_MAX,
+        int highest=MAX_RATING, int64_t budget=INT64_MAX,
     ):
         """Returns a GRADE for each of the first puzzles, as many as `budget` ticks allow.
 
         Puzzles that are not `valid` get the status INVALID. If `solutions` is given, the valid puzzles are
-        assumed to be unique.
+        assumed to be unique. A puzzle that is rated above `highest` gets `highest + 1`, and no technique.
         """
         if solutions is not None:
             require_solutions(puzzles, solutions)
@@ -195,8 +197,9 @@ cdef class Rater:
                     read_board(solutions.text(done), shape.cells, solution)
                 if grades[done].status == UNIQUE:
                     self.set_puzzle(shape, clues, solution)
-                    self.solve_up_to(MAX_RATING)
-                    if trace is not None:
+                    if not self.solve_up_to(highest) and highest < MAX_RATING:
+                        self.grade.rating, self.grade.technique = highest + 1, NONE
+                    elif trace is not None:
                         self.write_steps(shape, clues, trace)
                     grades[done] = self.grade
                 done += 1

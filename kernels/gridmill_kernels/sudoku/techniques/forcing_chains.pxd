@@ -10,12 +10,16 @@ from libc.string cimport memcpy, memset
 
 from gridmill_kernels.core.bits cimport BitScan, add_member, bit, next_member, pop_lowest, scan_of
 from gridmill_kernels.sudoku.kernel cimport CELL_FORCING_CHAIN, HOUSE_FORCING_CHAIN, NISHIO
+from gridmill_kernels.sudoku.shape cimport Shape
 from gridmill_kernels.sudoku.techniques.implications cimport (
     CONSTRAINT_KINDS, IN_CELL, MAX_CONSTRAINTS, MAX_NODES, NODE_WORDS, Graph, Node, build_graph, has_node,
     length_penalty, sort_graph,
 )
 from gridmill_kernels.sudoku.techniques.workspace cimport (
     MAX_RATING, Workspace, log_cell, propose, submit, too_hard,
+)
+from gridmill_kernels.sudoku.trials cimport (
+    MAX_TRIAL_SIDE, Position, begin_trials, position_of, strike_failures,
 )
 
 
@@ -43,14 +47,38 @@ cdef inline void find_forcing_chains(Workspace* work, int technique, int rating)
         return
     if technique != CELL_FORCING_CHAIN:
         sort_graph(graph, &work.marks)  # a dynamic chain's length depends on the order of the search
+    find_suspects(work)
     for start in range(graph.count):
-        if work.solution[graph.nodes[start].cell] == graph.nodes[start].digit:
+        if not work.suspects[graph.nodes[start].cell] & bit(graph.nodes[start].digit):
             continue
         assume(graph, &trial, start)
         if technique == CELL_FORCING_CHAIN:
             follow_static(work, &trial, rating)
         else:
             follow_dynamic(work, &trial, technique, rating)
+
+
+cdef inline void find_suspects(Workspace* work) noexcept nogil:
+    """Only a false candidate that fails a trial can start a chain, and trials are many times as quick."""
+    cdef const Shape* shape = work.marks.shape
+    cdef Position position, solution
+    cdef int cell
+    if work.has_suspects:
+        return
+    work.has_suspects = True
+    for cell in range(shape.cells):
+        work.suspects[cell] = work.marks.digits[cell] & ~bit(work.solution[cell])
+    if shape.side > MAX_TRIAL_SIDE:
+        return
+    position_of(shape, work.solution, &solution)
+    for cell in range(shape.cells):
+        position.cells[cell] = work.suspects[cell] | solution.cells[cell]
+    begin_trials(work.trials, shape)
+    work.trials.ticks = 0
+    strike_failures(work.trials, &position, &solution)
+    work.ticks += work.trials.ticks
+    for cell in range(shape.cells):
+        work.suspects[cell] &= ~position.cells[cell]
 
 
 cdef inline void assume(const Graph* graph, Assumption* trial, int start) noexcept nogil:

@@ -19,6 +19,7 @@ from gridmill_kernels.sudoku.techniques.implications cimport MAX_NODES, Graph
 from gridmill_kernels.sudoku.techniques.marks cimport (
     KINDS, Group, Marks, erase_all, fill, has_house, in_group, sees_all,
 )
+from gridmill_kernels.sudoku.trials cimport Trials
 
 
 cdef enum:
@@ -56,6 +57,9 @@ cdef struct Workspace:
     uint32_t changes[MAX_CELLS]  # the digit to place or the digits to eliminate; 0 outside `changed_cells`
     LinkSummary link_summaries[MAX_SIDE]  # by digit
     Graph graph
+    Trials* trials
+    bint has_suspects  # in this round
+    uint32_t suspects[MAX_CELLS]  # the candidates that a forcing chain might eliminate
 
 
 cdef inline int level_of(int rating, int technique) noexcept nogil:
@@ -82,7 +86,7 @@ cdef inline void begin_round(Workspace* work, int max_rating) noexcept nogil:
     work.easiest_level = NO_LEVEL
     work.max_level = level_of(max_rating, TRIAL)
     work.round_start = work.log.count if work.log != NULL else 0
-    work.graph.is_current = False
+    work.graph.is_current = work.has_suspects = False
 
 
 cdef inline void propose(Workspace* work, int cell, uint32_t digits) noexcept nogil:
