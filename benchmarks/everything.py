@@ -7,10 +7,11 @@ import minesweeper
 import rules
 import sudoku
 import sudoku_grades
+import sudoku_rare
 import tenner
 from measure import run_benchmarks
 
-SUITES = (sudoku, enumeration, hard_boards, sudoku_grades, minesweeper, tenner, crossword, rules)
+SUITES = (sudoku, enumeration, hard_boards, sudoku_grades, sudoku_rare, minesweeper, tenner, crossword, rules)
 
 if __name__ == "__main__":
     benchmarks = {

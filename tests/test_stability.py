@@ -42,6 +42,12 @@ SEEDED = {
         "sudoku",
         {"n": 20, "difficulty": "easy=0.5,hard=0.5", "split": "a=0.7,b=0.3"},
     ),
+    "sudoku, 19 clues": (
+        "generate",
+        "sudoku",
+        {"n": 40, "clues": 19, "per_walk": 20, "split": "a=0.5,b=0.5"},
+    ),
+    "sudoku, bands": ("generate", "sudoku", {"n": 9, "rating": "3-3.4,3.8,9-10"}),
     "minesweeper games": ("generate", "minesweeper", {"n": 30, "level": "expert"}),
     "minesweeper static": ("generate", "minesweeper", {"n": 10, "kind": "static"}),
     "minesweeper positions": ("generate", "minesweeper", {"n": 30, "kind": "position"}),

@@ -21,13 +21,16 @@ Input = StrPath | Dataset | Iterable[Any]
 def generate(
     family: str, n: int, *, memory: int | str = 536870912, seed: int = 0,
     dedupe: Literal["symmetry", "exact", "none"] = "symmetry", split: str | Mapping[str, float] | None = None,
-    difficulty: str | Sequence[str] | Mapping[str, float] | None = None, exclude: Input = (),
+    difficulty: str | Sequence[str] | Mapping[str, float] | None = None,
+    rating: str | Sequence[str] | Mapping[str, float] | float | tuple[float, float] | None = None,
+    technique: str | Sequence[str] | Mapping[str, float] | None = None, exclude: Input = (),
     encoding: str | None = None, force: bool = False, box: str | tuple[int, int] = "3x3",
     size: int | str | tuple[int, int] | None = None, variant: str | Sequence[str] = (),
     clues: int | str | range | tuple[int, int] | None = None,
     symmetry: Literal["none", "rotate180", "rotate90", "mirror", "diagonal"] = "none", unique: bool = True,
-    minimal: bool = False, uniform: bool = False, max_nodes: int | None = None, rate: bool = False,
-    trace: bool = False, level: Literal["beginner", "intermediate", "expert"] = "beginner", mines: int = 10,
+    minimal: bool = False, uniform: bool = False, max_nodes: int | None = None, per_walk: int | None = None,
+    rate: bool = False, trace: bool = False,
+    level: Literal["beginner", "intermediate", "expert"] = "beginner", mines: int = 10,
     kind: Literal["game", "static", "position"] = "game", first_click: str | tuple[int, int] | None = None,
     rows: int = 5, blank: float | None = None, words: Paths = "default", min_score: int | None = None,
     ban: Paths = (), allow_repeats: bool = False, pattern: Paths = "week", distinct: bool = False,
@@ -36,7 +39,7 @@ def generate(
     time_limit: float | str | None = None, progress: bool = True, **plug_in_options: object,
 ) -> Dataset:
     """Options of sudoku: box, size, variant, clues, symmetry, unique, minimal, uniform, max_nodes,
-    difficulty, rate, trace.
+    difficulty, rating, technique, per_walk, rate, trace.
     Options of minesweeper: level, size, mines, kind, difficulty, first_click, uniform, max_nodes.
     Options of tenner: rows, clues, blank, unique, difficulty, max_nodes.
     Options of crossword: words, min_score, ban, encoding, allow_repeats, pattern, max_nodes.
@@ -162,11 +165,11 @@ def rate(
     format: Literal["auto", "lines", "grid", "csv", "json"] = "auto", encoding: str | None = None,
     column: str | None = None, keep: Paths = (), skip_invalid: bool = False,
     box: str | tuple[int, int] | None = None, symbols: str | None = None, trace: bool = False,
-    max_nodes: int = 10000000, out: StrPath | None = None, overwrite: bool = False,
+    deep: bool = False, max_nodes: int = 10000000, out: StrPath | None = None, overwrite: bool = False,
     engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None, address: str | None = None,
     time_limit: float | str | None = None, progress: bool = True, **plug_in_options: object,
 ) -> Dataset:
-    """Options of sudoku: box, symbols, trace, max_nodes.
+    """Options of sudoku: box, symbols, trace, deep, max_nodes.
     Options of kenken: trace, max_nodes.
     Options of futoshiki: trace, max_nodes.
     Options of skyscrapers: trace, max_nodes.

@@ -97,6 +97,10 @@ class Checks(Generic[J, F]):
         """For some columns, how often the manifest says that each value occurs."""
         return {"status": manifest["totals"]["status"]}
 
+    def value_counts(self, rows: pa.RecordBatch, column: str) -> Mapping[str, int]:
+        """What to compare with `stated_counts`."""
+        return columns.value_counts(rows, column)
+
     def manifest_faults(self, manifest: Manifest) -> Iterator[str]:
         """Compares the sizes in the manifest with those that the recipe asks for."""
         recipe, rows = manifest["recipe"], manifest["totals"]["rows"]

@@ -15,6 +15,7 @@ COMMON_COLUMNS = {
     "orbit": Column("How many solutions the class has, of which this is the least.", "amount"),
     "key": Column("A hash that is equal exactly for equivalent puzzles."),
     "split": Column("The split that the row belongs to.", "category"),
+    "walk": Column("Puzzles with the same number come from one local search, and are relatives."),
     "status": Column("What the search proved of the puzzle.", "category", STATUSES),
     "difficulty": Column(
         "The grade, by the deepest reasoning needed.", "category", DIFFICULTIES, is_ordered=True

@@ -1,6 +1,8 @@
-"""Option types that several families share: grades, sizes and numbers of clues."""
+"""Option types that several families share: grades, ratings, sizes and numbers of clues."""
 
+import math
 import re
+from fractions import Fraction
 from typing import Annotated, Literal, NamedTuple, get_args
 
 import numpy as np
@@ -63,3 +65,39 @@ def parse_clues(value: object) -> ClueRange:
 
 
 CluesOption = Annotated[ClueRange, PlainValidator(parse_clues), PlainSerializer(str)]
+
+
+class Band(NamedTuple):
+    """A range of ratings, in tenths. It includes both ends."""
+
+    lowest: int
+    highest: int
+
+    def __str__(self) -> str:
+        return "-".join(f"{tenths / 10}" for tenths in dict.fromkeys(self))
+
+    def holds(self, rating: float) -> bool:
+        return self.lowest <= round(10 * rating) <= self.highest
+
+
+def parse_band(value: object) -> Band:
+    """Accepts a rating, a text such as 7-8.5, or a pair of numbers."""
+    if isinstance(value, Band):
+        return value
+    text = "-".join(map(str, value)) if isinstance(value, tuple | list) else str(value)
+    match = re.fullmatch(r"(\d{1,3}(?:\.\d{1,20})?)(?: *- *(\d{1,3}(?:\.\d{1,20})?))?", text.strip())
+    low, high = (Fraction(match[1]), Fraction(match[2] or match[1])) if match else (1, 0)
+    if low > high:
+        raise ValueError("write a rating such as 7.2, or a rising range such as 7-8.5")
+    band = Band(math.ceil(10 * low), math.floor(10 * high))
+    if band.lowest > band.highest:
+        raise ValueError("ratings go in steps of 0.1")
+    return band
+
+
+BandOption = Annotated[Band, PlainValidator(parse_band), PlainSerializer(str)]
+
+
+def technique_name(value: object) -> str:
+    """The standard form of a name as people write it, such as X-Wing."""
+    return re.sub(r"[ -]", "_", str(value).strip().lower())

@@ -90,6 +90,47 @@ def candidate_columns(puzzles: Texts, solutions: Texts, **numbers: ArrayLike) ->
     return {"puzzle": columns.from_texts(puzzles), "solution": columns.from_texts(solutions), **rest}
 
 
+class Leg(NamedTuple):
+    """What a stretch of a walk gave."""
+
+    rows: pa.RecordBatch
+    """New puzzles that meet the request, with the columns of `Attempts.rows`."""
+    found: int
+    """How many it found, including those that were not wanted."""
+    ticks: int
+    nearest: int
+    """As in `Attempts`."""
+    state: bytes | None
+    """What the next leg goes on from. None if the walk has ended."""
+
+
+class Walker(ABC):
+    """Finds rare puzzles by local search. A *walk* changes its best puzzles a little, again and again.
+
+    A walk's rows may depend only on the options, its key and `wanted`, and not on how it is cut into legs.
+    It must end after a bounded amount of work.
+    """
+
+    most_rows: int
+    """The most that one walk gives."""
+
+    @abstractmethod
+    def walk(
+        self,
+        key: int,
+        state: bytes | None,
+        arena: Arena,
+        *,
+        wanted: Callable[[Integers], Mask],
+        enough: int,
+        budget: int,
+    ) -> Leg:
+        """Goes on from `state`, or else starts, until it has `enough` rows or has spent `budget` ticks.
+
+        It gives only the puzzles whose keys are `wanted`.
+        """
+
+
 class Generator(RowMaker, ABC):
     """Makes random puzzles. Its fields are the family's options for `generate`."""
 
@@ -103,6 +144,14 @@ class Generator(RowMaker, ABC):
     @abstractmethod
     def advice(self, nearest: int) -> str:
         """The error text for when candidates keep being rejected: how close they came, and what to change."""
+
+    def walker(self) -> Walker | None:
+        """Replaces `attempt` if too few candidates would meet the request."""
+        return None
+
+    def numbers_walks(self) -> bool:
+        """True if rows get a `walk` column, as they must if there is a `walker`."""
+        return False
 
     def identity_column(self) -> Literal["puzzle", "solution"]:
         """The column that identifies a row. `key` hashes it, and exact deduplication compares it."""

@@ -89,6 +89,8 @@ FAMILY = Family(
             "The hardest technique needed. Variants have none.", "category", tuple(TECHNIQUES)
         ),
         "effort": Column("The total work that a person has. Variants have none.", "amount"),
+        "depth": Column("How deeply trials must nest to solve it; 0 if singles do.", "category"),
+        "backtracks": Column("The mean number of guesses that a fast solver needs.", "amount"),
         "steps": Column("A solution as a person finds it, step by step."),
     },
     draw=by_board(drawing.draw, rule_drawing.draw),

@@ -1,8 +1,6 @@
-"""The Sudoku generator, and the symmetries that its clue patterns can have."""
+"""The Sudoku generator."""
 
-import functools
-from collections.abc import Callable
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
@@ -15,16 +13,26 @@ from gridmill.base.columns import Integers
 from gridmill.base.options import LARGEST, count_option, option
 from gridmill.families.sudoku.boards import DEFAULT_BOXES, SIDES, Box, BoxOption, parse_box
 from gridmill.families.sudoku.checks import check_grades
+from gridmill.families.sudoku.clue_patterns import Symmetry, clue_counts, orbits_of
+from gridmill.families.sudoku.goals import GradeGoal, TechniqueOption
 from gridmill.families.sudoku.grades import BOUNDS, grade_columns, variant_grade_columns
 from gridmill.families.sudoku.variants import RULES, VARIANTS, VariantsOption, plan_for
+from gridmill.families.sudoku.walks import SPARE_CLUE, WRONG_GRADE, SudokuWalker, dug_columns
 from gridmill.puzzle.checking import OPEN, Violations, flags_in, grids_of
-from gridmill.puzzle.glossary import PROOF_STATUSES
-from gridmill.puzzle.options import DIFFICULTIES, CluesOption, Difficulty, SizeOption, parse_size
-from gridmill.puzzle.parts import Attempts, Generator, candidate_columns
+from gridmill.puzzle.options import (
+    DIFFICULTIES,
+    BandOption,
+    ClueRange,
+    CluesOption,
+    Difficulty,
+    SizeOption,
+    parse_size,
+)
+from gridmill.puzzle.parts import Attempts, Generator
 from gridmill.puzzle.rules.making import Maker, count_clues
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.sudoku import kernel
-from gridmill_kernels.sudoku.kernel import HIGHEST_RATING, Candidates, DifficultyAdjuster, Rater, Trace
+from gridmill_kernels.sudoku.kernel import Candidates, DifficultyAdjuster, Rater, Trace
 
 # Exhaustive searches have shown that no unique puzzle has fewer clues. For other sizes, the only known
 # bound is that a puzzle must show every digit but one.
@@ -37,22 +45,12 @@ STATUS_NODES = 5_000  # --no-unique needs only one proof for each puzzle, and `s
 # Candidates between budget checks, by side; larger ones are rated one by one. A batch takes some
 # milliseconds, since ticks do not count the Python around it.
 RATED_AT_ONCE = {4: 4096, 6: 1024, 8: 256, 9: 256}
-# The `nearest` of a candidate with the wrong difficulty, or with a clue to spare; else it is a clue count.
-WRONG_GRADE, SPARE_CLUE = 0, 1
-Symmetry = Literal["none", "rotate180", "rotate90", "mirror", "diagonal"]
-
-# Where each symmetry maps (row, column). `last` is the highest index.
-CELL_MAPS: dict[Symmetry, Callable[[int, int, int], tuple[int, int]]] = {
-    "none": lambda row, column, last: (row, column),
-    "rotate180": lambda row, column, last: (last - row, last - column),
-    "rotate90": lambda row, column, last: (column, last - row),
-    "mirror": lambda row, column, last: (row, last - column),
-    "diagonal": lambda row, column, last: (column, row),
-}
+FEWEST_DUG, FEWEST_OFTEN_DUG = 20, 22  # clues on 9x9, which 1 dig in 20,000 reaches, and 1 in 27
+WALK_ROWS, MOST_WALK_ROWS = 1000, 100_000
 
 
 class SudokuGenerator(Generator):
-    unseeded = ("rate", "trace")
+    unseeded = ("rate", "trace", "per_walk")
 
     box: BoxOption = option(Box(3, 3), "Box height x width, from 2x2 to 5x5.", "HxW")
     size: SizeOption | None = option(None, "The grid's side, in place of --box.", "N|HxW")
@@ -73,6 +71,19 @@ class SudokuGenerator(Generator):
     )
     difficulty: Difficulty | None = option(
         None, f"Make only puzzles of this grade, and imply --rate: {', '.join(DIFFICULTIES)}.", "NAME"
+    )
+    rating: BandOption | None = option(
+        None, "Make only puzzles with a rating in this band, ends included, and imply --rate.", "LOW-HIGH"
+    )
+    technique: TechniqueOption | None = option(
+        None, "Make only puzzles whose hardest step has this technique, and imply --rate.", "TECHNIQUE"
+    )
+    per_walk: int | None = option(
+        None,
+        f"The most puzzles from one local search. By default {WALK_ROWS:,}.",
+        "K",
+        ge=1,
+        le=MOST_WALK_ROWS,
     )
     rate: bool = option(False, "Add `rating`, `difficulty`, `technique` and `effort`.")
     trace: bool = option(False, "Add `steps`, a solution as a person finds it; implies --rate.")
@@ -108,16 +119,25 @@ class SudokuGenerator(Generator):
                 "--no-unique": not self.unique,
                 "--minimal": self.minimal,
                 "--uniform": self.uniform,
+                "--rating": self.rating,
+                "--technique": self.technique,
+                "--per-walk": self.per_walk,
             }
             if flag := next((flag for flag, is_given in classic_only.items() if is_given), None):
-                why = "" if flag == "--uniform" else ": a variant keeps just the clues that it needs"
+                is_about_clues = flag in ("--clues", "--symmetry", "--no-unique", "--minimal")
+                why = ": a variant keeps just the clues that it needs" * is_about_clues
                 raise ValueError(f"{flag} is only for classic Sudoku{why}")
             if self.box.side not in RULES.sides:
                 raise ValueError(f"a --variant is from 4x4 to 16x16, not {self.box.grid}")
             if "windoku" in self.variant and (self.size or self.box != (3, 3)):
                 raise ValueError("--variant windoku is only for 9x9")
-        if self.difficulty and not self.unique:
-            raise ValueError("only a puzzle with one solution has a --difficulty; drop it, or --no-unique")
+        if (asked := self._grades_asked()) and not self.unique:
+            raise ValueError(
+                f"only a puzzle with one solution has a {next(iter(asked))}; drop it, or --no-unique"
+            )
+        if asked and not self._goal().techniques:
+            request = " and ".join(f"{flag} {value}" for flag, value in asked.items())
+            raise ValueError(f"no puzzle has {request}; {self._known_ratings()}")
         if self.minimal and not self.unique:
             raise ValueError("only a puzzle with one solution can be --minimal; drop it, or --no-unique")
         if self.minimal and self.box.side > LARGEST_MINIMAL_SIDE:
@@ -160,20 +180,57 @@ class SudokuGenerator(Generator):
             return LARGEST
         return DIG_NODES if self.unique else STATUS_NODES
 
-    def _ratings(self) -> tuple[int, int]:
-        """The lowest and the highest rating to accept."""
-        if self.difficulty is None:
-            return 0, HIGHEST_RATING
-        index = DIFFICULTIES.index(self.difficulty)
-        return BOUNDS[index], BOUNDS[index + 1] - 1
+    def _grades_asked(self) -> dict[str, object]:
+        asked = {"--difficulty": self.difficulty, "--rating": self.rating, "--technique": self.technique}
+        return {flag: value for flag, value in asked.items() if value}
+
+    def _goal(self) -> GradeGoal:
+        return GradeGoal.of(self.difficulty, self.rating, self.technique)
+
+    def _known_ratings(self) -> str:
+        """For a request that no rating meets."""
+        if self.technique:
+            return f"{self.technique} is rated {GradeGoal.of(None, None, self.technique).ratings}"
+        if self.difficulty:
+            return f"{self.difficulty} is rated {GradeGoal.of(self.difficulty, None, None).ratings}"
+        return "ratings run from 1.0 to 10.0, with gaps between those of the techniques"
+
+    @override
+    def numbers_walks(self) -> bool:
+        return bool(self.rating or self.technique or self.per_walk or self.walker())
+
+    @override
+    def walker(self) -> SudokuWalker | None:
+        """Walks where digging is slow. But a request that names only clues and a difficulty, and that digging
+        can meet, keeps the rows that digging gives.
+        """
+        if self.box != (3, 3) or self.size or self.variant or self.uniform or not self.unique:
+            return None
+        clues = self.clues or ClueRange(0, self.box.cells)
+        has_few_clues = clues.most < FEWEST_DUG
+        if self.rating or self.technique or self.per_walk:
+            has_few_clues = clues.most < FEWEST_OFTEN_DUG
+        if not has_few_clues and not self._goal().is_rare:
+            return None
+        return SudokuWalker(
+            most_rows=self.per_walk or WALK_ROWS,
+            orbits=orbits_of(self.symmetry, self.box.side),
+            clues=clues,
+            targets=[] if has_few_clues or self.minimal else self._targets(),
+            max_nodes=self._node_budget(),
+            minimal=self.minimal,
+            goal=self._goal() if self._grades_asked() else None,
+            rate=bool(self.rate or self.trace or self._grades_asked()),
+            trace=self.trace,
+        )
 
     def attempt(self, key: int, first: int, count: int, arena: Arena, budget: int) -> Attempts:
         if self.variant:
             return self._attempt_variant(key, first, count, arena, budget)
-        if not (self.rate or self.trace or self.difficulty):
+        if not (self.rate or self.trace or self._grades_asked()):
             return self._dig(key, first, count, arena, budget)
         rater = Rater(arena, self._node_budget())
-        adjuster = self._adjuster(rater) if self.difficulty else None
+        adjuster = self._adjuster(rater) if self._grades_asked() else None
         step, parts = RATED_AT_ONCE.get(self.box.side, 1), []
         for start in range(first, first + count, step):
             dug = self._dig(key, start, min(step, first + count - start), arena, LARGEST)
@@ -209,10 +266,10 @@ class SudokuGenerator(Generator):
             rows["puzzle"] = columns.from_texts(puzzles)
             for name in ("key", "clues", "minimal"):
                 rows[name] = pc.if_else(changed, columns.from_numpy(outcomes[name]), rows[name])
-        trace, (lowest, highest) = Trace() if self.trace else None, self._ratings()
+        trace = Trace() if self.trace else None
         grades = rater.rate(puzzles, accepted, solutions=solutions if self.unique else None, trace=trace)
         # This is needed even after adjusting, because an extra clue can break a pattern and raise the rating.
-        accepted = accepted & (grades["rating"] >= lowest) & (grades["rating"] <= highest)
+        accepted = accepted & (self._goal().distances(grades) == 0)
         if self.minimal:
             accepted &= flags_in(rows["minimal"])
         nearest = WRONG_GRADE if (dug.accepted & ~accepted).any() else dug.nearest
@@ -221,10 +278,14 @@ class SudokuGenerator(Generator):
 
     def _adjuster(self, rater: Rater) -> DifficultyAdjuster:
         # Up to 9x9, every grade but easy is common among minimal puzzles, so those need no clues added.
-        make_easier = self.difficulty == "easy" or self.box.side > 9
-        orbits, targets = orbits_of(self.symmetry, self.box.side), self._targets()
+        orbits, targets, ratings = (
+            orbits_of(self.symmetry, self.box.side),
+            self._targets(),
+            self._goal().ratings,
+        )
+        make_easier = ratings.highest < BOUNDS[1] or self.box.side > 9
         return DifficultyAdjuster(
-            rater, self.box, ratings=self._ratings(), orbits=orbits, targets=targets, make_easier=make_easier
+            rater, self.box, ratings=ratings, orbits=orbits, targets=targets, make_easier=make_easier
         )
 
     def _dig(self, key: int, first: int, count: int, arena: Arena, budget: int) -> Attempts:
@@ -236,7 +297,7 @@ class SudokuGenerator(Generator):
             first=first,
             count=count,
             orbits=orbits_of(self.symmetry, self.box.side),
-            targets=[] if self.difficulty else self._targets(),  # adjusting starts from the fewest clues
+            targets=[] if self._grades_asked() else self._targets(),  # adjusting starts from the fewest
             most_clues=most_clues,
             keep_unique=self.unique,
             uniform=self.uniform,
@@ -248,13 +309,11 @@ class SudokuGenerator(Generator):
             plain = min(nodes, NODES_BEFORE_LEARNING) if self.minimal else nodes
             kernel.dig_each(made, arena, budget=budget, max_nodes=plain, max_decisions=nodes - plain)
         clues = made.clues[: len(made.puzzles)]
-        rows = candidate_columns(
-            made.puzzles, made.solutions, key=made.keys, clues=clues, minimal=made.minimal
-        )
-        rows["status"] = columns.from_codes(made.ambiguous[: len(clues)], PROOF_STATUSES)
         fits = clues <= most_clues
         is_spare = fits & ~made.minimal[: len(clues)] & self.minimal
-        return Attempts.of(rows, fits & ~is_spare, made.ticks, np.where(is_spare, SPARE_CLUE, clues))
+        return Attempts.of(
+            dug_columns(made), fits & ~is_spare, made.ticks, np.where(is_spare, SPARE_CLUE, clues)
+        )
 
     def advice(self, nearest: int) -> str:
         if self.variant:
@@ -264,7 +323,8 @@ class SudokuGenerator(Generator):
             remedy = "other --clues" if self.clues else "a larger --box"
             if self.minimal:
                 puzzle, remedy = f"minimal {puzzle}", "drop --minimal"
-            return f"hardly a {puzzle} is {self.difficulty}; ask for another --difficulty, or {remedy}"
+            flag = next(reversed(self._grades_asked()), "--clues")
+            return f"hardly a {puzzle} {self._grades_in_words()}; ask for another {flag}, or {remedy}"
         if nearest == SPARE_CLUE:
             causes = {
                 "--clues": self.clues,
@@ -274,11 +334,19 @@ class SudokuGenerator(Generator):
             flags = " and ".join(flag for flag, is_given in causes.items() if is_given)
             return f"with {flags}, hardly a puzzle is proved to need every clue; drop that, or --minimal"
         remedies = [f"ask for --clues {nearest + 1} or more"]
+        if self.uniform:
+            remedies.append("drop --uniform")
         if self.symmetry != "none":
             remedies.append("drop --symmetry")
         if self._node_budget() < LARGEST:
             remedies.append(f"raise --max-nodes above {self._node_budget()}")
-        return f"the digs that fell short stopped at {nearest} clues at best; {', or '.join(remedies)}"
+        searches = "walks" if self.walker() else "digs"
+        return f"the {searches} that fell short stopped at {nearest} clues at best; {', or '.join(remedies)}"
+
+    def _grades_in_words(self) -> str:
+        phrases = {"--difficulty": "is {}", "--rating": "is rated {}", "--technique": "needs {}"}
+        asked = self._grades_asked().items()
+        return " and ".join(phrases[flag].format(value) for flag, value in asked) or "exists"
 
     @override
     def settles_minimality(self) -> bool:
@@ -306,25 +374,3 @@ class SudokuGenerator(Generator):
             yield "lacks its recipe's symmetry", places[(is_open[:, cells] != is_open[:, firsts]).any(axis=1)]
         if "rating" in rows.schema.names:
             yield from check_grades(rows, arena)
-
-
-@functools.cache
-def orbits_of(symmetry: Symmetry, side: int) -> tuple[tuple[int, ...], ...]:
-    """The groups of cells that the symmetry maps onto each other. A group is all clues or all open."""
-    orbits = set()
-    for cell in range(side * side):
-        orbit: list[int] = []
-        while cell not in orbit:
-            orbit.append(cell)
-            row, column = CELL_MAPS[symmetry](*divmod(cell, side), side - 1)
-            cell = row * side + column
-        orbits.add(tuple(sorted(orbit)))
-    return tuple(sorted(orbits))
-
-
-def clue_counts(symmetry: Symmetry, side: int) -> list[int]:
-    """The numbers of clues that a pattern with this symmetry can have."""
-    reachable = 1  # bit n is set if n clues are possible
-    for orbit in orbits_of(symmetry, side):
-        reachable |= reachable << len(orbit)
-    return [count for count in range(side * side + 1) if reachable >> count & 1]

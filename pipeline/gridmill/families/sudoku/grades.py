@@ -1,5 +1,7 @@
 """Turns the rater's output into the `rating`, `difficulty`, `technique`, `effort` and `steps` columns."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
@@ -12,6 +14,52 @@ from gridmill_kernels.sudoku.kernel import HIGHEST_RATING, Role, Status, Techniq
 
 BOUNDS = (0, 15, 25, 50, HIGHEST_RATING + 1)  # where each difficulty starts; kernels rate in tenths
 TECHNIQUES = [technique.name.lower() for technique in Technique]
+RATINGS_OF: dict[str, Sequence[int]] = {
+    "none": [0],
+    "full_house": [10],
+    "hidden_single": [12, 15],
+    "direct_pointing": [17],
+    "direct_claiming": [19],
+    "direct_hidden_pair": [20],
+    "naked_single": [23],
+    "direct_hidden_triple": [25],
+    "pointing": [26],
+    "claiming": [28],
+    "naked_pair": [30],
+    "naked_triple": [36],
+    "naked_quad": [50],
+    "hidden_pair": [34],
+    "hidden_triple": [40],
+    "hidden_quad": [54],
+    "x_wing": [32],
+    "swordfish": [38],
+    "jellyfish": [52],
+    "skyscraper": [40],
+    "two_string_kite": [41],
+    "turbot_fish": [41],
+    "grouped_turbot_fish": [43],
+    "three_strong_links": range(54, 58),
+    "four_strong_links": range(58, 62),
+    "xy_wing": [42],
+    "xyz_wing": [44],
+    "wxyz_wing": range(55, 57),
+    "vwxyz_wing": range(62, 65),
+    "uvwxyz_wing": [66],
+    "tuvwxyz_wing": [75],
+    "unique_rectangle": range(45, 50),
+    "unique_loop": range(46, 55),
+    "bug": range(56, 62),
+    "x_cycle": range(65, 85),
+    "xy_cycle": range(65, 85),
+    "x_chain": range(66, 86),
+    "alternating_chain": range(70, 90),
+    "nishio": range(75, 95),
+    "cell_forcing_chain": range(80, 100),
+    "house_forcing_chain": range(80, 100),
+    "dynamic_forcing_chain": range(85, 100),
+    "trial": [100],
+}
+"""The ratings that a step of each technique can have. A chain's top is generous."""
 SEARCH_WEIGHT = 0.05  # fitted to players' times by benchmarks/sudoku_grades.py
 
 

@@ -8,6 +8,7 @@ from gridmill.base import columns
 from gridmill.base.columns import Mask
 from gridmill.base.options import count_option, option
 from gridmill.families.sudoku.checks import check_grades
+from gridmill.families.sudoku.deep import check_deep_columns, deep_columns
 from gridmill.families.sudoku.dispatch import with_rules
 from gridmill.families.sudoku.grades import grade_columns, variant_grade_columns
 from gridmill.families.sudoku.reader import SudokuText
@@ -25,6 +26,7 @@ STATUSES = [status.name.lower() for status in Status]
 
 class SudokuRater(SudokuText, Tabulator):
     trace: bool = option(False, "Add `steps`, a solution as a person would find it.")
+    deep: bool = option(False, "Add `depth` and `backtracks`, which rank the hardest puzzles.")
     max_nodes: int = count_option(PROOF_NODES, "Nodes for the proof that a puzzle has one solution.", ge=0)
 
     @override
@@ -38,6 +40,8 @@ class SudokuRater(SudokuText, Tabulator):
         grades = rater.rate(puzzles, valid & ~is_variant, trace=trace, budget=budget)
         rated = {"status": columns.from_codes(grades["status"], STATUSES)} | grade_columns(grades, trace)
         done, most_nodes = len(grades), rater.most_nodes
+        deep = deep_columns(puzzles, grades["status"] == Status.UNIQUE, arena, budget) if self.deep else {}
+        done = min([done, *map(len, deep.values())])
         if is_variant[:done].any():
             ratings = rate(
                 RULES,
@@ -52,8 +56,11 @@ class SudokuRater(SudokuText, Tabulator):
             done, most_nodes = len(others["status"]), max(most_nodes, ratings.most_nodes)
             chosen = columns.from_numpy(is_variant[:done])
             rated = {name: pc.if_else(chosen, others[name], rated[name][:done]) for name in rated}
+        rated = {name: column[:done] for name, column in (rated | deep).items()}
         return rating_table(puzzles, first, rated, self.max_nodes, most_nodes)
 
     @override
     def check(self, rows: pa.RecordBatch, arena: Arena) -> Violations:
-        return check_grades(rows, arena)
+        yield from check_grades(rows, arena)
+        if self.deep:
+            yield from check_deep_columns(rows, arena)

@@ -12,7 +12,7 @@ from gridmill.base.errors import UsageError
 from gridmill.base.options import LARGEST
 from gridmill.families.sudoku import FAMILY, dispatch
 from gridmill.families.sudoku.boards import DEFAULT_BOXES, SYMBOLS, Box, fault_in, parse_box, split_board
-from gridmill.families.sudoku.generator import orbits_of
+from gridmill.families.sudoku.clue_patterns import orbits_of
 from gridmill.families.sudoku.grades import TECHNIQUES
 from gridmill.families.sudoku.rating import PROOF_NODES
 from gridmill.families.sudoku.reader import SudokuText

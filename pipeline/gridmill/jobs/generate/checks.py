@@ -9,9 +9,10 @@ import pyarrow as pa
 from gridmill.base import columns
 from gridmill.base.columns import Integers, Mask
 from gridmill.jobs.checks import Batch, Checks, Step
-from gridmill.jobs.generate.options import GRADE, GenerateOptions
+from gridmill.jobs.generate.options import GRADINGS, GenerateOptions
 from gridmill.jobs.proofs import UNKNOWN
 from gridmill.puzzle.checking import UNPROVED, Violations, codes_in, flags_in, numbers_in
+from gridmill.puzzle.options import parse_band
 from gridmill.puzzle.parts import Generator
 from gridmill.store.manifest import Manifest
 from gridmill_kernels.core.arena import Arena
@@ -33,11 +34,24 @@ class GenerateChecks(Checks[GenerateOptions, Generator]):
 
     def stated_counts(self, manifest: Manifest) -> dict[str, Mapping[str, int]]:
         stated = super().stated_counts(manifest)
-        if quotas := self.options.difficulty:
-            stated[GRADE] = quotas.sizes_by_name(self.options.n)
-        elif grade := manifest["recipe"]["options"].get(GRADE):
-            stated[GRADE] = {grade: self.options.n}
-        return stated
+        return stated | {name: self._grade_counts(name) for name in GRADINGS if self._grade_counts(name)}
+
+    def _grade_counts(self, name: str) -> dict[str, int]:
+        if quotas := self.options.quotas().get(name):
+            return quotas.sizes_by_name(self.options.n)
+        grade = getattr(self.family_options, name, None)
+        return {str(grade): self.options.n} if grade else {}
+
+    def value_counts(self, rows: pa.RecordBatch, column: str) -> Mapping[str, int]:
+        """A rating counts towards its band."""
+        counts = super().value_counts(rows, column)
+        if column != "rating":
+            return counts
+        bands, by_band = list(map(parse_band, self._grade_counts(column))), Counter[str]()
+        for rating, count in counts.items():
+            holding = (str(band) for band in bands if rating != "None" and band.holds(float(rating)))
+            by_band[next(holding, rating)] += count
+        return by_band
 
     def manifest_faults(self, manifest: Manifest) -> Iterator[str]:
         yield from super().manifest_faults(manifest)
@@ -58,6 +72,9 @@ class GenerateChecks(Checks[GenerateOptions, Generator]):
             for index, name in enumerate(splits.names):
                 misplaced = rows.positions[is_wrong & (by_key == index)]
                 yield f"has a key that belongs to the split {name}", misplaced
+            if rows.has("walk"):
+                by_walk = np.array(splits.by_name())[numbers_in(rows.table["walk"]) % len(splits)]
+                yield "has a `walk` of another split", rows.positions[by_walk != by_key]
         yield from super().violations(rows, arena)
 
     def needs_solution(self, rows: Batch) -> Mask:

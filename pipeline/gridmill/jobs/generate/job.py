@@ -8,12 +8,13 @@ from gridmill.base.errors import UnmetRequestError
 from gridmill.jobs.generate.checks import GenerateChecks
 from gridmill.jobs.generate.exclusion import read_excluded
 from gridmill.jobs.generate.losers import LoserFinder, winners_in
-from gridmill.jobs.generate.options import GRADE, GenerateOptions, pick_options
+from gridmill.jobs.generate.options import GenerateOptions, pick_options
 from gridmill.jobs.generate.output_files import FileWriter, plan_files
 from gridmill.jobs.generate.room import refuse_what_cannot_fit
 from gridmill.jobs.generate.rounds import Rounds
 from gridmill.jobs.generate.shares import WHOLE, crossed
 from gridmill.jobs.generate.streams import CandidateMaker, Numbering, Round, Stream
+from gridmill.jobs.generate.walks import WalkStream
 from gridmill.jobs.job import Context, Job, KeyedInputs, Result
 from gridmill.jobs.keys.runs import pieces_of
 from gridmill.jobs.packing import file_bytes, pack
@@ -24,7 +25,7 @@ from gridmill.store.pieces import open_piece
 
 def generate(context: Context[GenerateOptions, Generator]) -> Result:
     options, generator, scheduler = context.options, context.family_options, context.scheduler
-    numbering = Numbering(len(options.difficulty or WHOLE), len(options.split or WHOLE))
+    numbering = Numbering(len(options.grades), len(options.split or WHOLE))
     compared = options.compared(generator)
     finder = LoserFinder(context, numbering, compared)
     streams = _streams(context, numbering, compared if finder.excludes_by_key else None)
@@ -42,9 +43,7 @@ def generate(context: Context[GenerateOptions, Generator]) -> Result:
 
     losers = finder.finish()
     winners = winners_in(scheduler, streams, losers)
-    planned = list(
-        plan_files(streams, winners, losers, options.difficulty or WHOLE, file_bytes(scheduler.site))
-    )
+    planned = list(plan_files(streams, winners, losers, options.grades, file_bytes(scheduler.site)))
     sample = next(chunk.piece for stream in streams for chunk in stream.chunks)
     scheduler.require([sample])
     writer = FileWriter(open_piece(scheduler.site.folder, sample).schema_arrow, numbering, options.split)
@@ -56,7 +55,7 @@ def generate(context: Context[GenerateOptions, Generator]) -> Result:
     files = [by_first_row[file.first_row] for file in planned]
     totals = {"status": dict(sorted(statuses.items()))} | {
         name: shares.sizes_by_name(options.n)
-        for name, shares in (("splits", options.split), (GRADE, options.difficulty))
+        for name, shares in {"splits": options.split, **options.quotas()}.items()
         if shares
     }
     splits = [options.split.names[file.split] for file in planned] if options.split else None
@@ -68,12 +67,18 @@ def _streams(
 ) -> list[Stream]:
     """One stream for each grade. It has the same candidates as a job that asks for that grade alone."""
     options = context.options
-    grades, splits = options.difficulty or WHOLE, options.split or WHOLE
-    streams, sizes = [], crossed(grades.sizes(options.n), splits.sizes(options.n))
-    for grade, wanted in zip(grades.names, sizes, strict=True):
-        generator = context.family_options.model_copy(update={GRADE: grade} if grade else {})
+    grades, splits = options.grades, options.split or WHOLE
+    generators = options.generators(context.family_options)
+    numbers_walks = any(generator.numbers_walks() for generator in generators)
+    sizes = crossed(grades.sizes(options.n), splits.sizes(options.n))
+    streams: list[Stream] = []
+    for number, (grade, generator, wanted) in enumerate(zip(grades.names, generators, sizes, strict=True)):
         key = _stream_key(context.family.name, options.seed, generator)
-        streams.append(Stream(CandidateMaker(generator, key, numbering, splits, compared), grade, wanted))
+        source = CandidateMaker(generator, key, numbering, splits, compared, numbers_walks)
+        if walker := generator.walker():
+            streams.append(WalkStream(number, source, grade, wanted, walker))
+        else:
+            streams.append(Stream(number, source, grade, wanted))
     return streams
 
 
@@ -105,7 +110,7 @@ def _stop_if_hopeless(streams: Sequence[Stream], options: GenerateOptions) -> No
 
 
 def _ask_for(count: int, options: GenerateOptions) -> str:
-    fewer = "a lower -n or other shares" if options.split or options.difficulty else f"-n {count}"
+    fewer = "a lower -n or other shares" if options.split or options.quotas() else f"-n {count}"
     if not count and options.excluded():
         return "exclude less, or ask for other puzzles"
     weaker = {"symmetry": "exact", "exact": "none"}.get(options.dedupe)
@@ -114,7 +119,7 @@ def _ask_for(count: int, options: GenerateOptions) -> str:
 
 def _shortfall(stream: Stream, split: str, rounds: Rounds, options: GenerateOptions) -> str:
     which = f" {stream.grade} ones" * bool(stream.grade) + " asked for" + f" in {split}," * bool(split)
-    tries = "1 try" if rounds.tried == 1 else f"{rounds.tried:,} tries"
+    tries = f"{rounds.tried:,} {rounds.nouns[rounds.tried != 1]}"
     reached = f"found {rounds.kept:,} of the {rounds.wanted:,}{which} in {tries}"
     seen = "repeats or excluded puzzles" if options.excluded() else "repeats"
     if split and not rounds.kept and stream.whole.kept:
@@ -133,6 +138,7 @@ GENERATE = Job(
     summary="Make random puzzles, each with its solution.",
     examples=(
         "sudoku -n 100000 --seed 1 --split train=0.9,test=0.1 -o puzzles",
+        "sudoku -n 20 --rating 9-10 -o hardest",
         "sudoku -n 3 --clues 28-32 --symmetry rotate180",
     ),
     options=GenerateOptions,

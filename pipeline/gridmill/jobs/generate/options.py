@@ -8,12 +8,16 @@ from pydantic import SkipValidation, field_validator
 
 from gridmill.base.errors import UsageError
 from gridmill.base.options import EncodingName, JobOptions, MayNameFiles, count_option, option
+from gridmill.base.wording import flag_of
 from gridmill.inputs.sources import parts_of
-from gridmill.jobs.generate.shares import Shares, SharesOption
+from gridmill.jobs.generate.shares import WHOLE, BandSharesOption, Shares, SharesOption, TechniqueSharesOption
+from gridmill.puzzle.options import parse_band
 from gridmill.puzzle.parts import Generator
 from gridmill.store.dataset import Dataset
 
-GRADE = "difficulty"  # a family that has grades takes one of them in an option of this name
+# The options that choose a grade, and what a family lacks if it has no option of that name. A family takes a
+# single grade in each, and the job takes quotas.
+GRADINGS = {"difficulty": "grades", "rating": "ratings", "technique": "named techniques"}
 MOST_INPUTS = 32  # a longer list for `exclude` is a list of puzzles, unless it names only files
 
 
@@ -31,6 +35,12 @@ class GenerateOptions(JobOptions):
         "One grade; several, in equal shares; or exact quotas such as easy=0.25,hard=0.75.",
         "GRADE[=SHARE,...]",
     )
+    rating: BandSharesOption | None = option(
+        None, "One band of ratings; several; or quotas such as 2-4=0.25,9-10=0.75.", "LOW-HIGH[=SHARE,...]"
+    )
+    technique: TechniqueSharesOption | None = option(
+        None, "One technique; several; or quotas such as x_wing=0.75,swordfish=0.25.", "NAME[=SHARE,...]"
+    )
     exclude: Annotated[tuple[str, ...], SkipValidation, MayNameFiles] = option(
         (), "Leave out every puzzle that is equivalent to one in this input.", "INPUT", exclude=True
     )
@@ -43,6 +53,22 @@ class GenerateOptions(JobOptions):
         if "all" in split.names:
             raise ValueError("Hugging Face keeps the name all for the whole dataset")
         return split
+
+    def quotas(self) -> dict[str, Shares]:
+        """The option that has quotas of grades, if one does."""
+        return {name: shares for name in GRADINGS if (shares := getattr(self, name))}
+
+    @property
+    def grades(self) -> Shares:
+        return next(iter(self.quotas().values()), WHOLE)
+
+    def generators(self, generator: Generator) -> list[Generator]:
+        """One for each of `grades`."""
+        return [
+            generator.model_copy(update={name: parse_band(grade) if name == "rating" else grade})
+            for name, shares in self.quotas().items()
+            for grade in shares.names
+        ] or [generator]
 
     def compared(self, generator: Generator) -> str | None:
         """The column in which duplicates are equal."""
@@ -57,16 +83,31 @@ class GenerateOptions(JobOptions):
 
 
 def pick_options(model: type[Generator], values: Mapping[str, object]) -> tuple[GenerateOptions, Generator]:
-    """`difficulty` goes to the job if it gives quotas, and to the family if it is a single grade."""
-    grade = values.get(GRADE)
-    if grade is not None and GRADE not in model.model_fields:
-        raise UsageError("this family has no grades; drop --difficulty")
-    if isinstance(grade, list | tuple):
-        grade = ",".join(map(str, grade))
-    if isinstance(grade, str) and "," in grade and "=" not in grade:
-        grade = ",".join(f"{name}=1/{grade.count(',') + 1}" for name in grade.split(","))
-    has_quotas = isinstance(grade, Mapping) or "=" in str(grade)
-    options = GenerateOptions.pick({**values, GRADE: grade if has_quotas else None})
-    grades = options.difficulty.names if options.difficulty else [grade]
-    generator, *_ = [model.pick({**values, GRADE: name}) for name in grades]  # this checks every grade
+    """Each of `GRADINGS` goes to the job if it gives quotas, and to the family if it is a single grade."""
+    quotas = {}
+    for name, lacking in GRADINGS.items():
+        if values.get(name) is not None and name not in model.model_fields:
+            raise UsageError(f"this family has no {lacking}; drop {flag_of(name)}")
+        quotas[name] = _quotas_in(values.get(name))
+    options = GenerateOptions.pick({**values, **quotas})
+    if len(shared := options.quotas()) > 1:
+        raise UsageError(f"only one of {' and '.join(map(flag_of, shared))} can have shares")
+    single = {name: _joined(values.get(name)) for name in GRADINGS}
+    each = [{name: grade} for name, shares in shared.items() for grade in shares.names] or [{}]
+    generator, *_ = [model.pick({**values, **single, **grade}) for grade in each]  # this checks every grade
     return options, generator
+
+
+def _joined(grades: object) -> object:
+    """A list of names as one text. A pair of numbers is one band of ratings, and stays as it is."""
+    if isinstance(grades, list | tuple) and all(isinstance(grade, str) for grade in grades):
+        return ",".join(grades)
+    return grades
+
+
+def _quotas_in(grades: object) -> object:
+    """None for a single grade. Several without shares get equal ones."""
+    grades = _joined(grades)
+    if isinstance(grades, str) and "," in grades and "=" not in grades:
+        return ",".join(f"{name}=1/{grades.count(',') + 1}" for name in grades.split(","))
+    return grades if isinstance(grades, Mapping) or "=" in str(grades) else None

@@ -6,6 +6,7 @@ the same rounds, and whether a request can be met does not depend on the machine
 
 import math
 from dataclasses import dataclass, field
+from typing import ClassVar
 
 from gridmill.jobs.budgets import SECOND
 
@@ -24,6 +25,9 @@ PATIENCE_PUZZLES = 12  # or after the average work of this many puzzles, if that
 @dataclass
 class Rounds:
     """The history of the rounds for one stream, or for one split of a stream."""
+
+    nouns: ClassVar[tuple[str, str]] = ("try", "tries")
+    """What `tried` counts."""
 
     wanted: int
     whole: "Rounds | None" = None

@@ -1,8 +1,8 @@
-"""Named shares of a whole, for `--split` and for quotas of `--difficulty`, and their exact sizes."""
+"""Named shares of a whole, for `--split` and for quotas of grades, and their exact sizes."""
 
 import itertools
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Annotated
@@ -10,6 +10,8 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import PlainSerializer, PlainValidator
+
+from gridmill.puzzle.options import parse_band, technique_name
 
 NAME = re.compile(r"[a-z][a-z0-9_]{0,39}")  # valid as a file name and as a Hugging Face split
 SHARE = re.compile(r"((?:\d{1,20}\.?\d{0,20}|\.\d{1,20})(?:e-\d\d?)?)(?: *(%)|/([1-9]\d{0,20}))?")
@@ -57,7 +59,13 @@ class Shares:
 WHOLE = Shares(("",), (Fraction(1),))
 
 
-def parse_shares(value: object) -> Shares:
+def _plain_name(name: str) -> str:
+    if not NAME.fullmatch(name):
+        raise ValueError(f"'{name}' is no name: use lower-case letters, and after one also digits and _")
+    return name
+
+
+def parse_shares(value: object, standard_name: Callable[[str], str] = _plain_name) -> Shares:
     """From `a=0.9,b=0.1`, or a mapping. A share may also be `90%` or `9/10`, and one of 0 is dropped."""
     if isinstance(value, Mapping):
         value = ",".join(f"{name}={share}" for name, share in value.items())
@@ -66,9 +74,7 @@ def parse_shares(value: object) -> Shares:
         name, _, share = map(str.strip, part.partition("="))
         if not (match := SHARE.fullmatch(share)):
             raise ValueError("write NAME=SHARE for each, with commas between, and shares such as 0.25")
-        if not NAME.fullmatch(name):
-            raise ValueError(f"'{name}' is no name: use lower-case letters, and after one also digits and _")
-        if name in shares:
+        if (name := standard_name(name)) in shares:
             raise ValueError(f"it has {name} twice")
         divisor = 100 if match[2] else int(match[3] or 1)
         shares[name] = (Fraction(match[1]) / divisor).limit_denominator(FINEST)
@@ -79,7 +85,20 @@ def parse_shares(value: object) -> Shares:
     return Shares(names, tuple(shares[name] / total for name in names))
 
 
-SharesOption = Annotated[Shares, PlainValidator(parse_shares), PlainSerializer(str)]
+def parse_band_shares(value: object) -> Shares:
+    """Shares whose names are bands of ratings."""
+    shares = parse_shares(value, lambda name: str(parse_band(name)))
+    for lower, upper in itertools.pairwise(sorted(map(parse_band, shares.names))):
+        if lower.highest >= upper.lowest:
+            raise ValueError(f"{lower} and {upper} overlap, since a band includes both its ends")
+    return shares
+
+
+SharesOption = Annotated[Shares, PlainValidator(lambda value: parse_shares(value)), PlainSerializer(str)]
+TechniqueSharesOption = Annotated[
+    Shares, PlainValidator(lambda value: parse_shares(value, technique_name)), PlainSerializer(str)
+]
+BandSharesOption = Annotated[Shares, PlainValidator(parse_band_shares), PlainSerializer(str)]
 
 
 def crossed(rows: Sequence[int], columns: Sequence[int]) -> list[list[int]]:

@@ -1,12 +1,15 @@
 """The candidates of `generate`: a stream of them for each grade that is asked for, made in rounds."""
 
+import bisect
 import itertools
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple, TypedDict
+from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
+import pyarrow as pa
 
 from gridmill.base import columns
 from gridmill.base.columns import Integers
@@ -73,6 +76,7 @@ class CandidateMaker:
     splits: Shares
     compared: str | None
     """A column in which a unit may drop its own duplicates."""
+    numbers_walks: bool = False
 
     def make(self, span: Span, budget: int, workspace: Workspace) -> Output[SpanReport]:
         count = span.end - span.first
@@ -81,6 +85,8 @@ class CandidateMaker:
         splits = self.splits.index_of(columns.to_int64(attempts.rows["key"]))
         ids = self.numbering.ids(numbers, span.stream, splits)
         rows = attempts.rows.add_column(0, "id", columns.from_numpy(ids))
+        if self.numbers_walks:  # each candidate is a walk of its own
+            rows = self.with_walks(rows, numbers, span.stream, splits)
         keep = accepted = np.flatnonzero(attempts.accepted)
         if self.compared:  # when few puzzles exist, nearly all duplicates end here, and are never written
             keep = keep[np.sort(np.unique(KeySource(self.compared).of(rows)[keep], return_index=True)[1])]
@@ -95,16 +101,24 @@ class CandidateMaker:
         }
         return Output(report, encode(rows.schema, [rows], staged=True) if len(rows) else None)
 
+    def with_walks(
+        self, rows: pa.RecordBatch, numbers: Integers, stream: int, splits: Integers
+    ) -> pa.RecordBatch:
+        """Adds `walk`, given each walk's number in its stream and split. Splits go in the order of names."""
+        ranks = np.argsort(self.splits.by_name())[splits]
+        return rows.append_column("walk", columns.from_numpy(self.numbering.ids(numbers, stream, ranks)))
+
 
 class Stream:
     """The candidates of one grade that have been made so far, and the history of each split."""
 
-    def __init__(self, source: CandidateMaker, grade: str, wanted: Sequence[int]) -> None:
-        self.source = source
-        self.grade = grade
-        self.whole = Rounds(sum(wanted))
-        self.splits = [
-            Rounds(size, whole=self.whole, share=float(share))
+    history = Rounds
+
+    def __init__(self, number: int, source: CandidateMaker, grade: str, wanted: Sequence[int]) -> None:
+        self.number, self.source, self.grade = number, source, grade
+        self.whole = self.history(sum(wanted))
+        self.splits: Sequence[Rounds] = [
+            self.history(size, whole=self.whole, share=float(share))
             for size, share in zip(wanted, source.splits.fractions, strict=True)
         ]
         self.chunks: list[Chunk] = []
@@ -121,24 +135,85 @@ class Stream:
     def filled(self) -> int:
         return sum(min(rounds.kept, rounds.wanted) for rounds in self.splits)
 
+    def next_round(self) -> "StreamRound":
+        return SpanRound(self)
 
-class StreamRound:
-    """One stream's part of a round. Its size is set by the split that is furthest behind."""
+    def add(self, chunk: Chunk, written: list[int]) -> None:
+        place = bisect.bisect(self.chunks, chunk.lowest, key=lambda other: other.lowest)
+        self.chunks.insert(place, chunk)
+        self.written.insert(place, written)
+        self.kept += written
+
+
+class StreamRound(ABC):
+    """One stream's part of a round. Its units have a field `stream`."""
 
     def __init__(self, stream: Stream) -> None:
         self.stream = stream
+        self.written: dict[Chunk, list[int]] = {}
+        """Each piece, and the number of rows that it has of each split."""
+
+    @abstractmethod
+    def roots(self) -> Iterator[Unit]: ...
+
+    @abstractmethod
+    def task(self, unit: Any) -> Task[Any]: ...
+
+    @abstractmethod
+    def finish(self, unit: Any, record: Record[Any]) -> Iterable[Unit]: ...
+
+    @abstractmethod
+    def expected(self) -> int:
+        """An estimate, for the progress bar, of the rows that this round has added so far."""
+
+    @abstractmethod
+    def record(self, kept: list[int]) -> None:
+        """Adds the round to the stream's history, given the number of winners that each split now has."""
+
+
+class SpanRound(StreamRound):
+    """Makes a run of candidates. Its size is set by the split that is furthest behind."""
+
+    def __init__(self, stream: Stream) -> None:
+        super().__init__(stream)
         self.pace = max(stream.unfilled(), key=Rounds.next_size)
         self.tried = self.ticks = 0
         self.accepted = np.zeros(len(stream.splits), np.int64)
-        self.written: dict[Chunk, list[int]] = {}
+
+    def roots(self) -> Iterator[Span]:
+        end, size = self.pace.tried + self.pace.next_size(), self.pace.unit_size()
+        firsts = range(self.pace.tried, end, size)
+        return (Span(self.stream.number, first, min(first + size, end)) for first in firsts)
+
+    def task(self, unit: Span) -> Task[SpanReport]:
+        return partial(self.stream.source.make, unit, 2 * self.pace.unit_ticks())
+
+    def finish(self, unit: Span, record: Record[SpanReport]) -> Iterable[Span]:
+        report = record.report
+        self.tried += report["tried"]
+        self.accepted += report["accepted"]
+        self.ticks += report["ticks"]
+        if report["nearest"] is not None:
+            self.stream.nearest.append(report["nearest"])
+        first = unit.first + report["tried"]
+        if record.rows:
+            modulus = self.stream.source.numbering.modulus
+            self.written[Chunk(record.rows, unit.first * modulus, first * modulus - 1)] = report["written"]
+        middle = (first + unit.end) // 2
+        halves = (Span(unit.stream, first, middle), Span(unit.stream, middle, unit.end))
+        return [span for span in halves if span.first < span.end]
 
     def expected(self) -> int:
-        """An estimate, for the progress bar, of the rows that this round has added so far."""
         return sum(
             min(accepted, round(self.tried * rounds.recent_yield), max(rounds.wanted - rounds.kept, 0))
             for rounds, accepted in zip(self.stream.splits, self.accepted.tolist(), strict=True)
             if not rounds.mostly_repeats
         )
+
+    def record(self, kept: list[int]) -> None:
+        self.stream.whole.record(self.tried, int(self.accepted.sum()), self.ticks, sum(kept))
+        for rounds, accepted, count in zip(self.stream.splits, self.accepted.tolist(), kept, strict=True):
+            rounds.record(self.tried, accepted, self.ticks, count)
 
 
 def _next_streams(streams: Sequence[Stream]) -> list[int]:
@@ -157,39 +232,22 @@ class Round:
     reads_pieces = False
 
     def __init__(self, streams: Sequence[Stream], progress: Progress) -> None:
-        self._parts = {index: StreamRound(streams[index]) for index in _next_streams(streams)}
+        self._parts = {index: streams[index].next_round() for index in _next_streams(streams)}
         self._streams = streams
         self._progress = progress
 
-    def roots(self) -> Iterator[Span]:
+    def roots(self) -> Iterator[Unit]:
         """The streams take turns, so that the cheapest grade does not make the progress bar optimistic."""
-        turns = itertools.zip_longest(*map(self._spans, self._parts))
-        return (span for turn in turns for span in turn if span)
+        turns = itertools.zip_longest(*(part.roots() for part in self._parts.values()))
+        return (unit for turn in turns for unit in turn if unit)
 
-    def _spans(self, stream: int) -> Iterator[Span]:
-        pace = self._parts[stream].pace
-        end, size = pace.tried + pace.next_size(), pace.unit_size()
-        return (Span(stream, first, min(first + size, end)) for first in range(pace.tried, end, size))
+    def task(self, unit: Any) -> Task[Any]:
+        return self._parts[unit.stream].task(unit)
 
-    def task(self, unit: Span) -> Task[SpanReport]:
-        part = self._parts[unit.stream]
-        return partial(part.stream.source.make, unit, 2 * part.pace.unit_ticks())
-
-    def finish(self, unit: Span, record: Record[SpanReport]) -> Iterable[Span]:
-        part, report = self._parts[unit.stream], record.report
-        part.tried += report["tried"]
-        part.accepted += report["accepted"]
-        part.ticks += report["ticks"]
-        if report["nearest"] is not None:
-            part.stream.nearest.append(report["nearest"])
-        first = unit.first + report["tried"]
-        if record.rows:
-            modulus = part.stream.source.numbering.modulus
-            part.written[Chunk(record.rows, unit.first * modulus, first * modulus - 1)] = report["written"]
+    def finish(self, unit: Any, record: Record[Any]) -> Iterable[Unit]:
+        children = self._parts[unit.stream].finish(unit, record)
         self._show(sum(part.expected() for part in self._parts.values()))
-        middle = (first + unit.end) // 2
-        halves = (Span(unit.stream, first, middle), Span(unit.stream, middle, unit.end))
-        return [span for span in halves if span.first < span.end]
+        return children
 
     def chunks(self) -> list[Chunk]:
         """The round's pieces, in the order of their ids."""
@@ -198,24 +256,18 @@ class Round:
     def record(self, lost: Integers, *, is_discounted: bool) -> None:
         """Adds the round to each stream's history, given the number of new losers by stream and split."""
         for index, stream in enumerate(self._streams):
+            stream.kept -= lost[index]
             if part := self._parts.get(index):
                 for chunk in _by_id(part.written):
-                    stream.chunks.append(chunk)
-                    stream.written.append(part.written[chunk])
-                    stream.kept += part.written[chunk]
-            stream.kept -= lost[index]
-            kept = stream.kept.tolist()
-            if part:
-                stream.whole.record(part.tried, int(part.accepted.sum()), part.ticks, sum(kept))
-                for rounds, accepted, count in zip(stream.splits, part.accepted.tolist(), kept, strict=True):
-                    rounds.record(part.tried, accepted, part.ticks, count)
+                    stream.add(chunk, part.written[chunk])
+                part.record(stream.kept.tolist())
                 for rounds in [stream.whole, *stream.splits] if is_discounted else []:
                     rounds.discount_last_round()
             else:  # it may have lost a row to an earlier candidate of another stream
-                for rounds, count in zip(stream.splits, kept, strict=True):
+                for rounds, count in zip(stream.splits, stream.kept.tolist(), strict=True):
                     rounds.kept = count
         self._show(0)
-        if any(part.pace.tried_since_gain for part in self._parts.values()):
+        if any(rounds.tried_since_gain for stream in self._streams for rounds in stream.unfilled()):
             self._progress.forget_rate()
 
     def _show(self, expected: int) -> None:

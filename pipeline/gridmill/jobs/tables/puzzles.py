@@ -53,7 +53,7 @@ RATE = Job(
     family_options=lambda family: family.rater,
     run=partial(_run, lambda _, rows: {"puzzles": rows}),
     checks=TableChecks,
-    printed=("id", "status", "rating", "difficulty", "technique", "effort"),
+    printed=("id", "status", "rating", "difficulty", "technique", "effort", "depth", "backtracks"),
 )
 COMPARE = Job(
     name="compare",

@@ -141,7 +141,8 @@ class Inspector:
         except UNREADABLE as error:
             return _unreadable(unit, error)
         rows, faults = _check_for_a_while(self.checks.violations, batch, unit, workspace.arena)
-        tallies = {name: columns.value_counts(rows.table, name) for name in self.tallied if rows.has(name)}
+        tallied = filter(rows.has, self.tallied)
+        tallies = {name: dict(self.checks.value_counts(rows.table, name)) for name in tallied}
         report = InspectionReport(done=len(rows), faults=faults, tallies=tallies)
         if self.puzzles is not None:
             report["listed"], report["sums"] = self._by_puzzle(
