@@ -52,7 +52,7 @@ def test_splits_exclusion_and_verify_work_on_ray(tmp_path):
     assert made.to_arrow() == gridmill.generate("minesweeper", **job).to_arrow()
 
 
-def test_classes_tallies_samples_and_functions_work_on_ray(tmp_path):
+def test_classes_tallies_samples_functions_and_walks_work_on_ray(tmp_path):
     calls, board = tmp_path / "calls", HARD_BOARD["puzzle"]
 
     def failing(grids):
@@ -67,6 +67,7 @@ def test_classes_tallies_samples_and_functions_work_on_ray(tmp_path):
             gridmill.tally, "sudoku", "1" + "." * 35, up_to_symmetry=True, where=lambda s: s[:, 5, 5] > 2
         ),
         partial(gridmill.sample, "slitherlink", "/".join(["....."] * 4), n=100),
+        partial(gridmill.generate, "sudoku", 100, clues=19, per_walk=30, split="a=0.5,b=0.5"),
     ]
     with embedded_ray(2):
         on_ray = [job(engine="ray", out=tmp_path / str(index)).to_arrow() for index, job in enumerate(jobs)]
