@@ -10,7 +10,7 @@ SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 OLDEST_RAY = $(shell sed -n 's/^ *"ray>=\([0-9.]*\)".*/\1/p' pyproject.toml)
 OLDEST_RAY_DIR = build/ray-$(OLDEST_RAY)
 
-.PHONY: demo test test-oldest-ray install-oldest-ray lint lint-python lint-cython signatures bench sanitize install clean
+.PHONY: demo test test-oldest-ray install-oldest-ray lint lint-python lint-cython signatures bench sanitize build-sanitized install clean
 
 demo: $(VENV)/.installed
 	$(BIN)/gridmill run configs/generate-sudoku.toml -o out/demo
@@ -45,11 +45,13 @@ signatures: install
 bench: install
 	$(BIN)/python benchmarks/everything.py $(BENCH)
 
-# A build of its own, which the tests find first. Python is not built for the sanitizers, so their runtime is
-# preloaded, with the C++ one that it needs to follow Arrow's exceptions.
-sanitize: install
+build-sanitized: install
 	GRIDMILL_CPU=portable GRIDMILL_CFLAGS="-O1 -g1 -fno-unroll-loops $(SANITIZERS) $$GRIDMILL_CFLAGS" \
 	    LDFLAGS="$(SANITIZERS)" $(BIN)/python setup.py --quiet build -b $(SANITIZED) --build-lib $(SANITIZED)/lib
+
+# A build of its own, which the tests find first. Python is not built for the sanitizers, so their runtime is
+# preloaded, with the C++ one that it needs to follow Arrow's exceptions.
+sanitize: build-sanitized
 	PYTHONPATH=$(CURDIR)/$(SANITIZED)/lib PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0 \
 	    LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so.6)" \
 	    $(BIN)/pytest --numprocesses 2 --capture=sys -k "not picks_the_build and not portable_build" \

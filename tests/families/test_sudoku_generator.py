@@ -150,7 +150,7 @@ def test_too_few_clues_says_what_was_reached(monkeypatch):
     with pytest.raises(
         gridmill.JobError, match=r"found 0 of the 5 .*\n.*at 2[01] clues at best; ask for clues="
     ):
-        generate(5, clues=17)
+        generate(5, clues=17, uniform=True)
 
 
 def test_minimal_proves_that_a_16x16_puzzle_needs_every_clue(tmp_path):

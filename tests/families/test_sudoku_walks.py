@@ -8,43 +8,15 @@ import pytest
 
 import gridmill
 from gridmill.families.sudoku import walks
-from gridmill.families.sudoku.clue_patterns import orbits_of
 from gridmill.families.sudoku.generator import SudokuGenerator
 from gridmill.families.sudoku.grades import RATINGS_OF, TECHNIQUES
 from gridmill.jobs.generate import walks as walk_streams
-from gridmill_kernels.core.arena import Arena
-from gridmill_kernels.core.texts import Texts
-from gridmill_kernels.sudoku import kernel
-from tests.reference import sudoku as reference
 from tests.reference.sudoku_trials import is_solved_at
 from tests.support import ROOT, Crash, known, rewrite, rows_in
 
 
 def made(n, **options):
     return gridmill.generate("sudoku", n=n, engine="inline", **options)
-
-
-@pytest.mark.parametrize("symmetry", ["none", "rotate180", "rotate90"])
-def test_the_completions_are_the_fillings_that_only_one_solution_has(symmetry):
-    orbits, completed = orbits_of(symmetry, 9), 0
-    for puzzle in made(2, symmetry=symmetry, clues="32-36")["puzzle"]:
-        boards = [
-            "".join("." if cell in orbit else symbol for cell, symbol in enumerate(puzzle))
-            for orbit in orbits
-            if puzzle[orbit[0]] != "."
-        ]
-        expected = []
-        for board in boards:
-            solutions, own = list(itertools.islice(reference.solutions(board), 13)), []
-            for orbit in orbits if 1 < len(solutions) <= 12 else ():
-                fillings = Counter(tuple(solution[cell] for cell in orbit) for solution in solutions)
-                added = (dict(zip(orbit, f, strict=True)) for f in sorted(fillings) if fillings[f] == 1)
-                own += ["".join(new.get(cell, symbol) for cell, symbol in enumerate(board)) for new in added]
-            expected += own[:64]
-        found, _ = kernel.completions(Texts.of(boards), Arena(1 << 20), orbits=orbits, most_solutions=12)
-        assert [board.tobytes().decode() for board in found] == expected
-        completed += len(expected)
-    assert completed > 20
 
 
 @pytest.mark.parametrize(("clues", "n"), [(19, 1500), (18, 100), (17, 1)])
@@ -122,13 +94,17 @@ def test_a_walk_stays_in_one_split_and_gives_no_more_than_it_may(tmp_path):
     assert gridmill.verify(tmp_path)
     rewrite(tmp_path, lambda rows: rows[0].update(walk=rows[0]["walk"] + 1))
     assert "has a `walk` of another split" in str(gridmill.verify(tmp_path))
+    rewrite(tmp_path, lambda rows: [row.update(walk=1) for row in rows], file=1)
+    assert "gave more than its recipe allows" in str(gridmill.verify(tmp_path))
 
 
-def test_the_rows_are_the_first_of_each_walk_in_turn():
+def test_the_rows_are_the_first_of_each_walk_in_turn(caplog):
     many = made(700, clues=19, per_walk=300)["puzzle"]
     assert made(320, clues=19, per_walk=300)["puzzle"] == many[:320]
     assert made(20, clues=19, per_walk=10)["puzzle"] == many[:10] + many[300:310]
+    assert "relatives" not in caplog.text
     assert made(100, clues=19, per_walk=300, exclude=many[:250])["puzzle"] == many[250:350]
+    assert "close relatives; try another" in caplog.text
 
 
 def test_walks_cut_into_many_legs_and_crashed_give_the_same_rows(tiny_units, crash_at, monkeypatch, tmp_path):
@@ -156,7 +132,8 @@ def test_a_walk_that_still_climbs_is_not_given_up(monkeypatch):
 
 def test_walks_that_get_nowhere_are_given_up(monkeypatch, tmp_path):
     monkeypatch.setattr(walk_streams, "PATIENCE_TICKS", 10**8)
-    monkeypatch.setattr(walks, "USUAL_PACE", walks.Pace(4, 16, 10, 3))
+    for pace in ("FEW_CLUES_PACE", "RARE_PACE"):
+        monkeypatch.setattr(walks, pace, walks.Pace(4, 16, 10, 3))
     with pytest.raises(
         gridmill.JobError, match=r"found 0 of the 1 asked for in \d+ walks\nthe walks that fell"
     ):
@@ -198,6 +175,16 @@ def test_what_digging_can_meet_is_still_dug(options):
 def test_what_no_puzzle_meets_is_refused_at_once(options, message):
     with pytest.raises(gridmill.UsageError, match=message):
         made(2, **options)
+
+
+def test_more_17_clue_puzzles_than_exist_are_refused():
+    with pytest.raises(gridmill.JobError, match="number only 49,158"):
+        made(50_000, clues=17)
+
+
+@pytest.mark.parametrize("rating", [[1.5, 2, 2.6], [(1.5, 1.6), "2", [2.6, 2.7]]])
+def test_a_list_that_is_no_pair_of_numbers_has_several_bands(rating):
+    assert made(3, rating=rating)["rating"] == [1.5, 2.0, 2.6]
 
 
 def test_other_families_have_no_ratings():

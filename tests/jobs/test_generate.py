@@ -88,7 +88,7 @@ def test_a_split_that_gets_nothing_does_not_wait_for_a_split_that_thrives(ticks_
 
 @pytest.mark.parametrize(
     ("clues", "difficulty"),
-    [(78, "easy=0.99,expert=0.01"), (17, "easy=0.25,medium=0.25,hard=0.25,expert=0.25")],
+    [(78, "easy=0.99,expert=0.01"), (20, "easy=0.25,medium=0.25,hard=0.25,expert=0.25")],
 )
 def test_a_grade_out_of_reach_does_not_wait_for_the_other_grades(clues, difficulty, monkeypatch):
     patience, spent, record = budgets.SECOND // 2, [], Rounds.record

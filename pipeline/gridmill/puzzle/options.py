@@ -81,11 +81,8 @@ class Band(NamedTuple):
 
 
 def parse_band(value: object) -> Band:
-    """Accepts a rating, a text such as 7-8.5, or a pair of numbers."""
-    if isinstance(value, Band):
-        return value
-    text = "-".join(map(str, value)) if isinstance(value, tuple | list) else str(value)
-    match = re.fullmatch(r"(\d{1,3}(?:\.\d{1,20})?)(?: *- *(\d{1,3}(?:\.\d{1,20})?))?", text.strip())
+    """Accepts a rating, or a text such as 7-8.5."""
+    match = re.fullmatch(r"(\d{1,3}(?:\.\d{1,20})?)(?: *- *(\d{1,3}(?:\.\d{1,20})?))?", str(value).strip())
     low, high = (Fraction(match[1]), Fraction(match[2] or match[1])) if match else (1, 0)
     if low > high:
         raise ValueError("write a rating such as 7.2, or a rising range such as 7-8.5")

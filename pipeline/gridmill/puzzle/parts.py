@@ -158,7 +158,7 @@ class Generator(RowMaker, ABC):
         return "puzzle"
 
     def population(self, arena: Arena, *, by_key: bool) -> int | None:
-        """How many distinct rows exist, if that is quick to count. Called when most candidates repeat."""
+        """How many distinct rows exist, if that is quick to count. Asked before walks, or after repeats."""
         return None
 
     def reading_options(self) -> Mapping[str, object]:

@@ -18,7 +18,7 @@ from gridmill.families.sudoku.goals import GradeGoal, TechniqueOption
 from gridmill.families.sudoku.grades import BOUNDS, grade_columns, variant_grade_columns
 from gridmill.families.sudoku.variants import RULES, VARIANTS, VariantsOption, plan_for
 from gridmill.families.sudoku.walks import SPARE_CLUE, WRONG_GRADE, SudokuWalker, dug_columns
-from gridmill.puzzle.checking import OPEN, Violations, flags_in, grids_of
+from gridmill.puzzle.checking import OPEN, Violations, flags_in, grids_of, numbers_in
 from gridmill.puzzle.options import (
     DIFFICULTIES,
     BandOption,
@@ -46,6 +46,7 @@ STATUS_NODES = 5_000  # --no-unique needs only one proof for each puzzle, and `s
 # milliseconds, since ticks do not count the Python around it.
 RATED_AT_ONCE = {4: 4096, 6: 1024, 8: 256, 9: 256}
 FEWEST_DUG, FEWEST_OFTEN_DUG = 20, 22  # clues on 9x9, which 1 dig in 20,000 reaches, and 1 in 27
+CLASSES_OF_17 = 49_158  # of 9x9 puzzles with 17 clues, by a search of all grids that ended in 2022
 WALK_ROWS, MOST_WALK_ROWS = 1000, 100_000
 
 
@@ -216,6 +217,7 @@ class SudokuGenerator(Generator):
             most_rows=self.per_walk or WALK_ROWS,
             orbits=orbits_of(self.symmetry, self.box.side),
             clues=clues,
+            has_few_clues=has_few_clues,
             targets=[] if has_few_clues or self.minimal else self._targets(),
             max_nodes=self._node_budget(),
             minimal=self.minimal,
@@ -320,7 +322,9 @@ class SudokuGenerator(Generator):
             return self._maker().advice(nearest)
         if nearest == WRONG_GRADE:
             puzzle = f"{self.box.grid} puzzle" + (f" with {self.clues} clues" if self.clues else "")
-            remedy = "other --clues" if self.clues else "a larger --box"
+            remedy = (
+                "other --clues" if self.clues else "another --seed" if self.walker() else "a larger --box"
+            )
             if self.minimal:
                 puzzle, remedy = f"minimal {puzzle}", "drop --minimal"
             flag = next(reversed(self._grades_asked()), "--clues")
@@ -333,7 +337,7 @@ class SudokuGenerator(Generator):
             }
             flags = " and ".join(flag for flag, is_given in causes.items() if is_given)
             return f"with {flags}, hardly a puzzle is proved to need every clue; drop that, or --minimal"
-        remedies = [f"ask for --clues {nearest + 1} or more"]
+        remedies = [f"ask for --clues {nearest + (not self.walker())} or more"]  # a dig's best is a rare one
         if self.uniform:
             remedies.append("drop --uniform")
         if self.symmetry != "none":
@@ -347,6 +351,11 @@ class SudokuGenerator(Generator):
         phrases = {"--difficulty": "is {}", "--rating": "is rated {}", "--technique": "needs {}"}
         asked = self._grades_asked().items()
         return " and ".join(phrases[flag].format(value) for flag, value in asked) or "exists"
+
+    @override
+    def population(self, arena: Arena, *, by_key: bool) -> int | None:
+        has_fewest = self.box == (3, 3) and self.unique and self._targets() == [FEWEST_CLUES[9]]
+        return CLASSES_OF_17 if has_fewest and by_key else None
 
     @override
     def settles_minimality(self) -> bool:
@@ -366,6 +375,12 @@ class SudokuGenerator(Generator):
             yield from self.clues.check(rows)
         if self.minimal:
             yield "is not labelled minimal, as its recipe asks", np.flatnonzero(~flags_in(rows["minimal"]))
+        if self.per_walk and "walk" in rows.schema.names:
+            _, walks, sizes = np.unique(numbers_in(rows["walk"]), return_inverse=True, return_counts=True)
+            yield (
+                "is from a walk that gave more than its recipe allows",
+                np.flatnonzero(sizes[walks] > self.per_walk),
+            )
         orbits = orbits_of(self.symmetry, self.box.side)
         cells = [cell for orbit in orbits for cell in orbit[1:]]
         firsts = [orbit[0] for orbit in orbits for _ in orbit[1:]]

@@ -51,7 +51,8 @@ class Pace(NamedTuple):
     """A walk ends after so many without a puzzle that meets the request or beats its best score."""
 
 
-USUAL_PACE, HARD_PACE = Pace(16, 512, 800, 200), Pace(6, 24, 400, 100)  # a step takes about 20 ms, or 100
+# A step takes about 20 ms in the first, and 100 in the others.
+FEW_CLUES_PACE, RARE_PACE, HARD_PACE = Pace(16, 512, 800, 200), Pace(16, 512, 400, 50), Pace(6, 24, 400, 100)
 
 Boards = NDArray[np.uint8]
 """A row of symbols for each board."""
@@ -93,6 +94,7 @@ class SudokuWalker(Walker):
     most_rows: int
     orbits: Sequence[Sequence[int]]
     clues: ClueRange
+    has_few_clues: bool
     targets: Sequence[int]
     """Clue counts at which digging may stop. With none, it removes all that it can."""
     max_nodes: int
@@ -134,7 +136,7 @@ class Walk:
         wanted: Callable[[Integers], Mask],
     ) -> None:
         self._walker, self._key, self._arena, self._wanted = walker, key, arena, wanted
-        self._pace = HARD_PACE if walker.is_hard else USUAL_PACE
+        self._pace = HARD_PACE if walker.is_hard else FEW_CLUES_PACE if walker.has_few_clues else RARE_PACE
         self._trials = TrialRater(arena)
         self._rater = Rater(arena, LARGEST)  # last, because each of its searches takes all the arena after it
         self._in_orbit = np.array([np.isin(range(CELLS), orbit) for orbit in walker.orbits])
@@ -215,17 +217,17 @@ class Walk:
     def _rate(self, members: NDArray[np.void], goal: GradeGoal) -> tuple[NDArray[np.void], Integers]:
         """The grades, and their distances from the goal.
 
-        Rating a hard puzzle takes long. One that trials solve cannot have the highest rating, so if only that
-        will do, it is enough to see whether simple patterns solve it too, which fools the score.
+        A full rating of a hard puzzle is slow. So if only the top rating will do, the puzzles that trials
+        solve, which cannot have it, are only checked for whether they need chains. Some that score well do
+        not, and would lead the walk astray.
         """
-        puzzles, is_short = _texts_of(members["board"]), ~members["defeats_trials"]
-        is_short &= goal.ratings.lowest == HIGHEST_RATING
-        highest = goal.ratings.highest if self._walker.is_hard else max(goal.ratings.highest, PATTERNS)
-        grades = self._rater.rate(puzzles, ~is_short, highest=highest)
+        puzzles = _texts_of(members["board"])
+        falls_short = ~members["defeats_trials"] & (goal.ratings.lowest == HIGHEST_RATING)
+        grades = self._rater.rate(puzzles, ~falls_short, highest=max(goal.ratings.highest, PATTERNS))
         distances = goal.distances(grades)
-        if is_short.any():
-            needs_chains = self._rater.rate(puzzles, is_short, highest=PATTERNS)["rating"] > PATTERNS
-            distances[is_short & needs_chains] = 1
+        if falls_short.any():
+            needs_chains = self._rater.rate(puzzles, falls_short, highest=PATTERNS)["rating"] > PATTERNS
+            distances[falls_short & needs_chains] = 1
         return grades, distances
 
     def _give(self, boards: Boards, grades: NDArray[np.void] | None) -> pa.RecordBatch:

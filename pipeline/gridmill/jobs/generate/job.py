@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 
 from gridmill.base import seeds
-from gridmill.base.errors import UnmetRequestError
+from gridmill.base.errors import UnmetRequestError, log
 from gridmill.jobs.generate.checks import GenerateChecks
 from gridmill.jobs.generate.exclusion import read_excluded
 from gridmill.jobs.generate.losers import LoserFinder, winners_in
@@ -30,9 +30,10 @@ def generate(context: Context[GenerateOptions, Generator]) -> Result:
     finder = LoserFinder(context, numbering, compared)
     streams = _streams(context, numbering, compared if finder.excludes_by_key else None)
 
-    may_count = len(streams) == 1 and compared is not None
+    walking = [stream.number for stream in streams if isinstance(stream, WalkStream)]
+    may_count, has_met_excluded = len(streams) == 1 and compared is not None, False
     while any(stream.unfilled() for stream in streams):
-        if may_count and streams[0].whole.mostly_repeats:
+        if may_count and (walking or streams[0].whole.mostly_repeats):
             _require_enough(generator, options)
             may_count = False
         _stop_if_hopeless(streams, options)
@@ -40,6 +41,9 @@ def generate(context: Context[GenerateOptions, Generator]) -> Result:
         scheduler.run(stage)
         rejected, repeats = finder.add(stage.chunks())
         stage.record(rejected + repeats, is_discounted=bool(rejected.any()) and finder.may_run_out)
+        has_met_excluded |= bool(rejected[walking].any())
+    if has_met_excluded:
+        log.warning("a walk met excluded puzzles, so its rows are their close relatives; try another --seed")
 
     losers = finder.finish()
     winners = winners_in(scheduler, streams, losers)

@@ -1,5 +1,6 @@
 """The options that `generate` has for every family."""
 
+import numbers
 import os
 from collections.abc import Mapping
 from typing import Annotated, Literal
@@ -99,10 +100,12 @@ def pick_options(model: type[Generator], values: Mapping[str, object]) -> tuple[
 
 
 def _joined(grades: object) -> object:
-    """A list of names as one text. A pair of numbers is one band of ratings, and stays as it is."""
-    if isinstance(grades, list | tuple) and all(isinstance(grade, str) for grade in grades):
-        return ",".join(grades)
-    return grades
+    """A list of grades as one text. A pair of numbers is a single band of ratings, as in `--clues`."""
+    if not isinstance(grades, list | tuple):
+        return grades
+    if len(grades) == 2 and all(isinstance(grade, numbers.Real) for grade in grades):
+        return "{}-{}".format(*grades)
+    return ",".join(str(_joined(grade)) for grade in grades)
 
 
 def _quotas_in(grades: object) -> object:
