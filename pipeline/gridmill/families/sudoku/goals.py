@@ -55,10 +55,8 @@ class GradeGoal(NamedTuple):
         """0 for a puzzle that meets the request. Techniques are listed by kind and size, so a swordfish is
         near a jellyfish; that counts for more than the rating, unless the goal is hard.
         """
-        wanted, ratings = (
-            np.array(list(map(TECHNIQUES.index, self.techniques))),
-            grades["rating"].astype(np.int64),
-        )
+        wanted = np.array([TECHNIQUES.index(name) for name in self.techniques])
+        ratings = grades["rating"].astype(np.int64)
         by_technique = np.abs(grades["technique"][:, None] - wanted).min(axis=1)
         by_technique = by_technique > 0 if self.is_hard else HIGHEST_RATING * by_technique
         return np.asarray(by_technique + np.abs(ratings - ratings.clip(*self.ratings)))

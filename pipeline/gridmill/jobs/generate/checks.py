@@ -33,8 +33,8 @@ class GenerateChecks(Checks[GenerateOptions, Generator]):
         return numbers_in(rows["key"]) if self.options.dedupe == "symmetry" else None
 
     def stated_counts(self, manifest: Manifest) -> dict[str, Mapping[str, int]]:
-        stated = super().stated_counts(manifest)
-        return stated | {name: self._grade_counts(name) for name in GRADINGS if self._grade_counts(name)}
+        grades = {name: counts for name in GRADINGS if (counts := self._grade_counts(name))}
+        return super().stated_counts(manifest) | grades
 
     def _grade_counts(self, name: str) -> dict[str, int]:
         if quotas := self.options.quotas().get(name):
