@@ -14,6 +14,7 @@ from gridmill.puzzle.checking import Violations
 from gridmill.puzzle.glossary import COMMON_COLUMNS
 from gridmill.puzzle.parts import Comparer, Generator, Simulator, T, Tabulator, Tuned
 from gridmill.puzzle.pictures import Picture
+from gridmill.puzzle.reasons import Explainer
 from gridmill.puzzle.text import Row, TextForm, spaced
 from gridmill.store.encoding import Encoding
 from gridmill.store.glossary import Glossary
@@ -93,6 +94,8 @@ class Family(Generic[T]):
     rater: type[Tabulator] | None = None
     comparer: type[Comparer] | None = None
     simulator: type[Simulator] | None = None
+    explain: Explainer | None = None
+    """A solution step by step, with each step's reason. For `--explain` and the `sft` export."""
     symmetries: Callable[[str], Group | None] | None = None
     """Those symmetries of `keys` that map a puzzle onto itself, if it has any. For `--up-to-symmetry`."""
 
