@@ -28,6 +28,8 @@ class Link(NamedTuple):
     """Whether the cell has the digit, or lacks it."""
     rules: Sequence[str] = ()
     """The houses or rules that it follows from. With none, it follows from the cell's own candidates."""
+    group: Sequence[int] = ()
+    """Further cells that go with the move's: then one of them all has the digit, or none has."""
 
 
 class Reason(NamedTuple):
@@ -51,7 +53,14 @@ Explainer = Callable[[str, str | None, Arena], list[Reason] | None]
 MOVE = pa.struct({"cell": pa.int32(), "digit": pa.int8(), "side": pa.string()})
 NAMES = pa.list_(pa.string())
 LINK = pa.struct(
-    {"kind": pa.string(), "depth": pa.int16(), "move": MOVE, "holds": pa.bool_(), "rules": NAMES}
+    {
+        "kind": pa.string(),
+        "depth": pa.int16(),
+        "move": MOVE,
+        "holds": pa.bool_(),
+        "rules": NAMES,
+        "group": pa.list_(pa.int32()),
+    }
 )
 REASON = pa.struct(
     {
