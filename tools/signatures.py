@@ -55,6 +55,7 @@ ACCEPTED = {
     "LOW-HIGH": ["float", "str", "tuple[float, float]"],
     "LOW-HIGH[=SHARE,...]": ["str", "Sequence[str]", "Mapping[str, float]"],
     "NAME[=SHARE,...]": ["str", "Sequence[str]", "Mapping[str, float]"],
+    "LETTER=LETTERS,...": ["str", "Mapping[str, str]"],
     "TECHNIQUE": ["str"],
     "SIZE": ["int", "str"],
     "TIME": ["float", "str"],

@@ -32,17 +32,18 @@ def generate(
     rate: bool = False, trace: bool = False,
     level: Literal["beginner", "intermediate", "expert"] = "beginner", mines: int = 10,
     kind: Literal["game", "static", "position"] = "game", first_click: str | tuple[int, int] | None = None,
-    rows: int = 5, blank: float | None = None, words: Paths = "default", min_score: int | None = None,
-    ban: Paths = (), allow_repeats: bool = False, pattern: Paths = "week", distinct: bool = False,
-    stars: int = 1, out: StrPath | None = None, overwrite: bool = False,
-    engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None, address: str | None = None,
-    time_limit: float | str | None = None, progress: bool = True, **plug_in_options: object,
+    rows: int = 5, blank: float | None = None, fold: str | Mapping[str, str] | None = None,
+    words: Paths = "default", min_score: int | None = None, ban: Paths = (), allow_repeats: bool = False,
+    pattern: Paths = "week", distinct: bool = False, stars: int = 1, out: StrPath | None = None,
+    overwrite: bool = False, engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None,
+    address: str | None = None, time_limit: float | str | None = None, progress: bool = True,
+    **plug_in_options: object,
 ) -> Dataset:
     """Options of sudoku: box, size, variant, clues, symmetry, unique, minimal, uniform, max_nodes,
     difficulty, rating, technique, per_walk, rate, trace.
     Options of minesweeper: level, size, mines, kind, difficulty, first_click, uniform, max_nodes.
     Options of tenner: rows, clues, blank, unique, difficulty, max_nodes.
-    Options of crossword: words, min_score, ban, encoding, allow_repeats, pattern, max_nodes.
+    Options of crossword: fold, words, min_score, ban, encoding, allow_repeats, pattern, max_nodes.
     Options of kenken: size, difficulty, trace, max_nodes.
     Options of futoshiki: size, difficulty, trace, max_nodes.
     Options of skyscrapers: size, difficulty, trace, max_nodes.
@@ -61,15 +62,16 @@ def solve(
     format: Literal["auto", "lines", "grid", "csv", "json"] = "auto", encoding: str | None = None,
     column: str | None = None, keep: Paths = (), skip_invalid: bool = False, max_nodes: int | None = None,
     keys: bool = False, box: str | tuple[int, int] | None = None, symbols: str | None = None,
-    mines: int | None = None, flags: str = "", zero: str | None = None, words: Paths = "default",
-    min_score: int | None = None, ban: Paths = (), allow_repeats: bool = False, black: str | None = None,
-    out: StrPath | None = None, overwrite: bool = False, engine: Literal["auto", "inline", "ray"] = "auto",
-    workers: int | None = None, address: str | None = None, time_limit: float | str | None = None,
-    progress: bool = True, **plug_in_options: object,
+    mines: int | None = None, flags: str = "", zero: str | None = None,
+    fold: str | Mapping[str, str] | None = None, words: Paths = "default", min_score: int | None = None,
+    ban: Paths = (), allow_repeats: bool = False, black: str | None = None, out: StrPath | None = None,
+    overwrite: bool = False, engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None,
+    address: str | None = None, time_limit: float | str | None = None, progress: bool = True,
+    **plug_in_options: object,
 ) -> Dataset:
     """Options of sudoku: box, symbols.
     Options of minesweeper: mines, flags, zero.
-    Options of crossword: words, min_score, ban, encoding, allow_repeats, black.
+    Options of crossword: fold, words, min_score, ban, encoding, allow_repeats, black.
     """
 
 
@@ -78,15 +80,16 @@ def count(
     format: Literal["auto", "lines", "grid", "csv", "json"] = "auto", encoding: str | None = None,
     column: str | None = None, keep: Paths = (), skip_invalid: bool = False, max_nodes: int | None = None,
     up_to_symmetry: bool = False, box: str | tuple[int, int] | None = None, symbols: str | None = None,
-    mines: int | None = None, flags: str = "", zero: str | None = None, words: Paths = "default",
-    min_score: int | None = None, ban: Paths = (), allow_repeats: bool = False, black: str | None = None,
-    out: StrPath | None = None, overwrite: bool = False, engine: Literal["auto", "inline", "ray"] = "auto",
-    workers: int | None = None, address: str | None = None, time_limit: float | str | None = None,
-    progress: bool = True, **plug_in_options: object,
+    mines: int | None = None, flags: str = "", zero: str | None = None,
+    fold: str | Mapping[str, str] | None = None, words: Paths = "default", min_score: int | None = None,
+    ban: Paths = (), allow_repeats: bool = False, black: str | None = None, out: StrPath | None = None,
+    overwrite: bool = False, engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None,
+    address: str | None = None, time_limit: float | str | None = None, progress: bool = True,
+    **plug_in_options: object,
 ) -> Dataset:
     """Options of sudoku: box, symbols.
     Options of minesweeper: mines, flags, zero.
-    Options of crossword: words, min_score, ban, encoding, allow_repeats, black.
+    Options of crossword: fold, words, min_score, ban, encoding, allow_repeats, black.
     """
 
 
@@ -96,15 +99,16 @@ def enumerate(
     column: str | None = None, keep: Paths = (), skip_invalid: bool = False, max_nodes: int | None = None,
     up_to_symmetry: bool = False, where: str | Callable[[Any], Any] | None = None, limit: int | None = None,
     force: bool = False, box: str | tuple[int, int] | None = None, symbols: str | None = None,
-    mines: int | None = None, flags: str = "", zero: str | None = None, words: Paths = "default",
-    min_score: int | None = None, ban: Paths = (), allow_repeats: bool = False, black: str | None = None,
-    out: StrPath | None = None, overwrite: bool = False, engine: Literal["auto", "inline", "ray"] = "auto",
-    workers: int | None = None, address: str | None = None, time_limit: float | str | None = None,
-    progress: bool = True, **plug_in_options: object,
+    mines: int | None = None, flags: str = "", zero: str | None = None,
+    fold: str | Mapping[str, str] | None = None, words: Paths = "default", min_score: int | None = None,
+    ban: Paths = (), allow_repeats: bool = False, black: str | None = None, out: StrPath | None = None,
+    overwrite: bool = False, engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None,
+    address: str | None = None, time_limit: float | str | None = None, progress: bool = True,
+    **plug_in_options: object,
 ) -> Dataset:
     """Options of sudoku: box, symbols.
     Options of minesweeper: mines, flags, zero.
-    Options of crossword: words, min_score, ban, encoding, allow_repeats, black.
+    Options of crossword: fold, words, min_score, ban, encoding, allow_repeats, black.
     """
 
 
@@ -115,14 +119,15 @@ def tally(
     up_to_symmetry: bool = False, where: str | Callable[[Any], Any] | None = None,
     by: str | Callable[[Any], Any] | None = None, box: str | tuple[int, int] | None = None,
     symbols: str | None = None, mines: int | None = None, flags: str = "", zero: str | None = None,
-    words: Paths = "default", min_score: int | None = None, ban: Paths = (), allow_repeats: bool = False,
-    black: str | None = None, out: StrPath | None = None, overwrite: bool = False,
-    engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None, address: str | None = None,
-    time_limit: float | str | None = None, progress: bool = True, **plug_in_options: object,
+    fold: str | Mapping[str, str] | None = None, words: Paths = "default", min_score: int | None = None,
+    ban: Paths = (), allow_repeats: bool = False, black: str | None = None, out: StrPath | None = None,
+    overwrite: bool = False, engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None,
+    address: str | None = None, time_limit: float | str | None = None, progress: bool = True,
+    **plug_in_options: object,
 ) -> Dataset:
     """Options of sudoku: box, symbols.
     Options of minesweeper: mines, flags, zero.
-    Options of crossword: words, min_score, ban, encoding, allow_repeats, black.
+    Options of crossword: fold, words, min_score, ban, encoding, allow_repeats, black.
     """
 
 
@@ -131,15 +136,16 @@ def sample(
     format: Literal["auto", "lines", "grid", "csv", "json"] = "auto", encoding: str | None = None,
     column: str | None = None, keep: Paths = (), skip_invalid: bool = False, max_nodes: int | None = None,
     seed: int = 0, box: str | tuple[int, int] | None = None, symbols: str | None = None,
-    mines: int | None = None, flags: str = "", zero: str | None = None, words: Paths = "default",
-    min_score: int | None = None, ban: Paths = (), allow_repeats: bool = False, black: str | None = None,
-    out: StrPath | None = None, overwrite: bool = False, engine: Literal["auto", "inline", "ray"] = "auto",
-    workers: int | None = None, address: str | None = None, time_limit: float | str | None = None,
-    progress: bool = True, **plug_in_options: object,
+    mines: int | None = None, flags: str = "", zero: str | None = None,
+    fold: str | Mapping[str, str] | None = None, words: Paths = "default", min_score: int | None = None,
+    ban: Paths = (), allow_repeats: bool = False, black: str | None = None, out: StrPath | None = None,
+    overwrite: bool = False, engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None,
+    address: str | None = None, time_limit: float | str | None = None, progress: bool = True,
+    **plug_in_options: object,
 ) -> Dataset:
     """Options of sudoku: box, symbols.
     Options of minesweeper: mines, flags, zero.
-    Options of crossword: words, min_score, ban, encoding, allow_repeats, black.
+    Options of crossword: fold, words, min_score, ban, encoding, allow_repeats, black.
     """
 
 
@@ -148,15 +154,15 @@ def estimate(
     format: Literal["auto", "lines", "grid", "csv", "json"] = "auto", encoding: str | None = None,
     column: str | None = None, keep: Paths = (), skip_invalid: bool = False,
     box: str | tuple[int, int] | None = None, symbols: str | None = None, mines: int | None = None,
-    flags: str = "", zero: str | None = None, words: Paths = "default", min_score: int | None = None,
-    ban: Paths = (), allow_repeats: bool = False, black: str | None = None, out: StrPath | None = None,
-    overwrite: bool = False, engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None,
-    address: str | None = None, time_limit: float | str | None = None, progress: bool = True,
-    **plug_in_options: object,
+    flags: str = "", zero: str | None = None, fold: str | Mapping[str, str] | None = None,
+    words: Paths = "default", min_score: int | None = None, ban: Paths = (), allow_repeats: bool = False,
+    black: str | None = None, out: StrPath | None = None, overwrite: bool = False,
+    engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None, address: str | None = None,
+    time_limit: float | str | None = None, progress: bool = True, **plug_in_options: object,
 ) -> Dataset:
     """Options of sudoku: box, symbols.
     Options of minesweeper: mines, flags, zero.
-    Options of crossword: words, min_score, ban, encoding, allow_repeats, black.
+    Options of crossword: fold, words, min_score, ban, encoding, allow_repeats, black.
     """
 
 
@@ -212,14 +218,14 @@ def overlap(
     family: str, a: Input, b: Input, *, memory: int | str = 536870912, a_column: str | int | None = None,
     b_column: str | int | None = None, encoding: str | None = None, skip_invalid: bool = False,
     box: str | tuple[int, int] | None = None, symbols: str | None = None, mines: int | None = None,
-    flags: str = "", zero: str | None = None, black: str | None = None, out: StrPath | None = None,
-    overwrite: bool = False, engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None,
-    address: str | None = None, time_limit: float | str | None = None, progress: bool = True,
-    **plug_in_options: object,
+    flags: str = "", zero: str | None = None, fold: str | Mapping[str, str] | None = None,
+    black: str | None = None, out: StrPath | None = None, overwrite: bool = False,
+    engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None, address: str | None = None,
+    time_limit: float | str | None = None, progress: bool = True, **plug_in_options: object,
 ) -> Dataset:
     """Options of sudoku: box, symbols.
     Options of minesweeper: mines, flags, zero.
-    Options of crossword: black.
+    Options of crossword: fold, black.
     """
 
 

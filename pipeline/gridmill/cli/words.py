@@ -37,9 +37,13 @@ def add(
         typer.Argument(metavar="WORD", help="WORD or WORD;score. Without any, it asks for them."),
     ] = None,
     encoding: Annotated[str | None, typer.Option(metavar="NAME", help="FILE's encoding.")] = None,
+    fold: Annotated[
+        str | None, typer.Option(metavar="LETTER=LETTERS,...", help="The --fold that FILE is used with.")
+    ] = None,
 ) -> None:
     """Add words to your list, and rewrite it sorted and without duplicates."""
-    added, total = add_words(file, entries or _asked_for(), WordOptions.pick({"encoding": encoding}).encoding)
+    options = WordOptions.pick({"encoding": encoding, "fold": fold})
+    added, total = add_words(file, entries or _asked_for(), options.encoding, options.folding)
     print(f"added {plural(added, 'word')}; {inert(file)} has {total:,}")
 
 

@@ -38,7 +38,8 @@ class Clues:
         if not (fills := source.family.fills):
             raise source.unsuitable("crosswords" + ", or no --clues" * (source.options.format == "pdf"))
         self._fills, self._path = fills, source.options.clues
-        self._known = fills.read_clues(self._path, source.options.encoding) if self._path else {}
+        made_with = source.dataset.manifest["recipe"]["options"]
+        self._known = fills.read_clues(self._path, source.options.encoding, made_with) if self._path else {}
         self._missing: set[str] = set()
 
     def of(self, fill: str) -> list[Clue]:

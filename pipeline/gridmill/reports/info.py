@@ -53,10 +53,14 @@ def recipe_facts(recipe: Recipe) -> dict[str, str]:
     uses = f"a {supply['name']} of {supply['entries']:,} entries, {supply['sha256'][:12]}" if supply else ""
     return {
         "job": f"{recipe['job']} {recipe['family']}",
-        "options": ", ".join(f"{name}={json.dumps(value).strip(chr(34))}" for name, value in options.items()),
+        "options": ", ".join(f"{name}={_as_text(value)}" for name, value in options.items()),
         "input": plural(recipe["input"]["rows"], "puzzle") if "input" in recipe else "",
         "uses": uses,
     }
+
+
+def _as_text(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False).strip('"')
 
 
 def aligned(lines: Mapping[str, str]) -> str:

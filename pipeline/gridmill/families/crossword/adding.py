@@ -9,10 +9,13 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from gridmill.base.errors import UsageError, log
+from gridmill.families.crossword.folding import NO_FOLDING, Folding
 from gridmill.families.crossword.word_files import DEFAULT_LIST, SEPARATOR, entry_of, read_text, scores_in
 
 
-def add_words(name: str, lines: Iterable[str], encoding: str | None = None) -> tuple[int, int]:
+def add_words(
+    name: str, lines: Iterable[str], encoding: str | None = None, folding: Folding = NO_FOLDING
+) -> tuple[int, int]:
     """Adds entries to a word list, creating it if needed. Returns how many words are new, and the total.
 
     The file is rewritten sorted and without duplicates. A word keeps its score unless it is given a new one.
@@ -23,24 +26,24 @@ def add_words(name: str, lines: Iterable[str], encoding: str | None = None) -> t
     path = Path(name).expanduser().resolve()
     text = read_text(name, "word list", encoding) if path.exists() else ""
     entries: dict[str, str] = {}
-    others = [line for line in text.splitlines() if line.strip() and _add_entry(entries, line)]
-    if entries.keys() != scores_in(text, name)[0].keys():
+    others = [line for line in text.splitlines() if line.strip() and _add_entry(entries, line, folding)]
+    if entries.keys() != scores_in(text, name, folding)[0].keys():
         raise UsageError(f"{name} is not a plain list of WORD or WORD;score; add to a new file, and use both")
     before = len(entries)
     for line in lines:
-        if reason := _add_entry(entries, line):
+        if reason := _add_entry(entries, line, folding):
             log.warning("left out %r, an entry %s", line.strip(), reason)
     _replace(path, [*others, *(entries[word] for word in sorted(entries))])
     return len(entries) - before, len(entries)
 
 
-def _add_entry(entries: dict[str, str], line: str) -> str | None:
+def _add_entry(entries: dict[str, str], line: str, folding: Folding) -> str | None:
     """Stores the line to write under its word, or returns why it has no word."""
     spelling, *rest = SEPARATOR.split(line := line.strip())
     if len(line.splitlines()) > 1:
         return "of several lines"
     try:
-        word, score = entry_of(spelling, *rest)
+        word, score = entry_of(folding, spelling, *rest)
     except ValueError as reason:
         return str(reason)
     if score or word not in entries:

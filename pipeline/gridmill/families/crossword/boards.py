@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 
 from gridmill.base.quantities import plural
+from gridmill.families.crossword.folding import advice_on_letters
 from gridmill.puzzle.family import Entry
 
 BLACK, OPEN = "#", "."
@@ -44,7 +45,8 @@ def fault_in(line: str, lengths: Collection[int]) -> str:
         if REBUS in row:
             return f"has a rebus, {REBUS!r}, in row {number}; a cell can hold only one letter"
         if unknown := re.search("[^#._A-Za-z]", row):
-            return f"has {unknown[0]!r} in row {number}; a grid has # for black, . for open, and letters"
+            advice = f"a grid has # for black, . for open, and letters{advice_on_letters(row)}"
+            return f"has {unknown[0]!r} in row {number}; {advice}"
     for number, row in enumerate(rows, 1):
         if len(row) != len(rows[0]):
             return f"is ragged: row {number} has {plural(len(row), 'cell')}, and row 1 has {len(rows[0])}"

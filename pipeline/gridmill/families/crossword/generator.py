@@ -13,7 +13,7 @@ from gridmill.base.errors import UnmetRequestError, UsageError
 from gridmill.base.options import LARGEST, Files, count_option, option
 from gridmill.families.crossword.boards import ACROSS, DOWN, fault_in, slots_of
 from gridmill.families.crossword.odds import log_expected_fills
-from gridmill.families.crossword.reader import WEEK, Pattern, patterns_named
+from gridmill.families.crossword.reader import WEEK, CrosswordText, Pattern, patterns_named
 from gridmill.families.crossword.rules import CrosswordRules
 from gridmill.puzzle.checking import Violations
 from gridmill.puzzle.parts import Attempts, Generator, candidate_columns
@@ -33,6 +33,8 @@ POPULATION_BYTES = 64 << 20
 
 
 class CrosswordGenerator(CrosswordRules, Generator):
+    unseeded = ("fold",)
+
     pattern: Files = option(
         (WEEK,),
         "The grid to fill: monday to sunday, week, a file, or one line. Several take turns.",
@@ -47,8 +49,9 @@ class CrosswordGenerator(CrosswordRules, Generator):
 
     @model_validator(mode="after")
     def _read_patterns(self) -> Self:
+        reader = CrosswordText.pick(self.reading_options())
         self._patterns = [
-            pattern for source in self.pattern for pattern in patterns_named(source, self.encoding)
+            pattern for source in self.pattern for pattern in patterns_named(source, self.encoding, reader)
         ]
         for board, name in self._patterns:
             if not normalise(Texts.of([board]), self.supply().lengths)[1][0]:
@@ -65,6 +68,10 @@ class CrosswordGenerator(CrosswordRules, Generator):
 
     def _node_budget(self) -> int:
         return FILL_NODES if self.max_nodes is None else self.max_nodes
+
+    @override
+    def reading_options(self) -> dict[str, object]:
+        return {"fold": self.fold}
 
     @override
     def identity_column(self) -> Literal["solution"]:

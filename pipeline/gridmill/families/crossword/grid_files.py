@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from gridmill.base.quantities import plural
 from gridmill.families.crossword.boards import BLACK, OPEN
+from gridmill.families.crossword.folding import Folding, advice_on_letters
 from gridmill.puzzle.grid_grammar import Grid, Row
 from gridmill.puzzle.grid_reader import LONGEST_TITLE, TOO_LARGE, Block, GridReader
 from gridmill.puzzle.rows import Cells, RowFormat, packed, sheet, spaced
@@ -41,7 +42,8 @@ class CrosswordGrids(GridReader):
     plain_row = re.compile(r"[.#A-Z]{3,25}")  # #COLD
     advice = "a grid has # for black, . for open, and letters, unless --black says"
 
-    def __init__(self, black: str | None) -> None:
+    def __init__(self, black: str | None, folding: Folding) -> None:
+        self.folding, self._widening = folding, ""
         self.black, self.spellings = black, SPELLINGS | ({black: black} if black else {})
 
     def formats(self, texts: Sequence[str]) -> Sequence[RowFormat]:
@@ -52,7 +54,9 @@ class CrosswordGrids(GridReader):
 
     def fault_in(self, cells: Cells, width: int) -> str:
         ragged = f"makes the grid ragged: it has {plural(len(cells), 'cell')}, and row 1 has {width}"
-        return ragged if all(map(self.symbol, cells)) else super().fault_in(cells, width)
+        if all(map(self.symbol, cells)):
+            return ragged
+        return super().fault_in(cells, width) + advice_on_letters("".join(cells))
 
     def is_comment(self, text: str) -> bool:
         is_percent = text.lstrip().startswith("%") and self.black != "%"
@@ -78,9 +82,22 @@ class CrosswordGrids(GridReader):
                 grid = grid._replace(fault=(number, TITLE_OR_ROW))
         yield from super().items_of(block, grid)
 
+    def _respelt(self, lines: Iterable[Line]) -> Iterator[Line]:
+        """Applies --fold to the rows of grids. A one-line board is left to `CrosswordText.read`."""
+        for number, text in lines:
+            if text.isascii() or "/" in text or self.is_comment(text):
+                yield number, text
+            else:
+                self._widening = self.folding.widening(text) or self._widening
+                yield number, self.folding.respelt(text)
+
+    def boards_of(self, grid: Grid) -> Iterator[Board]:
+        for board in super().boards_of(grid):
+            yield board._replace(fault=board.fault + self._widening) if board.fault else board
+
     def boards_in(self, lines: Iterable[Line]) -> Iterator[Board | Title]:
         """Looks at the first grids to learn whether the file's dots are black squares."""
-        items = super().boards_in(lines)
+        items = super().boards_in(self._respelt(lines))
         head: list[Board | Title] = []
         for item in itertools.islice(items, LOOK_AHEAD):
             head.append(item)

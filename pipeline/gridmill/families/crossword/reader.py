@@ -14,6 +14,7 @@ from gridmill.base.errors import UsageError, log
 from gridmill.base.options import option
 from gridmill.families.crossword import grid_files, puzzle_files
 from gridmill.families.crossword.boards import BLACK, OPEN, SLOT_LENGTHS, fault_in
+from gridmill.families.crossword.folding import FoldOptions
 from gridmill.families.crossword.rules import CrosswordRules
 from gridmill.families.crossword.word_files import packaged_text, read_text
 from gridmill.puzzle.text import Board, FileFormat, Line, TextForm, Title
@@ -25,7 +26,7 @@ WEEK = "week"
 DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
 
-class CrosswordText(TextForm):
+class CrosswordText(TextForm, FoldOptions):
     whole_board_marks = "/"
     own_format = FileFormat(puzzle_files.is_puzzle_file, puzzle_files.records_in)
     looks_typed = grid_files.looks_typed
@@ -46,7 +47,8 @@ class CrosswordText(TextForm):
 
     def read(self, lines: Texts) -> tuple[Texts, Mask]:
         data = lines.data[: lines.offsets[len(lines)]].tobytes()
-        if self.black is None and not any(mark in data for mark in OPEN_MARKS.encode()):
+        has_marks = self.black is not None or any(mark in data for mark in OPEN_MARKS.encode())
+        if not has_marks and (self.fold is None or data.isascii()):
             return normalise(lines, self.slot_lengths())
         texts = [lines[index] for index in range(len(lines))]
         boards, valid = normalise(
@@ -56,12 +58,13 @@ class CrosswordText(TextForm):
 
     def fault_in(self, line: str) -> str:
         if (board := self._standardise(line)) is not None:
-            return fault_in(board, self.slot_lengths())
+            return fault_in(board, self.slot_lengths()) + self.folding.widening(line)
         mark = next(mark for mark in OPEN_MARKS if mark in line)
         return f"has both . and {mark}, so a dot may be black or open; pass --black . or --black '#'"
 
     def _standardise(self, line: str) -> str | None:
         """Rewrites a line with # and dots. Next to `_` or `-` a dot is black. None if it could be either."""
+        line = self.folding.respelt(line)
         marks = set(line) & set(OPEN_MARKS)
         if self.black is None and marks and OPEN in line and (BLACK in line or "?" in marks):
             return None
@@ -73,7 +76,7 @@ class CrosswordText(TextForm):
 
     @override
     def boards_in(self, lines: Iterable[Line]) -> Iterator[Board | Title]:
-        return grid_files.CrosswordGrids(self.black).boards_in(lines)
+        return grid_files.CrosswordGrids(self.black, self.folding).boards_in(lines)
 
 
 class CrosswordOptions(CrosswordText, CrosswordRules):
@@ -94,29 +97,29 @@ def daily_patterns(name: str) -> list[Pattern]:
         pattern._replace(name=f"the pattern {day}")
         for day in DAYS
         if name.lower() in (day, WEEK)
-        for pattern in patterns_in(packaged_text(f"patterns/{day}.txt"), day)
+        for pattern in patterns_in(packaged_text(f"patterns/{day}.txt"), day, CrosswordText())
     ]
 
 
-def patterns_named(source: str, encoding: str | None) -> Iterator[Pattern]:
+def patterns_named(source: str, encoding: str | None, reader: CrosswordText) -> Iterator[Pattern]:
     """The patterns for one value of --pattern: a day of the week, a file of grids, or one grid."""
     if daily := daily_patterns(source):
         yield from daily
     elif os.path.exists(os.path.expanduser(source)) and source.strip("./"):  # ../.. is a grid
-        yield from patterns_in(read_text(source, "pattern file", encoding), source)
+        yield from patterns_in(read_text(source, "pattern file", encoding), source, reader)
     elif "\n" in source.strip():
-        yield from patterns_in(source, "--pattern")
+        yield from patterns_in(source, "--pattern", reader)
     elif grid_files.looks_typed(source):
         name = f"the pattern {source}"
-        yield Pattern(CrosswordText().board_in(source, name), name)
+        yield Pattern(reader.board_in(source, name), name)
     else:
         near = difflib.get_close_matches(source.lower(), (WEEK, *DAYS), n=1)
         advice = f"did you mean {near[0]}?" if near else f"give {WEEK}, {DAYS[0]} to {DAYS[-1]}, or a grid"
         raise UsageError(f"there is no pattern or file {source}; {advice}")
 
 
-def patterns_in(text: str, name: str) -> Iterator[Pattern]:
-    items = grid_files.CrosswordGrids(None).boards_in(enumerate(text.splitlines(), 1))
+def patterns_in(text: str, name: str, reader: CrosswordText) -> Iterator[Pattern]:
+    items = reader.boards_in(enumerate(text.splitlines(), 1))
     boards = [item for item in items if isinstance(item, Board)]
     for doubt, line in {board.doubt: board.line for board in reversed(boards) if board.doubt}.items():
         log.warning("%s: line %d %s", name, line, doubt.removesuffix(grid_files.BLACK_OPTION))
@@ -126,4 +129,4 @@ def patterns_in(text: str, name: str) -> Iterator[Pattern]:
         place = f"{name}: line {board.line}"
         if board.fault:
             raise UsageError(f"{place} {board.fault}")
-        yield Pattern(CrosswordText().board_in(board.text, place), place)
+        yield Pattern(reader.board_in(board.text, place), place)

@@ -73,7 +73,7 @@ class CrosswordRules(WordOptions):
             if entries and all(are_files):
                 return cls.pick({"words": entries})
             words = WordBank(list(map(str, entries)))
-        options = cls.pick({})
+        options = cls.pick({"fold": words.folding if words.folding.pairs else None})
         options._list = words
         return options
 

@@ -5,6 +5,7 @@ import math
 import re
 import unicodedata
 from collections import defaultdict
+from collections.abc import Mapping
 from importlib import resources
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from gridmill.base.errors import UsageError, log
 from gridmill.base.quantities import size_of
 from gridmill.base.unpacking import opened
 from gridmill.families.crossword.boards import SLOT_LENGTHS
+from gridmill.families.crossword.folding import GERMAN, NO_FOLDING, UMLAUTS, Folding, FoldOptions
 from gridmill.families.crossword.word_arrays import Entries, plain_entries
 from gridmill.families.crossword.word_tables import NUMBER, PADDING, ROLES, SHEET_NAME, Layout, Row, table_in
 
@@ -27,9 +29,6 @@ SEPARATOR = re.compile(  # in a line on its own
 )
 PHRASE = re.compile(r"'?[A-Z]([A-Z '.!?\u2010-\u2014-]|(?<! ), )*+(?<!-)")  # "ANTI-" is only a prefix
 NOT_LETTERS = re.compile(r"[\W_]")
-ACCENTS = re.compile("[\u0300-\u036f]")
-# Unicode normalisation does not split these into a letter and an accent.
-LIGATURES = str.maketrans({"Æ": "AE", "Œ": "OE", "Ø": "O", "Ł": "L", "Đ": "D", "Ð": "D", "Þ": "TH"})
 OTHER_CODE_PAGE = re.compile(r"[\xa1-\xff][\xa1-\xff -]{2,}")  # how Windows-1252 shows another alphabet
 FOREIGN = "with letters outside A-Z"
 HEAD_CHARACTERS = 1 << 16  # more than the rows that decide the layout of a plain list
@@ -54,17 +53,10 @@ class SkippedLines(defaultdict[str, list[str]]):
         return f"skipped {total:,} {'entry' if total == 1 else 'entries'}: {'; '.join(reasons)}"
 
 
-def fold_case(text: str) -> str:
-    """In upper case, without accents."""
-    if text.isascii():
-        return text.upper()
-    return ACCENTS.sub("", unicodedata.normalize("NFKD", text)).upper().translate(LIGATURES)
-
-
-def entry_of(spelling: str, score: str = "", *_: str) -> Entry:
+def entry_of(folding: Folding, spelling: str, score: str = "", *_: str) -> Entry:
     """The entry in a line's fields. If it is bad, raises a ValueError whose text follows "3 entries"."""
     spelling, score = spelling.strip(PADDING).replace("\u2019", "'"), score.strip(PADDING)
-    word = NOT_LETTERS.sub("", folded := fold_case(spelling))
+    word = NOT_LETTERS.sub("", folded := folding.capitals(spelling))
     if not word.isascii() or OTHER_CODE_PAGE.fullmatch(spelling):
         raise ValueError(FOREIGN)
     if not PHRASE.fullmatch(folded):
@@ -78,12 +70,12 @@ def entry_of(spelling: str, score: str = "", *_: str) -> Entry:
     return Entry(word, score)
 
 
-def scores_in(text: str, name: str = "") -> tuple[dict[str, int], list[str]]:
+def scores_in(text: str, name: str = "", folding: Folding = NO_FOLDING) -> tuple[dict[str, int], list[str]]:
     """Each word's score, and the notices. If a word appears twice, the later line wins."""
     layout, rows = table_in(text, name, LIST_SEPARATORS)
     if not layout.roles and layout.score == 1:  # WORD;score, even if a remark in capitals follows
         layout = layout._replace(word=0)
-    scores, skipped, choices = {}, SkippedLines(layout.header), _layout_choice(layout)
+    scores, skipped, choices = {}, SkippedLines(layout.header), _layout_choice(layout, folding)
     word_at, score_at = layout.word, layout.score
     for row in rows:
         word = row[word_at] if word_at < len(row) else ""
@@ -92,7 +84,7 @@ def scores_in(text: str, name: str = "") -> tuple[dict[str, int], list[str]]:
         is_valid = not score or (score.isdecimal() and len(score) < 10) or NUMBER.fullmatch(score)
         try:
             if not (is_plain and is_valid):  # few rows need this slower way
-                word, score = _noted_entry(word, score, layout.separator.join(row), choices)
+                word, score = _noted_entry(word, score, layout.separator.join(row), folding, choices)
             scores[word.upper()] = score
         except ValueError as reason:
             skipped[str(reason)].append(layout.separator.join(row).strip())
@@ -103,10 +95,12 @@ def scores_in(text: str, name: str = "") -> tuple[dict[str, int], list[str]]:
     whole = _whole_scores(set(scores.values()) - {""}, choices) | {"": DEFAULT_SCORE}
     notices = [str(skipped)] if skipped else []
     notices += [f"read {'; '.join(choices.values())}"] if choices else []
+    if choices.keys() & UMLAUTS:
+        notices.append(f"if the words are German, pass --fold '{GERMAN}' to spell them as crosswords do")
     return {word: whole[score] for word, score in scores.items()}, notices
 
 
-def _layout_choice(layout: Layout) -> dict[str, str]:
+def _layout_choice(layout: Layout, folding: Folding = NO_FOLDING) -> dict[str, str]:
     """How the rows are read, unless the headings say, or they start with WORD;score."""
     fields, line = dict(enumerate(layout.example)), layout.separator.join(layout.example)
     if not layout.roles and line.lower() in ROLES:
@@ -114,22 +108,22 @@ def _layout_choice(layout: Layout) -> dict[str, str]:
     is_named = layout.roles and ("score" in layout.roles or layout.score not in fields)
     if is_named or (not layout.roles and (layout.word, layout.score) == (0, 1)):
         return {}
-    word, score = fold_case(fields.get(layout.word, "")), fields.get(layout.score) or DEFAULT_SCORE
+    word, score = folding.capitals(fields.get(layout.word, "")), fields.get(layout.score) or DEFAULT_SCORE
     return {"layout": f"rows such as {line[:40]!r} as {word};{score}"}
 
 
-def _noted_entry(spelling: str, score: str, line: str, choices: dict[str, str]) -> Entry:
+def _noted_entry(spelling: str, score: str, line: str, folding: Folding, choices: dict[str, str]) -> Entry:
     """A row's entry. `choices` gets the first example of each respelt letter, and of a phrase."""
     try:
-        entry = entry_of(spelling, score)
+        entry = entry_of(folding, spelling, score)
     except ValueError:  # a line that was added by hand may not follow its file's layout
         spelling, *rest = SEPARATOR.split(line.strip())
-        entry = entry_of(spelling, *rest)
+        entry = entry_of(folding, spelling, *rest)
     spelling = unicodedata.normalize("NFC", spelling.strip(PADDING))
-    for letter in spelling.lower():
+    for letter in folding.respelt(spelling).lower():
         if not letter.isascii() and letter.isalpha() and letter not in choices:
-            choices[letter] = f"{letter} as {fold_case(letter)}, so that {spelling!r} is {entry.word}"
-    if "phrase" not in choices and entry.word != fold_case(spelling):
+            choices[letter] = f"{letter} as {folding.capitals(letter)}, so that {spelling!r} is {entry.word}"
+    if "phrase" not in choices and entry.word != folding.capitals(spelling):
         choices["phrase"] = f"only the letters of phrases, so that {spelling!r} is {entry.word}"
     return entry
 
@@ -160,12 +154,14 @@ def _scale_for(ascending: list[float]) -> float:
     return 10.0**power
 
 
-def read_entries(name: str, encoding: str | None = None, *, may_be_empty: bool = False) -> Entries:
+def read_entries(
+    name: str, encoding: str | None = None, folding: Folding = NO_FOLDING, *, may_be_empty: bool = False
+) -> Entries:
     """The words of a file, or of the default list."""
     text = packaged_text("words.txt") if name == DEFAULT_LIST else read_text(name, "word list", encoding)
     if (entries := plain_entries(text, DEFAULT_SCORE)) is not None and not _may_have_header(text, name):
         return entries
-    scores, notices = scores_in(text, name)
+    scores, notices = scores_in(text, name, folding)
     if not scores and not may_be_empty:
         why = f"has no usable entry; {notices[0]}" if notices else "is empty; give it a word on each line"
         raise UsageError(f"the word list {name} {why}")
@@ -198,13 +194,16 @@ def read_text(name: str, kind: str, encoding: str | None = None) -> str:
     return text.decode()
 
 
-def read_clues(name: str, encoding: str | None = None) -> dict[str, str]:
-    """Each word's clue. If a word appears twice, the later line wins."""
+def read_clues(
+    name: str, encoding: str | None = None, recipe_options: Mapping[str, object] | None = None
+) -> dict[str, str]:
+    """Each word's clue, under the spelling that the recipe gives it. Of two lines, the later one wins."""
+    folding = FoldOptions.pick(recipe_options or {}).folding
     separators = "\t;|," if SHEET_NAME.search(name) else "\t;|"  # many clues have a comma
     layout, rows = table_in(read_text(name, "clue file", encoding), name, separators)
     clues, skipped = {}, SkippedLines(layout.header)
     for row in rows:
-        word = NOT_LETTERS.sub("", fold_case(row[layout.word])) if layout.word < len(row) else ""
+        word = NOT_LETTERS.sub("", folding.capitals(row[layout.word])) if layout.word < len(row) else ""
         if word and (clue := _clue_in(row, layout)):
             clues[word] = clue
         else:

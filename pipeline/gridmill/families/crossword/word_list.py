@@ -18,9 +18,9 @@ from gridmill.base.options import EncodingName, Files, option
 from gridmill.base.supplies import Supply
 from gridmill.base.wording import inert
 from gridmill.families.crossword.boards import BLACK, LARGEST_SIDE
+from gridmill.families.crossword.folding import NO_FOLDING, Folding, FoldOptions
 from gridmill.families.crossword.word_arrays import Entries
-from gridmill.families.crossword.word_files import DEFAULT_LIST, fold_case, read_entries
-from gridmill.puzzle.text import FamilyOptions
+from gridmill.families.crossword.word_files import DEFAULT_LIST, read_entries
 from gridmill_kernels.crossword.kernel import Lexicon
 
 WILDCARDS = "_.?"
@@ -42,12 +42,14 @@ class WordList(Supply, Mapping[str, int]):
 
     noun = "word list"
     options = ("words", "min_score", "ban")
+    folding = NO_FOLDING
+    """How the words were spelt, and so how those that are looked up are."""
 
-    def __init__(self, scores: Mapping[str, int] | Entries) -> None:
+    def __init__(self, scores: Mapping[str, int] | Entries, folding: Folding = NO_FOLDING) -> None:
         """`scores` must have only words of 2 to 25 letters from A to Z. `Entries` must be `joined`."""
         words, values = scores if isinstance(scores, Entries) else Entries.joined([Entries.of(scores)])
         letters, lengths = words.view(np.uint8).reshape(-1, LARGEST_SIDE), np.strings.str_len(words)
-        self._groups = {}
+        self._groups, self.folding = {}, folding
         for length in np.flatnonzero(np.bincount(lengths)).tolist():
             group = np.flatnonzero(lengths == length)
             group = group[np.argsort(-values[group], kind="stable")]
@@ -95,7 +97,7 @@ class WordList(Supply, Mapping[str, int]):
 
     def match(self, pattern: str) -> list[str]:
         """The words that fit a pattern, in which `_`, `.` or `?` is any letter; the best first."""
-        cells, pattern = fold_case(pattern), inert(pattern)
+        cells, pattern = self.folding.capitals(pattern), inert(pattern)
         if BLACK in cells:
             raise UsageError(f"{pattern} has a black square; give the cells of one entry, such as COL_")
         if unknown := re.search(f"[^A-Z{WILDCARDS}]", cells):
@@ -116,13 +118,13 @@ class WordList(Supply, Mapping[str, int]):
         return iter(self._scores)
 
     def __getitem__(self, word: str) -> int:
-        return self._scores[fold_case(word)]
+        return self._scores[self.folding.capitals(word)]
 
     def __repr__(self) -> str:
         return f"<WordList of {len(self):,} words>"
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"_groups": self._groups}
+        return {"_groups": self._groups, "folding": self.folding}
 
 
 @functools.cache
@@ -130,17 +132,17 @@ def _default_list() -> WordList:
     return WordList(Entries.joined([read_entries(DEFAULT_LIST)]))
 
 
-def _banned(bans: Iterable[str], encoding: str | None) -> Iterator[bytes]:
+def _banned(bans: Iterable[str], encoding: str | None, folding: Folding) -> Iterator[bytes]:
     for ban in bans:
         if os.path.exists(path := os.path.expanduser(ban)) and not Path(path).is_dir():  # or a pipe
-            yield from read_entries(ban, encoding, may_be_empty=True).words.tolist()
-        elif re.fullmatch("[A-Z]+", fold_case(ban)):
-            yield fold_case(ban).encode()
+            yield from read_entries(ban, encoding, folding, may_be_empty=True).words.tolist()
+        elif re.fullmatch("[A-Z]+", word := folding.capitals(ban)):
+            yield word.encode()
         else:
             raise UsageError(f"--ban cannot be {ban}: it is neither a file nor one word")
 
 
-class WordOptions(FamilyOptions):
+class WordOptions(FoldOptions):
     words: Files = option(
         (DEFAULT_LIST,),
         "A word list, plain or WORD;score, in place of gridmill's. Later ones win.",
@@ -154,13 +156,13 @@ class WordOptions(FamilyOptions):
 
     @model_validator(mode="after")
     def _read_words(self) -> Self:
-        is_default = self.words == (DEFAULT_LIST,) and self.min_score is None and not self.ban
-        self._list = _default_list() if is_default else WordList(self._chosen_entries())
+        is_default = self.words == (DEFAULT_LIST,) and self.min_score is None and not (self.ban or self.fold)
+        self._list = _default_list() if is_default else WordList(self._chosen_entries(), self.folding)
         return self
 
     def _chosen_entries(self) -> Entries:
-        entries = Entries.joined(read_entries(name, self.encoding) for name in self.words)
-        if banned := set(_banned(self.ban, self.encoding)):
+        entries = Entries.joined(read_entries(name, self.encoding, self.folding) for name in self.words)
+        if banned := set(_banned(self.ban, self.encoding, self.folding)):
             entries = entries.select(np.array([word not in banned for word in entries.words.tolist()]))
         if not len(entries.words):
             raise UsageError("--ban leaves the word list empty")
