@@ -16,7 +16,7 @@ from typing import Any, Literal, Union, get_args, get_origin
 from pydantic.fields import FieldInfo
 
 from gridmill.base.options import Options, RunOptions
-from gridmill.exports.options import ExportOptions
+from gridmill.exports.options import ExportOptions, FormatName
 from gridmill.families import BUILT_IN, family_named
 from gridmill.jobs.job import Job
 from gridmill.jobs.registry import JOBS
@@ -35,6 +35,7 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal
 
+from gridmill.exports.options import FormatName
 from gridmill.jobs.verify.faults import Verification
 from gridmill.store.dataset import Dataset
 
@@ -57,6 +58,7 @@ ACCEPTED = {
     "NAME[=SHARE,...]": ["str", "Sequence[str]", "Mapping[str, float]"],
     "LETTER=LETTERS,...": ["str", "Mapping[str, str]"],
     "TECHNIQUE": ["str"],
+    "COLUMN=VALUES": ["str", "Sequence[str]"],
     "SIZE": ["int", "str"],
     "TIME": ["float", "str"],
     "INPUT": ["Input"],
@@ -68,6 +70,8 @@ ACCEPTED = {
 def type_names(kind: object) -> list[str]:
     if get_origin(kind) in (Union, UnionType):
         return [name for part in get_args(kind) if part is not NoneType for name in type_names(part)]
+    if kind == FormatName:
+        return ["FormatName"]
     if get_origin(kind) is Literal:
         return [f"Literal[{', '.join(map(json.dumps, get_args(kind)))}]"]
     return ["Paths"] if kind == tuple[str, ...] else [kind.__name__]
@@ -135,7 +139,9 @@ def text() -> str:
     dataset = "dataset: StrPath | Dataset"
     functions = [
         *map(job_function, JOBS.values()),
-        function("export", [dataset, "out: StrPath"], [ExportOptions], "int"),
+        function(
+            "export", [f"{dataset} | Sequence[StrPath | Dataset]", "out: StrPath"], [ExportOptions], "int"
+        ),
         function("verify", [dataset], [VerifyOptions, RunOptions], "Verification", only=VERIFY_OPTIONS),
     ]
     return "\n\n".join([HEAD, *functions])

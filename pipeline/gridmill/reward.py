@@ -5,7 +5,7 @@ from typing import Any
 
 from gridmill.answers.score import Answer, score
 from gridmill.base.errors import UsageError
-from gridmill.exports.verl import SOURCE_PREFIX
+from gridmill.exports.examples import SOURCE_PREFIX
 
 __all__ = ["compute_score"]
 

@@ -3,10 +3,14 @@
 A family may supply its own. The defaults suit a grid of single symbols with a dot for each open cell.
 """
 
+from functools import partial
 from typing import Any
+
+import pyarrow as pa
 
 from gridmill.puzzle.answer_format import AnswerFormat
 from gridmill.puzzle.family import Family
+from gridmill.puzzle.prompting import one_by_one
 
 
 def prompt_for(family: Family[Any], puzzle: str, solution: str) -> str:
@@ -21,6 +25,10 @@ def prompt_for(family: Family[Any], puzzle: str, solution: str) -> str:
         + f"\n\nEnd your answer with the completed grid in a code block: {height} lines of {width} cells, "
         "separated by spaces."
     )
+
+
+def prompts_for(family: Family[Any], puzzles: pa.Array, solutions: pa.Array) -> pa.Array:
+    return (family.prompts or partial(one_by_one, partial(prompt_for, family)))(puzzles, solutions)
 
 
 def answer_format_for(family: Family[Any], puzzle: str) -> AnswerFormat:

@@ -2,7 +2,7 @@
 
 import inspect
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from gridmill.api import signatures
@@ -173,8 +173,8 @@ def report(dataset: StrPath | Dataset, out: StrPath = "report.html", *, title: s
 
 
 @_declared_as(signatures.export)
-def export(dataset: StrPath | Dataset, out: StrPath, **options: object) -> int:
-    """Write the rows to the file or folder `out` in a `format`, and return how many were written."""
+def export(dataset: StrPath | Dataset | Sequence[StrPath | Dataset], out: StrPath, **options: object) -> int:
+    """Write one dataset or several to the file or folder `out` in a `format`. Returns the number of rows."""
     from gridmill.exports.formats import write_export
 
     given = standard_names(options, ExportOptions.model_fields, "export")

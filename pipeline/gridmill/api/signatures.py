@@ -9,6 +9,7 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal
 
+from gridmill.exports.options import FormatName
 from gridmill.jobs.verify.faults import Verification
 from gridmill.store.dataset import Dataset
 
@@ -230,10 +231,11 @@ def overlap(
 
 
 def export(
-    dataset: StrPath | Dataset, out: StrPath, *,
-    format: Literal["txt", "csv", "jsonl", "npz", "verl", "hrm", "pdf", "ipuz", "puz"] | None = None,
-    split: str | None = None, limit: int | None = None, unfinished: bool = False, overwrite: bool = False,
-    augment: int = 0, seed: int = 0, per_page: int | None = None, paper: Literal["a4", "letter"] = "a4",
+    dataset: StrPath | Dataset | Sequence[StrPath | Dataset], out: StrPath, *,
+    format: FormatName | None = None, split: str | None = None, filter: str | Sequence[str] = (),
+    shuffle: int | None = None, limit: int | None = None, unfinished: bool = False, overwrite: bool = False,
+    prompt: str | StrPath | None = None, system: str | None = None, by_task: bool = False, augment: int = 0,
+    seed: int = 0, per_page: int | None = None, paper: Literal["a4", "letter"] = "a4",
     title: str | None = None, clues: str | StrPath | None = None, encoding: str | None = None,
 ) -> int: ...
 

@@ -98,6 +98,13 @@ def joined(*parts: pa.Array | str) -> pa.Array:
     return pc.binary_join_element_wise(*(scalar(p) if isinstance(p, str) else p for p in (*parts, "")))
 
 
+def reordered(batches: Sequence[pa.RecordBatch], places: Integers) -> pa.Table:
+    """The rows of the batches, each moved to its place."""
+    sources = np.empty_like(places)
+    sources[places] = np.arange(len(places))
+    return pa.Table.from_batches(batches).take(from_numpy(sources))
+
+
 def scalar(text: str) -> pa.Scalar:
     return from_strings([text])[0]
 

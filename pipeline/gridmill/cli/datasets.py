@@ -24,6 +24,9 @@ from gridmill.store.output import STANDARD_OUTPUT
 Id = Annotated[
     int | None, typer.Option("--id", metavar="N", help="The id, or else the position, of the first row.")
 ]
+Directories = Annotated[
+    list[str], typer.Argument(metavar="DIR...", help="Datasets, or a mix of them.", show_default=False)
+]
 Count = Annotated[int, typer.Option("-n", metavar="N", help="How many rows to draw.")]
 Page = Annotated[
     str, typer.Option("-o", "--out", metavar="FILE", help="The page to write. It may be on s3://.")
@@ -61,10 +64,10 @@ def report(
     _print_written("wrote a report of", len(dataset), out, began, as_json)
 
 
-def export(directory: Directory, as_json: AsJson = False, **flags: object) -> None:
-    """Write a dataset in another format: for a spreadsheet, a trainer, an app or a printer."""
+def export(directories: Directories, as_json: AsJson = False, **flags: object) -> None:
+    """Write datasets in another format: for a spreadsheet, a trainer, an app or a printer."""
     began, options = time.monotonic(), ExportOptions.pick(flags)
-    _print_written("wrote", write_export(directory, options), options.out, began, as_json)
+    _print_written("wrote", write_export(directories, options), options.out, began, as_json)
 
 
 def _print_written(did: str, rows: int, out: str, began: float, as_json: bool) -> None:
@@ -84,6 +87,7 @@ def add_to(app: typer.Typer) -> None:
     add_command(app, "report", report, ["report puzzles -o report.html"])
     examples = [
         "export puzzles --format csv -o puzzles.csv",
+        "export easy hard --format sft --split train --shuffle 1 -o train.jsonl",
         "export puzzles --unfinished -o so-far.csv",
         "export puzzles --format hrm --augment 10 -o arrays",
         "export puzzles --format pdf --limit 60 --per-page 4 --title 'Rainy days' -o book.pdf",

@@ -38,7 +38,7 @@ class Clues:
         if not (fills := source.family.fills):
             raise source.unsuitable("crosswords" + ", or no --clues" * (source.options.format == "pdf"))
         self._fills, self._path = fills, source.options.clues
-        made_with = source.dataset.manifest["recipe"]["options"]
+        made_with = source.parts[0].dataset.manifest["recipe"]["options"]
         self._known = fills.read_clues(self._path, source.options.encoding, made_with) if self._path else {}
         self._missing: set[str] = set()
 

@@ -3,7 +3,7 @@
 import io
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import IO, Any, NamedTuple
@@ -11,12 +11,15 @@ from typing import IO, Any, NamedTuple
 from gridmill.base.errors import UsageError
 from gridmill.base.extras import require
 from gridmill.base.wording import flag_of, inert
-from gridmill.exports import hrm, npz, text, verl
+from gridmill.exports import hrm, npz, text, training
+from gridmill.exports.leaks import warn_of_contents
 from gridmill.exports.options import ExportOptions
 from gridmill.exports.puzzle_files import CROSSWORD_FILES, as_ipuz, as_puz, write_files
-from gridmill.exports.source import Source, dataset_to_export
-from gridmill.store.dataset import Dataset
+from gridmill.exports.selection import Given, select_rows
+from gridmill.exports.source import Source
+from gridmill.jobs.generate.leaks import warn_of_shared_solutions
 from gridmill.store.output import atomic_file, atomic_folder
+from gridmill.store.pieces import write_parquet
 
 
 class Format(NamedTuple):
@@ -25,6 +28,8 @@ class Format(NamedTuple):
     options: tuple[str, ...] = ()
     file_names: re.Pattern[str] | None = None
     """Set for a format that is a folder: matches the names of the files in it."""
+    is_for_training: bool = False
+    keeps_splits_apart: bool = False
 
 
 def _write_pdf(source: Source, file: IO[bytes]) -> int:
@@ -34,33 +39,49 @@ def _write_pdf(source: Source, file: IO[bytes]) -> int:
     return write_pdf(source, file)
 
 
+def _write_parquet(source: Source, file: IO[bytes]) -> int:
+    return write_parquet(file, source.schema, source.batches())
+
+
+PROMPT_OPTIONS = ("prompt", "system", "by_task", "encoding")
 CROSSWORD_OPTIONS = ("title", "clues", "encoding")
 FORMATS = {
     "txt": Format(text.write_txt),
     "csv": Format(text.write_csv),
     "jsonl": Format(text.write_jsonl),
+    "parquet": Format(_write_parquet),
     "npz": Format(npz.write_npz),
-    "verl": Format(verl.write_verl),
-    "hrm": Format(hrm.write_hrm, ("augment", "seed"), hrm.FILE_NAMES),
+    "verl": Format(training.write_verl, PROMPT_OPTIONS, is_for_training=True),
+    "sft": Format(training.write_sft, PROMPT_OPTIONS, is_for_training=True),
+    "hrm": Format(
+        hrm.write_hrm, ("augment", "seed"), hrm.FILE_NAMES, is_for_training=True, keeps_splits_apart=True
+    ),
     "pdf": Format(_write_pdf, ("per_page", "paper", *CROSSWORD_OPTIONS)),
     "ipuz": Format(partial(write_files, as_ipuz), CROSSWORD_OPTIONS, CROSSWORD_FILES),
     "puz": Format(partial(write_files, as_puz), CROSSWORD_OPTIONS, CROSSWORD_FILES),
 }
 
 
-def write_export(given: str | os.PathLike[str] | Dataset, options: ExportOptions) -> int:
+def write_export(given: Given | Sequence[Given], options: ExportOptions) -> int:
     name = options.format or Path(options.out).suffix.lower().removeprefix(".")
     if name not in FORMATS:
         raise UsageError(f"--format is required: one of {', '.join(FORMATS)}")
     _check_options(name, options)
-    dataset = dataset_to_export(given, options)
-    write, _, file_names = FORMATS[name]
-    rows = dataset if options.split is None else dataset.split(options.split)
-    source = Source(rows, options.model_copy(update={"format": name}))
-    if file_names:
-        with atomic_folder(options.out, dataset, file_names.fullmatch, options.overwrite) as folder:
+    source, format = select_rows(given, options.model_copy(update={"format": name})), FORMATS[name]
+    rows_written = _write(source, format)
+    for part in source.parts if format.is_for_training else ():
+        warn_of_shared_solutions(part.whole, "" if part.is_alone else part.name)
+    if not format.keeps_splits_apart:
+        warn_of_contents(source, is_for_training=format.is_for_training)
+    return rows_written
+
+
+def _write(source: Source, format: Format) -> int:
+    options, write, datasets = source.options, format.write, [part.dataset for part in source.parts]
+    if format.file_names:
+        with atomic_folder(options.out, datasets, format.file_names.fullmatch, options.overwrite) as folder:
             return write(source, folder)
-    with atomic_file(options.out, dataset) as file:
+    with atomic_file(options.out, datasets) as file:
         if not file.isatty():
             return write(source, file)
         rows_written = write(source, shown := io.BytesIO())
@@ -73,5 +94,6 @@ def _check_options(name: str, options: ExportOptions) -> None:
         formats = [other for other, format in FORMATS.items() if option in format.options]
         if formats and name not in formats:
             raise UsageError(f"{flag_of(option)} is for {', '.join(formats)}, and not for {name}; drop it")
-    if options.clues and os.path.realpath(options.clues) == os.path.realpath(options.out):
-        raise UsageError(f"-o would replace the clue file, {options.clues}; choose another")
+    for kind, path in (("clue", options.clues), ("template", options.prompt)):
+        if path and os.path.realpath(path) == os.path.realpath(options.out):
+            raise UsageError(f"-o would replace the {kind} file, {path}; choose another")

@@ -15,7 +15,6 @@ import json
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -53,12 +52,12 @@ class _Split(NamedTuple):
 def write_hrm(source: Source, folder: Path) -> int:
     if not source.family.random_image:
         raise source.unsuitable("Sudoku, or a family that is written as rules")
-    dataset, augment = source.dataset, source.options.augment
-    parts = {name: part for name in dataset.splits if len(part := dataset.split(name))} or {TRAIN: dataset}
+    augment = source.options.augment
+    parts = {name: part for name in source.splits if len(part := source.split(name))} or {TRAIN: source}
     if augment and TRAIN not in parts:
         names = ", ".join(parts)
         raise UsageError(f"--augment applies to the split {TRAIN}, and this export has only {names}")
-    sources = {name: replace(source, dataset=part).solved(uniquely=True) for name, part in parts.items()}
+    sources = {name: part.solved(uniquely=True) for name, part in parts.items()}
     missing = " or ".join(name for name in (TRAIN, TEST) if name not in parts)
     if missing and not source.options.split:
         log.warning("there is no %s split; generate with --split train=0.9,test=0.1 for both", missing)

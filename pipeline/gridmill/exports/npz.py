@@ -14,7 +14,7 @@ from gridmill.base import columns
 from gridmill.base.errors import log
 from gridmill.exports.source import Source
 from gridmill.puzzle.family import Suffix
-from gridmill.store.encoding import is_numeric
+from gridmill.store.encoding import is_numeric, suffixes_of
 from gridmill.store.manifest import kept_columns
 
 MAX_TEXT_LENGTH = 10_000  # NumPy pads every string to the length of the longest
@@ -46,10 +46,11 @@ def write_npz(source: Source, file: IO[bytes]) -> int:
 
 def _arrays(source: Source) -> Iterator[tuple[str, Array]]:
     encoding, suffix = source.family.encoding, source.family.suffix
-    names, left_out = source.dataset.columns, []
+    names, left_out = source.schema.names, []
     boards = {name for name, column in source.family.glossary.items() if column.role == "board"}
-    for name, kind in zip(names, source.dataset.schema.types, strict=True):
-        if name in boards and name not in kept_columns(source.dataset.manifest):
+    boards -= {name for part in source.parts for name in kept_columns(part.dataset.manifest)}
+    for name, kind in zip(names, source.schema.types, strict=True):
+        if name in boards:
             shape = encoding.first_shape(source.boards(name))
             yield name, Array(np.uint8, shape, (encoding.decode(part, shape) for part in source.boards(name)))
         elif array := _array_of(source, name, kind):
@@ -116,12 +117,7 @@ def _rows(lists: pa.Array, length: int, missing: float | None = None) -> NDArray
 
 
 def _suffixes(source: Source) -> Iterator[pa.Array]:
-    """What follows each puzzle's colon. A batch without any colon skips the slower regular expression."""
-    for puzzles in source.boards("puzzle"):
-        if columns.containing(columns.to_texts(puzzles), ":").any():
-            yield pc.replace_substring_regex(puzzles, "^[^:]*:?", "")
-        else:
-            yield pa.nulls(len(puzzles), pa.string())
+    return map(suffixes_of, source.boards("puzzle"))
 
 
 def _suffix_numbers(puzzles: pa.Array, suffix: Suffix) -> NDArray[np.int32]:

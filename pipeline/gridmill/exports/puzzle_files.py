@@ -18,7 +18,7 @@ def write_files(encode: Callable[[str, Picture, list[Clue]], bytes], source: Sou
     """Files are named by the row's id. Titles are numbered from 1, like the puzzles in a book."""
     clues, source = Clues(source), source.solved(uniquely=False)
     title = one_line(source.options.title or source.family.title)
-    digits = max(5, len(str(source.dataset.manifest["totals"]["rows"] - 1)))
+    digits = max(5, len(str(source.last_id)))
     for number, row in enumerate(source.puzzle_rows(), 1):
         picture = source.family.picture(row.solution, None)
         content = encode(f"{title} {number}" if len(source) > 1 else title, picture, clues.of(row.solution))

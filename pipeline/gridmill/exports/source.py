@@ -1,48 +1,32 @@
-"""Selects the rows that an export is made from."""
+"""The rows that an export is made from: those of one dataset or several, in order or shuffled."""
 
-import os
-from collections.abc import Iterator, Sequence
+import functools
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
+import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from gridmill.base.errors import UsageError, log
-from gridmill.base.quantities import plural
+from gridmill.base import columns, seeds
+from gridmill.base.columns import Integers
+from gridmill.base.errors import UsageError
 from gridmill.exports.options import ExportOptions
-from gridmill.exports.unfinished import has_settled_rows, settled_rows
-from gridmill.families import as_dataset, family_of
+from gridmill.exports.parts import INDEX, PART, Part, UnsuitableError
 from gridmill.puzzle.family import Family
-from gridmill.reports.survey import column_with_role
-from gridmill.store.claim import unfinished_run_in
-from gridmill.store.dataset import Dataset
 from gridmill.store.encoding import boards_in
-from gridmill.store.folder import MANIFEST
-from gridmill.store.location import folder_at
 
 PYTHON_ROWS = 4096  # the batch size where rows become Python objects
-
-
-def dataset_to_export(given: str | os.PathLike[str] | Dataset, options: ExportOptions) -> Dataset:
-    """A finished dataset or, on request, the rows of an unfinished run that will not change any more."""
-    folder = None if isinstance(given, Dataset) else folder_at(given)
-    if folder and (run := unfinished_run_in(folder) if folder.size(MANIFEST) is None else None):
-        if options.unfinished:
-            return settled_rows(folder, run)
-        if has_settled_rows(folder):
-            raise UsageError(
-                f"{given} is unfinished; run its command again to finish it, "
-                "or add --unfinished to export the rows of its settled puzzles"
-            )
-    return as_dataset(given)
+SHUFFLED_BYTES = 256 << 20  # a shuffle reads the datasets again for each such stretch of its output
+MEASURED_ROWS = 256
 
 
 class PuzzleRow(NamedTuple):
     """A puzzle for a person or a model to solve, with its solution."""
 
+    part: Part
     id: int
-    """The row's `id`, or its position if it has none."""
+    """The row's `id`, or its position if it has none. No two rows have the same."""
     puzzle: str
     solution: str
     difficulty: str | None
@@ -51,75 +35,107 @@ class PuzzleRow(NamedTuple):
 
 @dataclass(frozen=True)
 class Source:
-    """A dataset and the export's options. Its length and its batches respect `--limit`."""
+    """Datasets and the export's options. Its length and its batches respect `--shuffle` and `--limit`."""
 
-    dataset: Dataset
+    parts: tuple[Part, ...]
     options: ExportOptions
 
     def __len__(self) -> int:
-        return min(len(self.dataset), self.options.limit or len(self.dataset))
+        return min(rows := sum(self._sizes), self.options.limit or rows)
 
     @property
     def family(self) -> Family[Any]:
-        return family_of(self.dataset)
+        """For a format that cannot mix families."""
+        if len(names := dict.fromkeys(part.family.name for part in self.parts)) > 1:
+            raise UsageError(f"{self.options.format} takes one family, and these have {', '.join(names)}")
+        return self.parts[0].family
 
-    def unsuitable(self, need: str) -> UsageError:
-        recipe = self.dataset.manifest["recipe"]
-        kind = f"{recipe['job']} {recipe['family']}"
-        return UsageError(f"{self.options.format} does not suit this {kind} dataset: it needs {need}")
+    @functools.cached_property
+    def schema(self) -> pa.Schema:
+        """Every column of any dataset. It is null in the rows of the others."""
+        try:
+            return pa.unify_schemas([part.schema for part in self.parts], promote_options="permissive")
+        except pa.ArrowException as error:
+            raise UsageError(
+                f"the datasets have a column of the same name and another type: {error}"
+            ) from None
 
-    def batches(self, columns: Sequence[str] | None = None, size: int = 1 << 16) -> Iterator[pa.RecordBatch]:
-        remaining = len(self)
-        for batch in self.dataset.iter_batches(size, columns) if remaining else ():
-            yield batch.slice(0, remaining)
-            if (remaining := remaining - len(batch)) <= 0:
-                return
+    @property
+    def last_id(self) -> int:
+        """The highest that a row could have."""
+        return int(self.parts[-1].first_id + self.parts[-1].dataset.manifest["totals"]["rows"] - 1)
+
+    @property
+    def splits(self) -> list[str]:
+        return list(dict.fromkeys(name for part in self.parts for name in part.dataset.splits))
+
+    def unsuitable(self, need: str, part: Part | None = None) -> UsageError:
+        return UnsuitableError(self.options.format, part or self.parts[0], need)
+
+    def with_each(self, change: Callable[[Part], Part]) -> Self:
+        return replace(self, parts=tuple(map(change, self.parts)))
+
+    def split(self, name: str) -> Self:
+        return self.with_each(lambda part: part.narrowed(name, ()))
+
+    def solved(self, *, uniquely: bool) -> Self:
+        """The rows with a `puzzle` and its `solution`. There is at least one."""
+        source = self.with_each(lambda part: part.solved(self.options.format, uniquely=uniquely))
+        if not len(source):
+            raise self.unsuitable("at least one row")
+        return source
+
+    def batches(self, names: Sequence[str] | None = None, size: int = 1 << 16) -> Iterator[pa.RecordBatch]:
+        """A column that no dataset has is null text. `PART` and `INDEX` can be asked for too."""
+        kinds = {field.name: field.type for field in self.schema} | {PART: pa.int64(), INDEX: pa.int64()}
+        schema = self.schema if names is None else pa.schema((n, kinds.get(n, pa.string())) for n in names)
+        if self.options.shuffle is not None:
+            yield from self._shuffled(schema, size)
+            return
+        for part, first in zip(self.parts, self._starts.tolist(), strict=False):
+            yield from part.batches(schema, size, max(len(self) - first, 0))
 
     def column(self, name: str) -> Iterator[pa.Array]:
         return (batch[0] for batch in self.batches([name]))
 
     def boards(self, name: str) -> Iterator[pa.Array]:
         """A column of boards, with null for each invalid row."""
-        names = [column for column in (name, "status") if column in self.dataset.columns]
+        names = [name, "status"] if "status" in self.schema.names else [name]
         return (boards_in(batch, name) for batch in self.batches(names))
-
-    def with_boards(self, column: str, statuses: Sequence[str] | None = None) -> Self:
-        """The rows that have a board in the column; or, if `statuses` is given, that have one of those."""
-        counted = set(self.dataset.manifest["totals"]["status"])
-        if "status" not in self.dataset.manifest["columns"] or counted <= {"unique"}:
-            return self
-        if statuses:
-            condition = pc.field("status").isin(statuses)
-        else:
-            condition = pc.field(column).is_valid() & (pc.field("status") != "invalid")
-        kept = self.dataset.filter(condition)
-        required = "a proved single solution" if statuses else f"a {column}"
-        if len(kept) == 0 < len(self.dataset):
-            raise self.unsuitable(f"rows with {required}")
-        if left_out := len(self.dataset) - len(kept):
-            log.warning("leaving out %s without %s", plural(left_out, "row"), required)
-        return replace(self, dataset=kept)
-
-    def solved(self, *, uniquely: bool) -> Self:
-        """The rows with a puzzle and its solution. A crossword counts as unique, as its clues make it so."""
-        has_clues = self.family.fills is not None
-        if need := self.family.why_not_posed(self.dataset.manifest["recipe"]["options"]):
-            raise self.unsuitable(need)
-        wanted = {"solution"} if has_clues else {"puzzle", "solution"}
-        if not wanted <= set(self.dataset.columns) or column_with_role(self.dataset, "contender"):
-            raise self.unsuitable("a row for each puzzle with its solution, as generate and solve make")
-        source = self.with_boards("solution", ["unique"] if uniquely and not has_clues else None)
-        if not len(source):
-            raise self.unsuitable("at least one row")
-        return source
 
     def puzzle_rows(self) -> Iterator[PuzzleRow]:
         """The rows one by one. Call it on the result of `solved`."""
-        names, position = [name for name in PuzzleRow._fields if name in self.dataset.columns], 0
-        for batch in self.batches(names, PYTHON_ROWS):
-            fields = {"id": range(position, position := position + len(batch))} | batch.to_pydict()
-            if "puzzle" not in fields and (fills := self.family.fills):
-                fields["puzzle"] = [fills.blank(fill, False) for fill in fields["solution"]]
-            yield from map(
-                PuzzleRow, *(fields.get(name) or [None] * len(batch) for name in PuzzleRow._fields)
-            )
+        for batch in self.batches([PART, INDEX, *PuzzleRow._fields[2:]], PYTHON_ROWS):
+            numbers, *others = batch.to_pydict().values()
+            yield from map(PuzzleRow, map(self.parts.__getitem__, numbers), *others)
+
+    @functools.cached_property
+    def _sizes(self) -> list[int]:
+        return [len(part.dataset) for part in self.parts]
+
+    @property
+    def _starts(self) -> Integers:
+        return np.cumsum([0, *self._sizes])
+
+    @functools.cached_property
+    def _order(self) -> Integers:
+        """NumPy keeps a bit generator's numbers the same in every version, but not its `permutation`."""
+        numbers = np.random.PCG64(seeds.key_of(f"shuffle {self.options.shuffle}")).random_raw(
+            sum(self._sizes)
+        )
+        return np.argsort(numbers, kind="stable")[: len(self)]
+
+    def _shuffled(self, schema: pa.Schema, size: int) -> Iterator[pa.RecordBatch]:
+        samples = (next(part.batches(schema, size, MEASURED_ROWS), None) for part in self.parts)
+        row_bytes = max((sample.nbytes // len(sample) for sample in samples if sample), default=0)
+        stretch = max(SHUFFLED_BYTES // (row_bytes + 1), 1)
+        for first in range(0, len(self), stretch):
+            positions = self._order[first : first + stretch]
+            numbers = self._starts.searchsorted(positions, "right") - 1
+            found = [
+                part.take(schema, positions[numbers == part.number] - self._starts[part.number])
+                for part in self.parts
+                if part.number in numbers
+            ]
+            order = np.argsort(numbers, kind="stable")
+            yield from columns.reordered(found, order).to_batches(size)

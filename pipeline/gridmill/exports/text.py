@@ -10,6 +10,7 @@ import pyarrow.csv
 
 from gridmill.base import columns
 from gridmill.base.columns import as_text, joined, scalar
+from gridmill.exports.parts import PART, Part
 from gridmill.exports.source import Source
 
 FORMULA = r"^\s*[=+@-]|^[\t\r]"  # a spreadsheet would evaluate a cell that starts like this
@@ -18,24 +19,34 @@ ESCAPED_BYTES = bytes(range(32)) + b'"\\'
 
 
 def write_txt(source: Source, file: IO[bytes]) -> int:
-    choices = (source.family.main_board, "puzzle", "solution")
-    column = next((name for name in choices if name in source.dataset.columns), None)
-    if column is None:
-        raise source.unsuitable("a column of boards")
-    source = source.with_boards(column)
-    for batch in source.batches([column]):
-        file.write(columns.bytes_of(joined(batch[0], "\n")))
+    def board_of(part: Part) -> str:
+        choices = (part.family.main_board, "puzzle", "solution")
+        if column := next((name for name in choices if name in part.dataset.columns), None):
+            return column
+        raise source.unsuitable("a column of boards", part)
+
+    source = source.with_each(lambda part: part.with_boards("txt", board_of(part)))
+    names = list(map(board_of, source.parts))
+    distinct = list(dict.fromkeys(names))
+    codes = np.array([distinct.index(name) for name in names])
+    for batch in source.batches([PART, *distinct]):
+        chosen = columns.from_numpy(codes[columns.to_int64(batch[PART])])
+        boards = batch[1] if len(distinct) == 1 else pc.choose(chosen, *batch.columns[1:])
+        file.write(columns.bytes_of(joined(boards, "\n")))
     return len(source)
 
 
 def write_jsonl(source: Source, file: IO[bytes]) -> int:
-    for batch in source.batches():
-        file.write(columns.bytes_of(joined(_json_objects(batch.schema.names, batch.columns), "\n")))
+    file.writelines(map(json_lines, source.batches()))
     return len(source)
 
 
+def json_lines(rows: pa.RecordBatch) -> memoryview:
+    return columns.bytes_of(joined(_json_objects(rows.schema.names, rows.columns), "\n"))
+
+
 def write_csv(source: Source, file: IO[bytes]) -> int:
-    names = _without_formulas(columns.from_strings(source.dataset.columns)).to_pylist()
+    names = _without_formulas(columns.from_strings(source.schema.names)).to_pylist()
     header = (name if name.isidentifier() else '"' + name.replace('"', '""') + '"' for name in names)
     file.write(",".join(header).encode() + b"\n")
     no_header = pyarrow.csv.WriteOptions(include_header=False)

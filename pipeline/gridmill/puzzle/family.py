@@ -138,7 +138,12 @@ class Family(Generic[T]):
     suffix: Suffix | None = None
     fills: WordFills[T] | None = None
     prompt: Callable[[str, str], str] | None = None
-    """Given a puzzle and its solution, the text for a language model. See `answers.prompts`."""
+    """Given a puzzle and its solution, the text for a language model. See `answers.prompts`.
+
+    Its first paragraph has the rules, its last the form of the answer, and those between them the board.
+    """
+    prompts: Callable[[pa.Array, pa.Array], pa.Array] | None = None
+    """`prompt` for whole columns, if that can be quicker."""
     answer_format: Callable[[str], AnswerFormat] | None = None
     why_not_posed: Callable[[Mapping[str, Any]], str | None] = lambda _: None
     """Says why a recipe's rows cannot be solved on paper, as a phrase that follows "needs"; or None."""

@@ -9,5 +9,5 @@ def write_report(dataset: Dataset, out: str, title: str | None) -> None:
     require("matplotlib", "report")
     from gridmill.reports.page import page_for
 
-    with atomic_file(out, dataset) as file:
+    with atomic_file(out, [dataset]) as file:
         file.write(page_for(dataset, title).encode(errors="replace"))

@@ -4,6 +4,7 @@ import contextlib
 import copy
 import functools
 import html
+import itertools
 import operator
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -14,7 +15,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from gridmill.base.errors import GridmillError, UsageError, log
 from gridmill.base.extras import require
@@ -33,7 +34,9 @@ from gridmill.store.manifest import (
     read_manifest,
     to_json,
 )
+from gridmill.store.mix import names_in_mix
 from gridmill.store.pieces import BATCH_ROWS
+from gridmill.store.row_groups import RowGroups, fragment_of
 
 if TYPE_CHECKING:
     import pandas
@@ -63,15 +66,14 @@ class Dataset:
         self._files: list[dict[str, Any]] = manifest["files"]
         self._columns: list[str] = list(manifest["columns"])
         self._condition: pc.Expression | None = None
-        self._matches: int | None = None
         self._contents: dict[str, bytes] = {}
 
+    def __getstate__(self) -> dict[str, object]:
+        """A copy, such as a part or that of a loader's worker, starts without the cached rows."""
+        return {name: value for name, value in vars(self).items() if name not in ("_groups", "_length")}
+
     def __len__(self) -> int:
-        if self._condition is None:
-            return sum(file["rows"] for file in self._files)
-        if self._matches is None:
-            self._matches = sum(map(len, self._batches(BATCH_ROWS, [])))
-        return self._matches
+        return self._length
 
     def __repr__(self) -> str:
         recipe = self.manifest["recipe"]
@@ -86,7 +88,9 @@ class Dataset:
             short = (text[:SHOWN_CHARACTERS] + "..." * (len(text) > SHOWN_CHARACTERS) for text in texts)
             return "<tr>" + "".join(f"<{tag}>{html.escape(text)}</{tag}>" for text in short) + "</tr>"
 
-        body = "".join(cells("td", row.values()) for row in self._rows_at(range(SHOWN_ROWS)))
+        rows = (row for batch in self.iter_batches(SHOWN_ROWS) for row in batch.to_pylist())
+        first = itertools.islice(rows, SHOWN_ROWS)
+        body = "".join(cells("td", row.values()) for row in first)
         table = f"<table><thead>{cells('th', self._columns)}</thead><tbody>{body}</tbody></table>"
         return f"<p>{html.escape(repr(self))}</p>{table}"
 
@@ -101,14 +105,19 @@ class Dataset:
         if isinstance(index, str):
             return list(self.select(index).to_arrow()[0].to_pylist())
         if isinstance(index, slice):
-            wanted = range(len(self))[index]
-            return self._rows_at(wanted) if wanted.step > 0 else self._rows_at(wanted[::-1])[::-1]
+            return self.__getitems__(list(range(len(self))[index]))
         if isinstance(index, list | tuple):
-            raise TypeError("index a dataset by one row, slice or column; for several columns, use select")
+            raise TypeError(
+                "index a dataset by one row, slice or column; "
+                "for several columns, use select, and for several rows, take"
+            )
         if not -len(self) <= (position := operator.index(index)) < len(self):
             raise IndexError(f"the dataset has {len(self):,} rows")
-        position %= len(self)
-        return self._rows_at(range(position, position + 1))[0]
+        return self._groups.row(position % len(self))
+
+    def __getitems__(self, positions: ArrayLike) -> list[dict[str, object]]:
+        """PyTorch's loader fetches a whole batch with this."""
+        return list(self.take(positions).to_pylist())
 
     def __iter__(self) -> Iterator[dict[str, object]]:
         """Each row as a dict. For many rows, `iter_batches` is far quicker."""
@@ -148,7 +157,7 @@ class Dataset:
             known = f"only {', '.join(self.splits)}" if self.splits else "as it was made without --split"
             raise UsageError(f"the dataset has no split '{name}', {known}")
         part = copy.copy(self)
-        part._files, part._matches = [file for file in self._files if file["split"] == name], None
+        part._files = [file for file in self._files if file["split"] == name]
         return part
 
     def filter(self, condition: pc.Expression | None = None, /, **values: object) -> Self:
@@ -163,7 +172,7 @@ class Dataset:
         try:
             terms = [_equals_any(name, values[name]) for name in self._check_columns(list(values))]
             terms += [term for term in (self._condition, condition) if term is not None]
-            part._condition, part._matches = functools.reduce(operator.and_, terms) if terms else None, None
+            part._condition = functools.reduce(operator.and_, terms) if terms else None
             if terms:
                 self._stored_schema().empty_table().filter(part._condition)  # fail here, not on reading
         except (pa.ArrowException, OverflowError) as error:
@@ -171,6 +180,15 @@ class Dataset:
         for name, value in values.items():
             self._check_category(name, value)
         return part
+
+    def take(self, positions: ArrayLike) -> pa.Table:
+        """The rows at these positions, in that order. Each part of a file is read at most once."""
+        wanted = np.asarray(positions)
+        if wanted.ndim != 1 or (wanted.size and wanted.dtype.kind not in "iu"):
+            raise TypeError("take needs a list or an array of whole numbers")
+        if wanted.size and not -len(self) <= int(wanted.min()) <= int(wanted.max()) < len(self):
+            raise IndexError(f"the dataset has {len(self):,} rows")
+        return self._groups.take(wanted.astype(np.int64) % max(len(self), 1))
 
     def iter_batches(
         self, batch_size: int = BATCH_ROWS, columns: Sequence[str] | None = None
@@ -265,33 +283,16 @@ class Dataset:
             if known and isinstance(value, str):
                 choose(column, value, known)
 
-    def _rows_at(self, positions: range) -> list[dict[str, object]]:
-        """The rows at these ascending positions. Positions past the end are ignored."""
-        start, stop, step = positions.start, positions.stop, positions.step
-        found = []
-        for first, rows in self._chunks_between(start, stop) if positions else ():
-            skipped = max(start - first, (start - first) % step)
-            found += rows[skipped : stop - first : min(step, stop)].to_pylist()
-        return found
+    @functools.cached_property
+    def _length(self) -> int:
+        if self._condition is None:
+            return sum(file["rows"] for file in self._files)
+        return sum(map(len, self._batches(BATCH_ROWS, [])))
 
-    def _chunks_between(self, start: int, stop: int) -> Iterator[tuple[int, pa.Table | pa.RecordBatch]]:
-        """Chunks that cover these rows, each with its first row's position. A filter forces a scan from 0."""
-        position = 0
-        if self._condition is not None:
-            batches = self.iter_batches()
-            while position < stop and (batch := next(batches, None)):
-                yield position, batch
-                position += len(batch)
-            return
-        for entry in self._files:
-            if position + entry["rows"] <= start or position >= stop:
-                position += entry["rows"]
-                continue
-            with self._open(entry["path"]) as file:
-                for group in range(self._as_listed(file).num_row_groups):
-                    first, position = position, position + file.metadata.row_group(group).num_rows
-                    if position > start and first < stop:
-                        yield first, file.read_row_group(group, self._columns)
+    @functools.cached_property
+    def _groups(self) -> RowGroups:
+        """It reads through a copy, so that no cycle of references keeps its cache alive."""
+        return RowGroups(self._files, self.schema, self._condition, copy.copy(self)._reading)
 
     def _batches(self, batch_size: int, columns: list[str]) -> Iterator[pa.RecordBatch]:
         """Reads one row group at a time, whose size in bytes is bounded however large the boards are."""
@@ -356,11 +357,7 @@ def _equals_any(name: str, value: object) -> pc.Expression:
 
 def _matching_rows(reader: pa.NativeFile, condition: pc.Expression, columns: list[str]) -> Iterator[pa.Table]:
     """The rows that meet the condition. Row groups whose statistics rule out a match are not read."""
-    import pyarrow.dataset as ds  # slow to import
-
-    options = ds.ParquetFragmentScanOptions(pre_buffer=False, page_checksum_verification=True)
-    file = ds.ParquetFileFormat(default_fragment_scan_options=options).make_fragment(reader)
-    for group in file.split_by_row_group(condition):
+    for group in fragment_of(reader).split_by_row_group(condition):
         yield group.to_table(columns=columns, filter=condition, use_threads=False)
 
 
@@ -372,6 +369,10 @@ def open_dataset(path: str | os.PathLike[str], glossary_of: GlossaryOf | None = 
     if manifest is None:
         if not (folder.root.exists() if isinstance(folder.root, Path) else folder.names()):
             raise UsageError(f"there is no folder {os.fspath(path)}")
+        if names := names_in_mix(folder):
+            raise UsageError(
+                f"{os.fspath(path)} is a mix of datasets; name one of its subfolders: {', '.join(names)}"
+            )
         raise UsageError(
             f"{os.fspath(path)} is not a gridmill dataset; name the folder that has manifest.json"
         )

@@ -115,6 +115,14 @@ def boards_in(batch: pa.RecordBatch, name: str) -> pa.Array:
     return pc.if_else(is_board, batch[name], pa.nulls(len(batch), pa.string()))
 
 
+def suffixes_of(boards: pa.Array) -> pa.Array:
+    """What follows each board's first colon; empty if it has none."""
+    if not columns.containing(columns.to_texts(boards), ":").any():  # far quicker than the rest
+        return pc.binary_repeat(boards, columns.from_numpy(np.zeros(len(boards), np.int64)))
+    halves = pc.split_pattern(columns.joined(boards.fill_null(columns.scalar("")), ":"), ":", max_splits=1)
+    return pc.ascii_rtrim(halves.flatten().take(columns.from_numpy(np.arange(1, 2 * len(boards), 2))), ":")
+
+
 def states_rules(boards: pa.Array) -> bool:
     """Whether a board has rules after its grid, such as :diagonal, which an array of its cells leaves out."""
     has_suffix = columns.containing(columns.to_texts(boards), ":").any()  # far quicker than the expression

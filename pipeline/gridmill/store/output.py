@@ -6,7 +6,7 @@ import shutil
 import sys
 import tempfile
 import uuid
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path, PurePath
 from typing import IO, TYPE_CHECKING
@@ -28,25 +28,28 @@ NameTest = Callable[[str], object]
 
 
 @contextlib.contextmanager
-def atomic_file(out: str, dataset: Dataset) -> Iterator[IO[bytes]]:
-    """A file that replaces any older one once it is complete. A pipe or a device is written directly."""
+def atomic_file(out: str, read: Sequence[Dataset]) -> Iterator[IO[bytes]]:
+    """A file that replaces any older one once it is complete. A pipe or a device is written directly.
+
+    It may not be part of the datasets that are `read`.
+    """
     if out == STANDARD_OUTPUT:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
         return
-    with (_file_on_s3 if is_uri(out) else _file_on_disk)(out, dataset) as file:
+    with (_file_on_s3 if is_uri(out) else _file_on_disk)(out, read) as file:
         yield file
 
 
 def atomic_folder(
-    out: str, dataset: Dataset, is_export_file: NameTest, overwrite: bool
+    out: str, read: Sequence[Dataset], is_export_file: NameTest, overwrite: bool
 ) -> AbstractContextManager[Path]:
     """A folder to fill. An older one is replaced only on request, and only if it holds just an export."""
-    return (_folder_on_s3 if is_uri(out) else _folder_on_disk)(out, dataset, is_export_file, overwrite)
+    return (_folder_on_s3 if is_uri(out) else _folder_on_disk)(out, read, is_export_file, overwrite)
 
 
 @contextlib.contextmanager
-def _file_on_disk(out: str, dataset: Dataset) -> Iterator[IO[bytes]]:
+def _file_on_disk(out: str, read: Sequence[Dataset]) -> Iterator[IO[bytes]]:
     path = Path(os.path.expanduser(out))
     with _reporting_errors(out):
         if path.is_dir() or out.endswith("/"):
@@ -55,7 +58,7 @@ def _file_on_disk(out: str, dataset: Dataset) -> Iterator[IO[bytes]]:
             with path.open("wb") as file:
                 yield file
             return
-        path = _destination(out, dataset)
+        path = _destination(out, read)
         temporary = _temporary_path_in(path.parent)
         try:
             with temporary.open("xb") as file:
@@ -68,9 +71,11 @@ def _file_on_disk(out: str, dataset: Dataset) -> Iterator[IO[bytes]]:
 
 
 @contextlib.contextmanager
-def _folder_on_disk(out: str, dataset: Dataset, is_export_file: NameTest, overwrite: bool) -> Iterator[Path]:
+def _folder_on_disk(
+    out: str, read: Sequence[Dataset], is_export_file: NameTest, overwrite: bool
+) -> Iterator[Path]:
     with _reporting_errors(out):
-        path = _destination(out, dataset)
+        path = _destination(out, read)
         if out == STANDARD_OUTPUT or (path.exists() and not path.is_dir()):
             raise UsageError(NOT_A_FOLDER.format(out))
         older = list(path.iterdir()) if path.exists() else []
@@ -93,9 +98,9 @@ def _folder_on_disk(out: str, dataset: Dataset, is_export_file: NameTest, overwr
 
 
 @contextlib.contextmanager
-def _file_on_s3(out: str, dataset: Dataset) -> Iterator[IO[bytes]]:
+def _file_on_s3(out: str, read: Sequence[Dataset]) -> Iterator[IO[bytes]]:
     """It is written on this machine first, because some formats go back to fill in their headers."""
-    place = _s3_destination(out, dataset)
+    place = _s3_destination(out, read)
     parent, name = place.parent_and_name()
     if not name or out.endswith("/") or place.has_files():
         raise UsageError(NOT_A_FILE.format(out))
@@ -106,8 +111,10 @@ def _file_on_s3(out: str, dataset: Dataset) -> Iterator[IO[bytes]]:
 
 
 @contextlib.contextmanager
-def _folder_on_s3(out: str, dataset: Dataset, is_export_file: NameTest, overwrite: bool) -> Iterator[Path]:
-    place = _s3_destination(out, dataset)
+def _folder_on_s3(
+    out: str, read: Sequence[Dataset], is_export_file: NameTest, overwrite: bool
+) -> Iterator[Path]:
+    place = _s3_destination(out, read)
     older = place.names()
     parent, name = place.parent_and_name()
     if name and parent.size(name) is not None:
@@ -158,17 +165,19 @@ def _require_replaceable(files: Iterable[str], out: str, is_export_file: NameTes
         raise UsageError(f"{out} is not empty; add --overwrite to replace the export in it")
 
 
-def _destination(out: str, dataset: Dataset) -> Path:
+def _destination(out: str, read: Sequence[Dataset]) -> Path:
     path = Path(os.path.expanduser(out)).resolve()
-    if isinstance(dataset.path, Path):
-        _require_outside(path, dataset.path.resolve(), out)
+    for dataset in read:
+        if isinstance(dataset.path, Path):
+            _require_outside(path, dataset.path.resolve(), out)
     return path
 
 
-def _s3_destination(out: str, dataset: Dataset) -> "S3Folder":
+def _s3_destination(out: str, read: Sequence[Dataset]) -> "S3Folder":
     place = s3_folder_at(out)
-    if isinstance(dataset.path, str):
-        _require_outside(PurePath(place.root), PurePath(dataset.path), out)
+    for dataset in read:
+        if isinstance(dataset.path, str):
+            _require_outside(PurePath(place.root), PurePath(dataset.path), out)
     return place
 
 

@@ -68,12 +68,16 @@ def encode(
     Ids take a few bits each when stored as differences, but fastparquet misreads that encoding. So it is
     only used for `staged` rows, which never become part of a dataset as they are.
     """
-    rows = _write(sink := pa.BufferOutputStream(), schema, batches, group_bytes, staged)
+    rows = write_parquet(sink := pa.BufferOutputStream(), schema, batches, group_bytes, staged)
     return Encoded(sink.getvalue().to_pybytes(), rows)
 
 
-def _write(
-    sink: Any, schema: pa.Schema, batches: Iterable[pa.RecordBatch], group_bytes: int, staged: bool
+def write_parquet(
+    sink: Any,
+    schema: pa.Schema,
+    batches: Iterable[pa.RecordBatch],
+    group_bytes: int = ROW_GROUP_BYTES,
+    staged: bool = False,
 ) -> int:
     groups = grouped(filter(len, batches), lambda batch: batch.nbytes, group_bytes)
     first, rows = list(itertools.islice(groups, 1)), 0
@@ -131,7 +135,7 @@ def stage_batches(folder: Folder, schema: pa.Schema, batches: Iterable[pa.Record
     """Write any number of rows as one part, in flat memory. Each batch becomes a row group."""
     with tempfile.TemporaryFile() as file:
         with using_temporary_folder("a table of the input"):
-            rows = _write(file, schema, batches, 0, False)
+            rows = write_parquet(file, schema, batches, 0, False)
         size = file.tell()
         file.seek(0)
         piece = Piece(_new_part(), 0, size, rows, hashlib.file_digest(file, "sha256").hexdigest())

@@ -1,6 +1,7 @@
 """Minesweeper, on any rectangle up to 255x255."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from gridmill.families.minesweeper.simulator import AGENTS, MinesweeperSimulator
 from gridmill.puzzle.checking import check_filled_grids
 from gridmill.puzzle.family import Family, SolutionKeys, Suffix
 from gridmill.puzzle.parts import Tuned
+from gridmill.puzzle.prompting import around_grids
 from gridmill.puzzle.symmetries import TRANSPOSES, cells_in, group_from, turns_keeping
 from gridmill.store.encoding import Encoding
 from gridmill.store.glossary import Column
@@ -25,6 +27,7 @@ from gridmill_kernels.core.symmetry import Group
 from gridmill_kernels.core.texts import Texts
 from gridmill_kernels.minesweeper.kernel import MinesweeperProblem, WeightedProblem, keys_of, normalise
 
+ENCODING = Encoding(CLUES + HIDDEN + MINE + SAFE)
 MINES_ONLY = bytes.maketrans(CLUES.encode(), HIDDEN.encode() * len(CLUES))
 
 
@@ -61,7 +64,7 @@ FAMILY = Family(
     title="Minesweeper",
     instructions=drawing.INSTRUCTIONS,
     options=MinesweeperText,
-    encoding=Encoding(CLUES + HIDDEN + MINE + SAFE),
+    encoding=ENCODING,
     problem=lambda _: MinesweeperProblem(),
     check=lambda _, puzzles, solutions: check_filled_grids(puzzles, solutions, broken_rules),
     keys=lambda boards, _: keys_of(boards),
@@ -99,6 +102,7 @@ FAMILY = Family(
     mapped={MINE: "a mine"},
     suffix=Suffix("mines", 1),
     prompt=drawing.prompt,
+    prompts=partial(around_grids, drawing.prompt, ENCODING),
     answer_format=drawing.answer_format,
     why_not_posed=why_not_posed,
 )

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+import pyarrow as pa
+
 from gridmill.base.options import LARGEST
 from gridmill.families.sudoku import dispatch, drawing, symmetries
 from gridmill.families.sudoku.boards import SYMBOLS
@@ -14,12 +16,13 @@ from gridmill.families.sudoku.reader import SudokuText
 from gridmill.families.sudoku.variants import RULES
 from gridmill.puzzle.family import Family
 from gridmill.puzzle.parts import Limits, Tuned
+from gridmill.puzzle.prompting import around_grids, one_by_one
 from gridmill.puzzle.rules import answer_formats, prompts, solving
 from gridmill.puzzle.rules import drawing as rule_drawing
 from gridmill.puzzle.rules.images import random_image as random_variant_image
 from gridmill.puzzle.rules.symmetries import group_of as group_of_variant
 from gridmill.puzzle.text import Row
-from gridmill.store.encoding import Encoding
+from gridmill.store.encoding import Encoding, states_rules
 from gridmill.store.glossary import Column
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.findings import Findings
@@ -27,6 +30,7 @@ from gridmill_kernels.core.search import Problem
 from gridmill_kernels.sudoku import kernel
 from gridmill_kernels.sudoku.kernel import CountingProblem, random_image
 
+ENCODING = Encoding("." + SYMBOLS, square=True)
 # A puzzle leaves its SIMD lane after this many nodes. The hardest known ones take a few thousand. A sparse,
 # contradictory one can take millions, and is better left to the general search, which can be split.
 SOLVE_LANE_NODES = 50_000
@@ -57,12 +61,21 @@ def image_of(puzzle: str, solution: str, key: int) -> tuple[str, str]:
     return random_image(puzzle.encode(), key), random_image(with_box.encode(), key)[: len(solution)]
 
 
+prompt = by_puzzle(drawing.prompt, prompts.prompt)
+
+
+def many_prompts(puzzles: pa.Array, solutions: pa.Array) -> pa.Array:
+    if states_rules(puzzles):
+        return one_by_one(prompt, puzzles, solutions)
+    return around_grids(prompt, ENCODING, puzzles, solutions)
+
+
 FAMILY = Family(
     name="sudoku",
     title="Sudoku",
     instructions="Fill the grid so that no row, column or heavily outlined box has the same symbol twice.",
     options=SudokuText,
-    encoding=Encoding("." + SYMBOLS, square=True),
+    encoding=ENCODING,
     problem=lambda _: or_variant(kernel.SudokuProblem()),
     check=check_solutions,
     keys=dispatch.keys_of,
@@ -95,6 +108,7 @@ FAMILY = Family(
     },
     draw=by_board(drawing.draw, rule_drawing.draw),
     draw_row=draw_row,
-    prompt=by_puzzle(drawing.prompt, prompts.prompt),
+    prompt=prompt,
+    prompts=many_prompts,
     answer_format=by_puzzle(drawing.answer_format, answer_formats.answer_format),
 )

@@ -19,9 +19,10 @@ from gridmill.puzzle.family import Family, Suffix
 from gridmill.puzzle.options import Size
 from gridmill.puzzle.parts import Tuned
 from gridmill.puzzle.pictures import Picture, digit_squares
+from gridmill.puzzle.prompting import around_grids
 from gridmill.puzzle.symmetries import MIRRORS, TRANSPOSES, cells_in, group_from, sources_of
 from gridmill.puzzle.text import chunks, spaced
-from gridmill.store.encoding import Encoding
+from gridmill.store.encoding import Encoding, suffixes_of
 from gridmill.store.glossary import Column
 from gridmill_kernels.core.symmetry import Group
 from gridmill_kernels.tenner.kernel import ALGORITHMS, TennerProblem, keys_of, solve_with_restarts
@@ -30,6 +31,7 @@ INSTRUCTIONS = (
     "Fill the grid so that each row has the digits 0 to 9 once each, cells that touch, even at a corner, "
     "differ, and each column adds up to the sum under it. A digit may repeat in a column."
 )
+ENCODING = Encoding(string.digits + ".")
 SPELLINGS = {digit: digit for digit in string.digits} | dict.fromkeys("._?X", ".")
 TOUCHING = re.compile(r"(\d).{9,11}\1")  # in a one-line board, equal digits one row apart
 
@@ -93,12 +95,17 @@ def prompt(puzzle: str, solution: str) -> str:
     )
 
 
+def prompts(puzzles: pa.Array, solutions: pa.Array) -> pa.Array:
+    sums = pc.replace_substring(suffixes_of(puzzles), ",", ", ")
+    return around_grids(prompt, ENCODING, puzzles, solutions, sums)
+
+
 FAMILY = Family(
     name="tenner",
     title="Tenner Grid",
     instructions=INSTRUCTIONS,
     options=TennerText,
-    encoding=Encoding(string.digits + "."),
+    encoding=ENCODING,
     problem=lambda _: TennerProblem(),
     check=lambda _, puzzles, solutions: check_filled_grids(puzzles, solutions, broken_rules),
     keys=keys_of,
@@ -119,5 +126,6 @@ FAMILY = Family(
     printers={"compare": print_comparison},
     suffix=Suffix("sums", COLUMNS),
     prompt=prompt,
+    prompts=prompts,
     answer_format=answer_format,
 )

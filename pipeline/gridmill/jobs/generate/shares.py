@@ -48,12 +48,17 @@ class Shares:
     def by_name(self) -> list[int]:
         return sorted(range(len(self)), key=self.names.__getitem__)
 
-    def index_of(self, keys: NDArray[np.int64]) -> NDArray[np.int64]:
-        """The share that each key falls in. Shares divide the range of int64, in the order of their names."""
+    def ranges(self) -> dict[str, tuple[int, int]]:
+        """Each share's lowest and highest key. Shares divide int64, in the order of their names."""
         order = self.by_name()
-        ends = itertools.accumulate(self.fractions[index] for index in order[:-1])
-        bounds = np.array([int(end * 2**64) - 2**63 for end in ends], np.int64)
-        return np.array(order, np.int64)[np.searchsorted(bounds, keys, side="right")]
+        bounds = [int(end * 2**64) - 2**63 for end in itertools.accumulate(self.fractions[i] for i in order)]
+        pairs = zip(order, itertools.pairwise([-(2**63), *bounds]), strict=True)
+        return {self.names[index]: (first, end - 1) for index, (first, end) in pairs}
+
+    def index_of(self, keys: NDArray[np.int64]) -> NDArray[np.int64]:
+        """The share that each key falls in."""
+        highest = np.array([last for _, last in self.ranges().values()], np.int64)
+        return np.array(self.by_name(), np.int64)[highest.searchsorted(keys)]
 
 
 WHOLE = Shares(("",), (Fraction(1),))

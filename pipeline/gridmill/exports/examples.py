@@ -1,0 +1,109 @@
+"""Puzzles as examples for a language model: the rows of the `verl` and `sft` formats."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from gridmill.answers.templates import Template
+from gridmill.base import columns
+from gridmill.base.columns import from_strings
+from gridmill.base.errors import JobError, UsageError
+from gridmill.base.options import JobOptions
+from gridmill.exports.parts import INDEX
+from gridmill.puzzle.family import Family
+from gridmill.puzzle.text import chunks, spaced
+from gridmill.runtime.worker import pooled_arena
+
+SOURCE_PREFIX = "gridmill/"
+ABILITY = "logic"
+COLUMNS = (INDEX, "puzzle", "solution", "split", "difficulty")
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Its methods take rows with the `COLUMNS`. They give the same fields for every family."""
+
+    family: Family[Any]
+    template: Template
+    system: str | None
+    task: str | None = None
+
+    def verl(self, rows: pa.RecordBatch) -> pa.RecordBatch:
+        count = len(rows)
+        return pa.record_batch(
+            {
+                "data_source": self._data_source(count),
+                "prompt": self._messages(rows),
+                "ability": _repeated(ABILITY, count),
+                "reward_model": _struct(style=_repeated("rule", count), ground_truth=rows["solution"]),
+                "extra_info": _struct(**self._facts(rows)),
+            }
+        )
+
+    def sft(self, rows: pa.RecordBatch) -> pa.RecordBatch:
+        """The rows may have `reasons`."""
+        steps: Sequence[list[str] | None] = [None] * len(rows)
+        if "reasons" in rows.schema.names and pa.types.is_list((reasons := rows["reasons"]).type):
+            lengths = np.diff(columns.to_numbers(reasons.offsets))
+            texts = reasons.flatten().field("text")
+            steps = columns.lists_of(texts, lengths, columns.to_numbers(reasons.is_valid())).to_pylist()
+        replies = from_strings(
+            map(self._reply, rows["puzzle"].to_pylist(), rows["solution"].to_pylist(), steps)
+        )
+        return pa.record_batch(
+            {"messages": self._messages(rows, assistant=replies), "data_source": self._data_source(len(rows))}
+            | self._facts(rows)
+            | {"solution": rows["solution"]}
+        )
+
+    def _data_source(self, count: int) -> pa.Array:
+        return _repeated(SOURCE_PREFIX + self.family.name + f"/{self.task}" * bool(self.task), count)
+
+    def _facts(self, rows: pa.RecordBatch) -> dict[str, pa.Array]:
+        words = _repeated("", len(rows))
+        if fills := self.family.fills:
+            banks = list(map(fills.word_bank, rows["solution"].to_pylist()))
+            if any(len(set(bank)) < len(bank) for bank in banks):
+                raise UsageError(
+                    "a prompt needs fills that repeat no word, as score refuses those; drop --allow-repeats"
+                )
+            words = from_strings(map(" ".join, banks))
+        return {
+            "index": rows[INDEX],
+            "split": columns.as_text(rows["split"]).fill_null(columns.scalar("train")),
+            "puzzle": rows["puzzle"],
+            "words": words,
+            "difficulty": columns.as_text(rows["difficulty"]).fill_null(columns.scalar("")),
+        }
+
+    def _messages(self, rows: pa.RecordBatch, **replies: pa.Array) -> pa.Array:
+        count = len(rows)
+        said = {"system": _repeated(self.system, count)} if self.system else {}
+        said |= {"user": self.template.fill(self.family, rows["puzzle"], rows["solution"])} | replies
+        places = np.arange(count * len(said))
+        content = said["user"]
+        if len(said) > 1:
+            in_turn = places.reshape(len(said), count).T.ravel()
+            content = pa.concat_arrays(list(said.values())).take(columns.from_numpy(in_turn))
+        messages = _struct(role=columns.from_codes(places % len(said), list(said)), content=content)
+        return columns.lists_of(messages, np.full(count, len(said)))
+
+    def _reply(self, puzzle: str, solution: str, steps: list[str] | None) -> str:
+        if steps is None and (explain := self.family.explain):
+            if (reasons := explain(puzzle, solution, pooled_arena(JobOptions().memory))) is None:
+                raise JobError(f"gridmill cannot explain this puzzle: {puzzle}")
+            steps = [reason.text for reason in reasons]
+        cells, width = solution.partition(":")[0].replace("/", ""), self.family.encoding.shape_of(solution)[1]
+        answer = f"The solution is:\n\n```\n{spaced(chunks(cells, width))}\n```"
+        return "\n".join([*steps, "", answer]) if steps else answer
+
+
+def _repeated(text: str, count: int) -> pa.Array:
+    return pa.repeat(columns.scalar(text), count)
+
+
+def _struct(**fields: pa.Array) -> pa.Array:
+    return pa.StructArray.from_arrays(list(fields.values()), list(fields))
