@@ -31,6 +31,7 @@ Do not edit: `make signatures` writes this file from the options models, where e
 # mypy: disable-error-code="empty-body"
 # fmt: off
 
+import datetime
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal
@@ -57,6 +58,7 @@ ACCEPTED = {
     "LOW-HIGH[=SHARE,...]": ["str", "Sequence[str]", "Mapping[str, float]"],
     "NAME[=SHARE,...]": ["str", "Sequence[str]", "Mapping[str, float]"],
     "LETTER=LETTERS,...": ["str", "Mapping[str, str]"],
+    "START": ["str", "datetime.date"],
     "TECHNIQUE": ["str"],
     "COLUMN=VALUES": ["str", "Sequence[str]"],
     "SIZE": ["int", "str"],

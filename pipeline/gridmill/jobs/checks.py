@@ -1,7 +1,7 @@
 """What `verify` proves about the rows of any job. Each job extends `Checks` with its own claims."""
 
 from collections import abc
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import ClassVar, Generic, TypeVar
 
@@ -15,7 +15,7 @@ from gridmill.inputs.options import ReadingOptions
 from gridmill.jobs.proofs import UNKNOWN, Counts, Prover
 from gridmill.puzzle.checking import UNPROVED, Violations, codes_in, differs, flags_in, numbers_in
 from gridmill.puzzle.glossary import STATUSES
-from gridmill.puzzle.text import FamilyOptions
+from gridmill.puzzle.text import FamilyOptions, Row
 from gridmill.store.manifest import Manifest
 from gridmill_kernels.core.arena import Arena
 
@@ -81,6 +81,14 @@ class Checks(Generic[J, F]):
 
     def required_columns(self) -> tuple[str, ...]:
         return self.needed
+
+    def ordered_columns(self) -> tuple[str, ...]:
+        """The columns that `faults_in_order` reads. Without any, it is not called."""
+        return ()
+
+    def faults_in_order(self, rows: Iterable[tuple[int, Row]]) -> Iterator[tuple[int, str]]:
+        """Checks how rows relate to their neighbours. It gets all the rows, each after its position."""
+        yield from ()
 
     def rows_each(self) -> int:
         """How many rows there are for each `id`."""

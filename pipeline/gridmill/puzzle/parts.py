@@ -1,7 +1,7 @@
 """The optional parts of a family: tuned searches, a generator, a rater, a comparer and a simulator."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Generic, Literal, NamedTuple, Self, TypedDict, TypeVar
 
@@ -13,7 +13,7 @@ from gridmill.base import columns
 from gridmill.base.columns import Integers, Mask
 from gridmill.base.options import LARGEST
 from gridmill.puzzle.checking import OPEN, Violations, codes_in, givens_in
-from gridmill.puzzle.text import FamilyOptions, TextForm
+from gridmill.puzzle.text import FamilyOptions, Row, TextForm
 from gridmill.store.journal import Ranges
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.findings import Findings
@@ -131,6 +131,52 @@ class Walker(ABC):
         """
 
 
+class Place(NamedTuple):
+    """Where a row is in a series."""
+
+    position: int
+    earlier: Sequence[str]
+    """The solutions of the `lookback` rows before it, or of as many as there are. The latest is last."""
+
+
+class Series(ABC):
+    """Makes rows that depend on their position and on the rows just before, as daily puzzles do."""
+
+    @property
+    @abstractmethod
+    def flag(self) -> str:
+        """The option that asked for a series."""
+
+    @property
+    @abstractmethod
+    def lookback(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def own_columns(self) -> tuple[str, ...]:
+        """Those that it adds."""
+
+    @abstractmethod
+    def name_of(self, position: int) -> str:
+        """What messages call a row."""
+
+    @abstractmethod
+    def require_length(self, rows: int) -> None:
+        """Raises an error if it is clear, without a search, that the series cannot have so many rows."""
+
+    @abstractmethod
+    def attempt(self, place: Place, key: int, first: int, count: int, arena: Arena, budget: int) -> Attempts:
+        """Like `Generator.attempt`, but all the candidates are for one place, and may depend on it."""
+
+    @abstractmethod
+    def advice(self) -> str:
+        """What to change when all the candidates for a place are rejected."""
+
+    @abstractmethod
+    def faults(self, place: Place, row: Row) -> Iterator[str]:
+        """For `verify`: why a row does not belong there. It has `puzzle`, `solution` and `own_columns`."""
+
+
 class Generator(RowMaker, ABC):
     """Makes random puzzles. Its fields are the family's options for `generate`."""
 
@@ -147,6 +193,10 @@ class Generator(RowMaker, ABC):
 
     def walker(self) -> Walker | None:
         """Replaces `attempt` if too few candidates would meet the request."""
+        return None
+
+    def series(self) -> Series | None:
+        """Replaces `attempt` if a row depends on its position, or on earlier rows."""
         return None
 
     def numbers_walks(self) -> bool:

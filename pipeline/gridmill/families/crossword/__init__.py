@@ -56,6 +56,7 @@ FAMILY = Family(
         "puzzle": Column(
             "The pattern as one line, with # for a black square and . for an open cell.", "board"
         ),
+        "date": Column("The day that the puzzle is for, as year-month-day."),
         "clues": Column("How many letters the pattern gives."),
         "across": Column("The across entries, in the order of their numbers."),
         "down": Column("The down entries, in the order of their numbers."),

@@ -1,5 +1,6 @@
 """One-line crossword boards: their numbered slots (the places for words), and why a line is not a board."""
 
+import functools
 import re
 from collections.abc import Collection, Iterable, Iterator
 
@@ -26,6 +27,18 @@ def slots_of(board: str) -> list[Entry]:
         for direction, texts in ((ACROSS, across), (DOWN, down))
         for start in sorted(texts)
     ]
+
+
+def entries_of(board: str) -> list[str]:
+    """The text of each slot. It is quicker than `slots_of`, and accepts any text."""
+    rows = board.split("/")
+    return RUN.findall(BLACK.join([*rows, *map("".join, zip(*rows, strict=False))]))
+
+
+@functools.lru_cache(1024)
+def given_entries(board: str) -> frozenset[str]:
+    """The entries that have no open cell."""
+    return frozenset(entry for entry in entries_of(board) if OPEN not in entry)
 
 
 def cells_of(slot: Entry, stride: int) -> range:

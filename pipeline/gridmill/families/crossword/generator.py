@@ -8,20 +8,21 @@ import pyarrow as pa
 from pydantic import PrivateAttr, model_validator
 from typing_extensions import override
 
-from gridmill.base import columns
-from gridmill.base.errors import UnmetRequestError, UsageError
+from gridmill.base.errors import UsageError
 from gridmill.base.options import LARGEST, Files, count_option, option
 from gridmill.families.crossword.boards import ACROSS, DOWN, fault_in, slots_of
+from gridmill.families.crossword.daily import DailySeries, DateOption
+from gridmill.families.crossword.filling import Filler
 from gridmill.families.crossword.odds import log_expected_fills
 from gridmill.families.crossword.reader import WEEK, CrosswordText, Pattern, patterns_named
 from gridmill.families.crossword.rules import CrosswordRules
 from gridmill.puzzle.checking import Violations
-from gridmill.puzzle.parts import Attempts, Generator, candidate_columns
+from gridmill.puzzle.parts import Attempts, Generator
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.findings import Ending, Findings
 from gridmill_kernels.core.sweep import Sweep
 from gridmill_kernels.core.texts import TextBuffer, Texts
-from gridmill_kernels.crossword.kernel import Candidates, keys_of, normalise
+from gridmill_kernels.crossword.kernel import keys_of, normalise
 
 FILL_NODES = 500_000  # a few seconds on a 15x15 grid
 # On an open grid, those nodes take a minute. So a try gets only this many ticks if every pattern is expected
@@ -41,11 +42,27 @@ class CrosswordGenerator(CrosswordRules, Generator):
         "NAME|FILE|TEXT",
         min_length=1,
     )
+    daily: DateOption | None = option(
+        None, "Give each row a `date`, from this one (2027-01-31) on, and that weekday's pattern.", "START"
+    )
+    no_repeat: int | None = option(
+        None,
+        "Use no word of the previous DAYS rows, and never a word with its plural in S.",
+        "DAYS",
+        ge=0,
+        le=LARGEST,
+    )
     max_nodes: int | None = count_option(
         None, f"Nodes for one try at a large grid. By default {FILL_NODES:,}.", ge=0
     )
     _patterns: list[Pattern] = PrivateAttr()
     _is_hopeless: bool = PrivateAttr()
+
+    @model_validator(mode="after")
+    def _check_repeats(self) -> Self:
+        if self.allow_repeats and self.no_repeat is not None:
+            raise ValueError("--no-repeat bars what --allow-repeats allows; drop one of them")
+        return self
 
     @model_validator(mode="after")
     def _read_patterns(self) -> Self:
@@ -78,30 +95,18 @@ class CrosswordGenerator(CrosswordRules, Generator):
         return "solution"
 
     def attempt(self, key: int, first: int, count: int, arena: Arena, budget: int) -> Attempts:
-        boards, lexicon = Texts.of(self.pattern), self.supply().lexicon
-        made = Candidates(
-            lexicon, boards, allow_repeats=self.allow_repeats, key=key, first=first, count=count
-        )
-        max_ticks = HOPELESS_TICKS if self._is_hopeless else LARGEST
-        made.make(arena, budget=budget, max_nodes=self._node_budget(), max_ticks=max_ticks)
-        count = len(made.solutions)
-        turns = np.arange(first, first + count) % len(boards)
-        name, ending = self._patterns[turns[-1]].name, made.endings[count - 1]
-        if ending == Ending.EXHAUSTED:
-            raise UnmetRequestError(f"{name} has no fill from this word list; change one of them")
+        return self._filler().fill(self._patterns, key, first, count, arena, budget)
 
-        clues = np.array([sum(map(str.isalpha, board)) for board in self.pattern], np.int32)
-        across, down = made.entry_counts[:count].T
-        puzzles = columns.to_texts(columns.from_codes(turns, self.pattern))
-        rows = candidate_columns(puzzles, made.solutions, key=made.keys, clues=clues[turns]) | {
-            "across": columns.lists_of(columns.from_texts(made.across), across),
-            "down": columns.lists_of(columns.from_texts(made.down), down),
-            "score": columns.from_numpy(made.total_scores[:count] / np.maximum(across + down, 1)),
-            "min_score": columns.from_numpy(made.least_scores[:count]),
-        }
-        return Attempts.of(rows, made.endings[:count] == Ending.ENOUGH, made.ticks)
+    def _filler(self) -> Filler:
+        return Filler(self, self._node_budget(), HOPELESS_TICKS if self._is_hopeless else LARGEST)
 
-    def advice(self, nearest: int) -> str:
+    @override
+    def series(self) -> DailySeries | None:
+        if self.daily is None and self.no_repeat is None:
+            return None
+        return DailySeries(self._filler(), self._patterns, self.daily, self.no_repeat, self.advice)
+
+    def advice(self, nearest: int = 0) -> str:
         search_longer = f"raise --max-nodes above {self._node_budget()}"
         if self._expects_fewer_fills(0):
             return (

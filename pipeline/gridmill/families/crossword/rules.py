@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from gridmill.base.columns import Integers, Mask
 from gridmill.base.errors import UsageError
 from gridmill.base.options import option
-from gridmill.families.crossword.boards import BLACK, OPEN, RUN, SLOT_LENGTHS, cells_of, slots_of
+from gridmill.families.crossword.boards import BLACK, OPEN, SLOT_LENGTHS, cells_of, entries_of, slots_of
 from gridmill.families.crossword.word_files import DEFAULT_SCORE, scores_in
 from gridmill.families.crossword.word_list import WordGroup, WordList, WordOptions
 from gridmill.puzzle.checking import Grids
@@ -55,8 +55,7 @@ class CrosswordRules(WordOptions):
         return {"has an entry that is not in the word list": unlisted, "repeats a word": repeats}
 
     def obeys_rules(self, puzzle: str, fill: str) -> bool:
-        rows, words = fill.split("/"), self.supply()
-        entries = RUN.findall(BLACK.join([*rows, *map("".join, zip(*rows, strict=True))]))
+        entries, words = entries_of(fill), self.supply()
         is_distinct = self.allow_repeats or len(set(entries)) == len(entries)
         return is_distinct and fill.count(BLACK) == puzzle.count(BLACK) and all(e in words for e in entries)
 

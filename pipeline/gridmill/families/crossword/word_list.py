@@ -4,7 +4,7 @@ import functools
 import hashlib
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -71,6 +71,25 @@ class WordList(Supply, Mapping[str, int]):
     def lexicon(self) -> Lexicon:
         """The index that the kernels search."""
         return Lexicon(self._groups.values())
+
+    def lexicon_without(self, barred: Iterable[str], lengths: Collection[int]) -> Lexicon:
+        """An index of the other words, and only of those with these lengths."""
+        kept = {
+            length: np.ones(self.count_of(length), np.bool_) for length in self.lengths.intersection(lengths)
+        }
+        for word in barred:
+            if len(word) in kept and word in self._ranks:
+                kept[len(word)][self._ranks[word]] = False
+        groups = ((self._groups[length], np.flatnonzero(mask)) for length, mask in kept.items())
+        return Lexicon((group.letters.take(ranks, axis=0), group.scores[ranks]) for group, ranks in groups)
+
+    def count_of(self, length: int) -> int:
+        return len(self._groups[length].scores) if length in self._groups else 0
+
+    @functools.cached_property
+    def _ranks(self) -> dict[str, int]:
+        """Each word's place in its group."""
+        return {word: rank for group in self._groups.values() for rank, word in enumerate(group.words())}
 
     @functools.cached_property
     def _scores(self) -> dict[str, int]:

@@ -1,7 +1,7 @@
 """What `verify` proves about generated rows. The family's generator checks its own columns."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 import pyarrow as pa
@@ -13,7 +13,8 @@ from gridmill.jobs.generate.options import GRADINGS, GenerateOptions
 from gridmill.jobs.proofs import UNKNOWN
 from gridmill.puzzle.checking import UNPROVED, Violations, codes_in, flags_in, numbers_in
 from gridmill.puzzle.options import parse_band
-from gridmill.puzzle.parts import Generator
+from gridmill.puzzle.parts import Generator, Place
+from gridmill.puzzle.text import Row
 from gridmill.store.manifest import Manifest
 from gridmill_kernels.core.arena import Arena
 
@@ -22,7 +23,18 @@ class GenerateChecks(Checks[GenerateOptions, Generator]):
     needed = ("id", "puzzle", "solution", "key", "clues")
 
     def required_columns(self) -> tuple[str, ...]:
-        return self.needed + ("split",) * bool(self.options.split)
+        return self.needed + ("split",) * bool(self.options.split) + self.ordered_columns()
+
+    def ordered_columns(self) -> tuple[str, ...]:
+        series = self.family_options.series()
+        return ("puzzle", "solution", *series.own_columns) if series else ()
+
+    def faults_in_order(self, rows: Iterable[tuple[int, Row]]) -> Iterator[tuple[int, str]]:
+        if series := self.family_options.series():
+            recent = deque[str](maxlen=series.lookback)
+            for position, row in rows:
+                yield from ((position, fault) for fault in series.faults(Place(position, recent), row))
+                recent.append(str(row["solution"]))
 
     def keyed_column(self) -> str:
         return self.family_options.identity_column()

@@ -12,21 +12,28 @@ from gridmill.jobs.generate.options import GenerateOptions, pick_options
 from gridmill.jobs.generate.output_files import FileWriter, plan_files
 from gridmill.jobs.generate.room import refuse_what_cannot_fit
 from gridmill.jobs.generate.rounds import Rounds
+from gridmill.jobs.generate.series import fill_series
 from gridmill.jobs.generate.shares import WHOLE, crossed
 from gridmill.jobs.generate.streams import CandidateMaker, Numbering, Round, Stream
 from gridmill.jobs.generate.walks import WalkStream
 from gridmill.jobs.job import Context, Job, KeyedInputs, Result
-from gridmill.jobs.keys.runs import pieces_of
+from gridmill.jobs.keys.runs import Run, pieces_of
 from gridmill.jobs.packing import file_bytes, pack
 from gridmill.puzzle.parts import Generator
 from gridmill.runtime.worker import pooled_arena
 from gridmill.store.pieces import open_piece
 
 
-def generate(context: Context[GenerateOptions, Generator]) -> Result:
+def _make_candidates(
+    context: Context[GenerateOptions, Generator], numbering: Numbering
+) -> tuple[list[Stream], list[Run]]:
+    """Streams with enough winners, and the losers among their candidates."""
     options, generator, scheduler = context.options, context.family_options, context.scheduler
-    numbering = Numbering(len(options.grades), len(options.split or WHOLE))
     compared = options.compared(generator)
+    if series := generator.series():
+        (only,) = _streams(context, numbering, compared)
+        fill_series(context, series, only)
+        return [only], []
     finder = LoserFinder(context, numbering, compared)
     streams = _streams(context, numbering, compared if finder.excludes_by_key else None)
 
@@ -44,8 +51,13 @@ def generate(context: Context[GenerateOptions, Generator]) -> Result:
         has_met_excluded |= bool(rejected[walking].any())
     if has_met_excluded:
         log.warning("a walk met excluded puzzles, so its rows are their close relatives; try another --seed")
+    return streams, finder.finish()
 
-    losers = finder.finish()
+
+def generate(context: Context[GenerateOptions, Generator]) -> Result:
+    options, scheduler = context.options, context.scheduler
+    numbering = Numbering(len(options.grades), len(options.split or WHOLE))
+    streams, losers = _make_candidates(context, numbering)
     winners = winners_in(scheduler, streams, losers)
     planned = list(plan_files(streams, winners, losers, options.grades, file_bytes(scheduler.site)))
     sample = next(chunk.piece for stream in streams for chunk in stream.chunks)
@@ -147,7 +159,7 @@ GENERATE = Job(
     ),
     options=GenerateOptions,
     family_options=lambda family: family.generator,
-    printed=("puzzle",),
+    printed=("date", "puzzle"),
     run=generate,
     checks=GenerateChecks,
     pick=pick_options,

@@ -96,6 +96,13 @@ def pick_options(model: type[Generator], values: Mapping[str, object]) -> tuple[
     single = {name: _joined(values.get(name)) for name in GRADINGS}
     each = [{name: grade} for name, shares in shared.items() for grade in shares.names] or [{}]
     generator, *_ = [model.pick({**values, **single, **grade}) for grade in each]  # this checks every grade
+    if series := generator.series():
+        if shared_out := next(iter(["split"] * bool(options.split) + list(shared)), None):
+            raise UsageError(
+                f"{series.flag} puts the rows in one order, which {flag_of(shared_out)} would break up; "
+                "drop one of them"
+            )
+        series.require_length(options.n)
     return options, generator
 
 

@@ -1,9 +1,10 @@
 """Has the workers check a dataset's rows, a row group at a time, and gathers the faults."""
 
 import bisect
+import contextlib
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NotRequired, TypedDict
 
@@ -17,6 +18,7 @@ from gridmill.jobs.proofs import Counts
 from gridmill.jobs.verify.faults import MOST_NAMED, RowFaults
 from gridmill.jobs.verify.files import UNREADABLE, Group, Layout, opened
 from gridmill.puzzle.checking import UNPROVED, Violations, numbers_in
+from gridmill.puzzle.text import Row
 from gridmill.runtime.progress import Progress
 from gridmill.runtime.units import Unit
 from gridmill.runtime.worker import Output, Task, Workspace
@@ -119,6 +121,14 @@ def _read(folder: Folder, group: Group, places: Integers) -> pa.RecordBatch:
 def read_row(layout: Layout, position: int) -> pa.RecordBatch:
     group = layout.groups[bisect.bisect_right(layout.groups, position, key=lambda group: group.first) - 1]
     return _read(layout.folder, group, np.array([position - group.first]))
+
+
+def rows_in_order(layout: Layout, names: Sequence[str]) -> Iterator[tuple[int, Row]]:
+    """Some columns of each row that can be read, after its position. `Inspector` reports the others."""
+    for group in layout.groups:
+        with contextlib.suppress(*UNREADABLE):
+            rows = _read(layout.folder, group, np.arange(group.rows)).select(names)
+            yield from enumerate(rows.to_pylist(), group.first)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Runs the checks of one dataset, on any engine."""
 
+import itertools
 import os
 import tempfile
 import time
@@ -26,9 +27,16 @@ from gridmill.jobs.proofs import Counts, Prover
 from gridmill.jobs.registry import JOBS
 from gridmill.jobs.request import Request
 from gridmill.jobs.search.question import NAMED_FAILURES
-from gridmill.jobs.verify.faults import MOST_NAMED, Faults, Verification
+from gridmill.jobs.verify.faults import MOST_NAMED, Faults, RowFaults, Verification
 from gridmill.jobs.verify.files import Layout, check_files, manifest_in
-from gridmill.jobs.verify.inspection import Inspection, InspectionReport, Inspector, RowRange, read_row
+from gridmill.jobs.verify.inspection import (
+    Inspection,
+    InspectionReport,
+    Inspector,
+    RowRange,
+    read_row,
+    rows_in_order,
+)
 from gridmill.jobs.verify.scratch import scheduler_for
 from gridmill.puzzle.family import Family
 from gridmill.puzzle.text import TextForm
@@ -148,6 +156,10 @@ class _RowChecker:
         )
         self.scheduler.run(rows)
         self.faults.take(rows.row_faults, layout.locate)
+        if names := checks.ordered_columns():
+            faults = checks.faults_in_order(rows_in_order(layout, names))
+            named = list(itertools.islice(faults, MOST_NAMED))
+            self.faults.take(RowFaults(named, len(named) + sum(1 for _ in faults), 0), layout.locate)
         progress.wind_up("looking for duplicates")
         self._check_distinct([piece for _, piece in sorted(rows.keys.items())])
         for reason in checks.manifest_faults(self.manifest):
