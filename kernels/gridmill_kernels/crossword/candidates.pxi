@@ -9,7 +9,7 @@ from gridmill_kernels.core.random cimport Random, stream_of
 from gridmill_kernels.core.texts cimport TextBuffer, Texts
 from gridmill_kernels.crossword.consistency cimport Fill, Network, init_root, load_grid, score_of, write_fill
 from gridmill_kernels.crossword.filler cimport WEIGHTED_RANDOM, Filler, find_fills, init_filler
-from gridmill_kernels.crossword.grid cimport Grid, Slot, cell_of, key_of
+from gridmill_kernels.crossword.grid cimport Grid, Slot, cell_of, key_of, read_grid
 from gridmill_kernels.crossword.tries cimport is_walkable
 from gridmill_kernels.crossword.walk cimport BATCH, Walk, plan_walk, sample_fill
 
@@ -26,6 +26,7 @@ cdef enum:
 
 # Everything about a pattern that its candidates can share.
 cdef struct Plan:
+    Grid grid  # with all its slots, of which the network may lack those that are given
     Network network
     void* root
     bint is_contradictory, is_walkable
@@ -38,7 +39,7 @@ cdef class Candidates:
     Candidates cycle through the patterns by their number. A candidate's ending is ENOUGH if it has a fill,
     EXHAUSTED if its pattern has none, and OPEN if its search ran out. Without a fill, the rest of its row is
     meaningless. `across` and `down` hold the entries of all rows, and `entry_counts` says how many of each
-    belong to a row.
+    belong to a row. The scores leave out any entry that is not in the list.
     """
 
     cdef Lexicon lexicon
@@ -112,7 +113,7 @@ cdef class Candidates:
                 plan.network.ticks = 0  # or a candidate's ticks would depend on its batch
             ending = draw_fill(plan, stream_of(self.key, number), arena, max_nodes, max_ticks, &fill)
             arena.require_fit(ending != GAVE_UP)
-            self.record(&plan.network, ending, &fill)
+            self.record(plan, ending, &fill)
             self.ticks += plan.network.ticks + TICKS_PER_CELL * plan.network.grid.length
             arena.release(mark)
             if ending == EXHAUSTED or self.ticks >= budget:
@@ -122,7 +123,8 @@ cdef class Candidates:
     cdef Plan* plan_for(self, Py_ssize_t pattern, Arena arena) except NULL nogil:
         cdef Plan* plan = <Plan*>arena.require(sizeof(Plan))
         cdef Network* network = &plan.network
-        network.tables, network.allow_repeats, network.ticks = self.lexicon.tables, self.allow_repeats, 0
+        self.lexicon.init_network(network, self.allow_repeats)
+        read_grid(&plan.grid, self.patterns.text(pattern), self.patterns.length(pattern))
         load_grid(network, self.patterns.text(pattern), self.patterns.length(pattern))
         plan.root = arena.require(network.state_size)
         plan.is_contradictory = not init_root(network, plan.root)
@@ -131,14 +133,15 @@ cdef class Candidates:
             arena.require_fit(plan_walk(&plan.walk, network, plan.root, arena))
         return plan
 
-    cdef int record(self, const Network* network, int ending, const Fill* fill) except -1 nogil:
+    cdef int record(self, const Plan* plan, int ending, const Fill* fill) except -1 nogil:
+        cdef const Network* network = &plan.network
         cdef Py_ssize_t row = self.solutions.count
         cdef uint8_t* text = self.solutions.append(network.grid.length if ending == ENOUGH else 0)
         self.ending_at[row] = ending
         if ending == ENOUGH:
             write_fill(network, fill, text)
             self.key_at[row] = key_of(&network.grid, text)
-            self.record_entries(row, &network.grid, text)
+            self.record_entries(row, &plan.grid, text)
             self.record_scores(row, network, fill)
         return 0
 

@@ -14,6 +14,7 @@ from libc.string cimport memcpy, memset
 
 from gridmill_kernels.core.arena cimport aligned
 from gridmill_kernels.core.bits cimport at_most_one, bit, lowest, pop_lowest, remove_member, size_of
+from gridmill_kernels.crossword.givens cimport drop_unlisted_givens
 from gridmill_kernels.crossword.grid cimport (
     ACROSS, BLACK, DOWN, MAX_SIDE, MAX_SLOTS, NO_SLOT, OPEN_CELL, ROW_END, Grid, Slot, cell_of, read_grid,
 )
@@ -29,7 +30,7 @@ cdef struct Cell:
 cdef struct Network:
     Grid grid
     const WordTable* tables  # by length
-    bint allow_repeats
+    bint allow_repeats, accepts_given
     size_t state_size
     size_t domain_offsets[MAX_SLOTS]
     int64_t ticks
@@ -88,6 +89,8 @@ cdef inline bint load_grid(Network* network, const uint8_t* text, int length) no
     cdef int slot
     if not read_grid(&network.grid, text, length):
         return False
+    if network.accepts_given:
+        drop_unlisted_givens(&network.grid, network.tables, network.allow_repeats)
     network.state_size = aligned(length * sizeof(Cell) + network.grid.slot_count * sizeof(int32_t))
     for slot in range(network.grid.slot_count):
         network.domain_offsets[slot] = network.state_size

@@ -4,6 +4,7 @@ from libc.stdint cimport int32_t, uint8_t, uint64_t
 
 from gridmill_kernels.core.bits cimport add_member, words_for
 from gridmill_kernels.core.buffers cimport address_of
+from gridmill_kernels.crossword.consistency cimport Network
 from gridmill_kernels.crossword.grid cimport MAX_SIDE, SHORTEST_SLOT
 from gridmill_kernels.crossword.lexicon cimport LETTERS, WordTable, spelling_of, words_with
 
@@ -23,6 +24,7 @@ cdef class Lexicon:
 
     cdef WordTable tables[MAX_SIDE + 1]  # by length
     cdef list arrays  # keeps alive the arrays that the tables point into
+    cdef bint accepts_given
 
     def __cinit__(self, shelves):
         self.arrays = []
@@ -36,6 +38,16 @@ cdef class Lexicon:
                 raise ValueError("each word needs a score, and the scores must fall")
             if count:
                 build_table(&self.tables[length], spellings, scores, self.arrays)
+
+    def accepting_given(self):
+        """The same index, for searches that take any complete entry of their grid for a word too."""
+        cdef Lexicon lexicon = Lexicon(())
+        lexicon.tables, lexicon.arrays, lexicon.accepts_given = self.tables, self.arrays, True
+        return lexicon
+
+    cdef void init_network(self, Network* network, bint allow_repeats) noexcept nogil:
+        network.tables, network.accepts_given = self.tables, self.accepts_given
+        network.allow_repeats, network.ticks = allow_repeats, 0
 
 
 cdef void build_table(WordTable* table, spellings, scores, list arrays) except *:

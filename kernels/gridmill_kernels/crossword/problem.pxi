@@ -56,7 +56,7 @@ cdef class CrosswordProblem(Problem):
     def __cinit__(self, Lexicon lexicon not None, *, bint allow_repeats):
         self.lexicon = lexicon
         self.assuming = IN_PREPARE
-        self.network.tables, self.network.allow_repeats = lexicon.tables, allow_repeats
+        lexicon.init_network(&self.network, allow_repeats)
 
     cdef bint load(self, const uint8_t* text, int length) noexcept nogil:
         self.width = length

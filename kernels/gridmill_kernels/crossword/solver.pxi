@@ -31,7 +31,7 @@ def fill_each(
     cdef Network network
     cdef Py_ssize_t index = 0
     cdef size_t mark = arena.used
-    network.tables, network.allow_repeats, network.ticks = lexicon.tables, allow_repeats, 0
+    lexicon.init_network(&network, allow_repeats)
     with nogil:
         while index < findings.puzzles.count and network.ticks <= budget:
             if findings.ending_of[index] == OPEN:

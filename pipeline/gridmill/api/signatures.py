@@ -36,17 +36,18 @@ def generate(
     kind: Literal["game", "static", "position"] = "game", first_click: str | tuple[int, int] | None = None,
     rows: int = 5, blank: float | None = None, fold: str | Mapping[str, str] | None = None,
     words: Paths = "default", min_score: int | None = None, ban: Paths = (), allow_repeats: bool = False,
-    pattern: Paths = "week", daily: str | datetime.date | None = None, no_repeat: int | None = None,
-    distinct: bool = False, stars: int = 1, out: StrPath | None = None, overwrite: bool = False,
-    engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None, address: str | None = None,
-    time_limit: float | str | None = None, progress: bool = True, **plug_in_options: object,
+    accept_given: bool = False, pattern: Paths = "week", daily: str | datetime.date | None = None,
+    no_repeat: int | None = None, distinct: bool = False, stars: int = 1, out: StrPath | None = None,
+    overwrite: bool = False, engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None,
+    address: str | None = None, time_limit: float | str | None = None, progress: bool = True,
+    **plug_in_options: object,
 ) -> Dataset:
     """Options of sudoku: box, size, variant, clues, symmetry, unique, minimal, uniform, max_nodes,
     difficulty, rating, technique, per_walk, rate, trace.
     Options of minesweeper: level, size, mines, kind, difficulty, first_click, uniform, max_nodes.
     Options of tenner: rows, clues, blank, unique, difficulty, max_nodes.
-    Options of crossword: fold, words, min_score, ban, encoding, allow_repeats, pattern, daily, no_repeat,
-    max_nodes.
+    Options of crossword: fold, words, min_score, ban, encoding, allow_repeats, accept_given, pattern,
+    daily, no_repeat, max_nodes.
     Options of kenken: size, difficulty, trace, max_nodes.
     Options of futoshiki: size, difficulty, trace, max_nodes.
     Options of skyscrapers: size, difficulty, trace, max_nodes.
@@ -67,14 +68,14 @@ def solve(
     keys: bool = False, box: str | tuple[int, int] | None = None, symbols: str | None = None,
     mines: int | None = None, flags: str = "", zero: str | None = None,
     fold: str | Mapping[str, str] | None = None, words: Paths = "default", min_score: int | None = None,
-    ban: Paths = (), allow_repeats: bool = False, black: str | None = None, out: StrPath | None = None,
-    overwrite: bool = False, engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None,
-    address: str | None = None, time_limit: float | str | None = None, progress: bool = True,
-    **plug_in_options: object,
+    ban: Paths = (), allow_repeats: bool = False, accept_given: bool = False, black: str | None = None,
+    out: StrPath | None = None, overwrite: bool = False, engine: Literal["auto", "inline", "ray"] = "auto",
+    workers: int | None = None, address: str | None = None, time_limit: float | str | None = None,
+    progress: bool = True, **plug_in_options: object,
 ) -> Dataset:
     """Options of sudoku: box, symbols.
     Options of minesweeper: mines, flags, zero.
-    Options of crossword: fold, words, min_score, ban, encoding, allow_repeats, black.
+    Options of crossword: fold, words, min_score, ban, encoding, allow_repeats, accept_given, black.
     """
 
 
@@ -85,14 +86,14 @@ def count(
     up_to_symmetry: bool = False, box: str | tuple[int, int] | None = None, symbols: str | None = None,
     mines: int | None = None, flags: str = "", zero: str | None = None,
     fold: str | Mapping[str, str] | None = None, words: Paths = "default", min_score: int | None = None,
-    ban: Paths = (), allow_repeats: bool = False, black: str | None = None, out: StrPath | None = None,
-    overwrite: bool = False, engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None,
-    address: str | None = None, time_limit: float | str | None = None, progress: bool = True,
-    **plug_in_options: object,
+    ban: Paths = (), allow_repeats: bool = False, accept_given: bool = False, black: str | None = None,
+    out: StrPath | None = None, overwrite: bool = False, engine: Literal["auto", "inline", "ray"] = "auto",
+    workers: int | None = None, address: str | None = None, time_limit: float | str | None = None,
+    progress: bool = True, **plug_in_options: object,
 ) -> Dataset:
     """Options of sudoku: box, symbols.
     Options of minesweeper: mines, flags, zero.
-    Options of crossword: fold, words, min_score, ban, encoding, allow_repeats, black.
+    Options of crossword: fold, words, min_score, ban, encoding, allow_repeats, accept_given, black.
     """
 
 
@@ -104,14 +105,14 @@ def enumerate(
     force: bool = False, box: str | tuple[int, int] | None = None, symbols: str | None = None,
     mines: int | None = None, flags: str = "", zero: str | None = None,
     fold: str | Mapping[str, str] | None = None, words: Paths = "default", min_score: int | None = None,
-    ban: Paths = (), allow_repeats: bool = False, black: str | None = None, out: StrPath | None = None,
-    overwrite: bool = False, engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None,
-    address: str | None = None, time_limit: float | str | None = None, progress: bool = True,
-    **plug_in_options: object,
+    ban: Paths = (), allow_repeats: bool = False, accept_given: bool = False, black: str | None = None,
+    out: StrPath | None = None, overwrite: bool = False, engine: Literal["auto", "inline", "ray"] = "auto",
+    workers: int | None = None, address: str | None = None, time_limit: float | str | None = None,
+    progress: bool = True, **plug_in_options: object,
 ) -> Dataset:
     """Options of sudoku: box, symbols.
     Options of minesweeper: mines, flags, zero.
-    Options of crossword: fold, words, min_score, ban, encoding, allow_repeats, black.
+    Options of crossword: fold, words, min_score, ban, encoding, allow_repeats, accept_given, black.
     """
 
 
@@ -123,14 +124,14 @@ def tally(
     by: str | Callable[[Any], Any] | None = None, box: str | tuple[int, int] | None = None,
     symbols: str | None = None, mines: int | None = None, flags: str = "", zero: str | None = None,
     fold: str | Mapping[str, str] | None = None, words: Paths = "default", min_score: int | None = None,
-    ban: Paths = (), allow_repeats: bool = False, black: str | None = None, out: StrPath | None = None,
-    overwrite: bool = False, engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None,
-    address: str | None = None, time_limit: float | str | None = None, progress: bool = True,
-    **plug_in_options: object,
+    ban: Paths = (), allow_repeats: bool = False, accept_given: bool = False, black: str | None = None,
+    out: StrPath | None = None, overwrite: bool = False, engine: Literal["auto", "inline", "ray"] = "auto",
+    workers: int | None = None, address: str | None = None, time_limit: float | str | None = None,
+    progress: bool = True, **plug_in_options: object,
 ) -> Dataset:
     """Options of sudoku: box, symbols.
     Options of minesweeper: mines, flags, zero.
-    Options of crossword: fold, words, min_score, ban, encoding, allow_repeats, black.
+    Options of crossword: fold, words, min_score, ban, encoding, allow_repeats, accept_given, black.
     """
 
 
@@ -141,14 +142,14 @@ def sample(
     seed: int = 0, box: str | tuple[int, int] | None = None, symbols: str | None = None,
     mines: int | None = None, flags: str = "", zero: str | None = None,
     fold: str | Mapping[str, str] | None = None, words: Paths = "default", min_score: int | None = None,
-    ban: Paths = (), allow_repeats: bool = False, black: str | None = None, out: StrPath | None = None,
-    overwrite: bool = False, engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None,
-    address: str | None = None, time_limit: float | str | None = None, progress: bool = True,
-    **plug_in_options: object,
+    ban: Paths = (), allow_repeats: bool = False, accept_given: bool = False, black: str | None = None,
+    out: StrPath | None = None, overwrite: bool = False, engine: Literal["auto", "inline", "ray"] = "auto",
+    workers: int | None = None, address: str | None = None, time_limit: float | str | None = None,
+    progress: bool = True, **plug_in_options: object,
 ) -> Dataset:
     """Options of sudoku: box, symbols.
     Options of minesweeper: mines, flags, zero.
-    Options of crossword: fold, words, min_score, ban, encoding, allow_repeats, black.
+    Options of crossword: fold, words, min_score, ban, encoding, allow_repeats, accept_given, black.
     """
 
 
@@ -159,13 +160,13 @@ def estimate(
     box: str | tuple[int, int] | None = None, symbols: str | None = None, mines: int | None = None,
     flags: str = "", zero: str | None = None, fold: str | Mapping[str, str] | None = None,
     words: Paths = "default", min_score: int | None = None, ban: Paths = (), allow_repeats: bool = False,
-    black: str | None = None, out: StrPath | None = None, overwrite: bool = False,
+    accept_given: bool = False, black: str | None = None, out: StrPath | None = None, overwrite: bool = False,
     engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None, address: str | None = None,
     time_limit: float | str | None = None, progress: bool = True, **plug_in_options: object,
 ) -> Dataset:
     """Options of sudoku: box, symbols.
     Options of minesweeper: mines, flags, zero.
-    Options of crossword: fold, words, min_score, ban, encoding, allow_repeats, black.
+    Options of crossword: fold, words, min_score, ban, encoding, allow_repeats, accept_given, black.
     """
 
 

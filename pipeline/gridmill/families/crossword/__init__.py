@@ -22,7 +22,7 @@ from gridmill_kernels.crossword.kernel import fill_each, keys_of
 
 
 def fill_batch(options: CrosswordOptions, findings: Findings, arena: Arena, limits: Limits) -> int:
-    return fill_each(options.supply().lexicon, findings, arena, allow_repeats=options.allow_repeats, **limits)
+    return fill_each(options.lexicon(), findings, arena, allow_repeats=options.allow_repeats, **limits)
 
 
 def keys(boards: Texts, _budget: int) -> Integers:

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 from gridmill.base.quantities import plural
 from gridmill.families.crossword.folding import advice_on_letters
@@ -51,8 +51,8 @@ def _runs(lines: Iterable[str]) -> Iterator[tuple[int, int, str]]:
     return ((index, run.start(), run[0]) for index, line in enumerate(lines) for run in RUN.finditer(line))
 
 
-def fault_in(line: str, lengths: Collection[int]) -> str:
-    """Why a line is not a board whose entries all have one of these lengths."""
+def fault_in(line: str) -> str:
+    """Why a line is not a board."""
     rows = line.split("/")
     for number, row in enumerate(rows, 1):
         if REBUS in row:
@@ -70,9 +70,6 @@ def fault_in(line: str, lengths: Collection[int]) -> str:
     if isolated := [index for index, cell in enumerate(line) if cell == OPEN and index not in covered]:
         y, x = divmod(isolated[0], stride)
         return f"has an open cell that is in no entry, at row {y + 1}, column {x + 1}"
-    for slot in slots:
-        if len(slot.text) not in lengths:
-            return f"needs a word of {len(slot.text)} letters at {slot}, and the word list has none"
     return "has no entries: no two white cells lie side by side"
 
 

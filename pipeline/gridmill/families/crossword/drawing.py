@@ -6,7 +6,7 @@ from collections.abc import Callable
 import pyarrow as pa
 
 from gridmill.families.crossword.boards import ACROSS, BLACK, DOWN, OPEN, slots_of, word_bank
-from gridmill.families.crossword.word_list import WordList, WordOptions
+from gridmill.families.crossword.rules import CrosswordRules
 from gridmill.puzzle.answer_format import AnswerFormat
 from gridmill.puzzle.pictures import Picture, Square
 from gridmill.puzzle.text import Row, heading_of, spaced
@@ -70,18 +70,17 @@ def answer_format(puzzle: str) -> AnswerFormat:
     return AnswerFormat(puzzle, len(puzzle.partition("/")[0]), SPELLINGS)
 
 
-def print_solved(options: WordOptions, rows: pa.RecordBatch) -> str:
-    return "".join(f"{_solved(row, options.supply())}\n\n" for row in rows.to_pylist())
+def print_solved(options: CrosswordRules, rows: pa.RecordBatch) -> str:
+    return "".join(f"{_solved(row, options)}\n\n" for row in rows.to_pylist())
 
 
-def _solved(row: Row, words: WordList) -> str:
+def _solved(row: Row, rules: CrosswordRules) -> str:
     heading, puzzle = heading_of(row), row["puzzle"]
     if fill := row["solution"]:
-        scores = [words.score_of(slot.text) for slot in slots_of(fill)]
+        scores = [rules.supply().score_of(slot.text) for slot in slots_of(fill)]
         heading += f", score {sum(scores) / len(scores):.1f}, min_score {min(scores)}"
         return f"{heading}\n{draw_fill(fill)}\n\n{fill}"
     if row["status"] in ("invalid", "gave_up"):
         return f"{heading}\n{puzzle if row['status'] == 'invalid' else draw(puzzle)}"
-    unmatched = [slot for slot in slots_of(puzzle) if not words.match(slot.text)]
-    reason = f": no word fits {unmatched[0]}, {unmatched[0].text}" if unmatched else ""
+    reason = f": {unfit}" if (unfit := rules.unfit_slot(puzzle)) else ""
     return f"{heading}\n{draw(puzzle)}\n\nthere is no fill from this word list{reason}"

@@ -43,13 +43,12 @@ class Filler:
     ) -> Attempts:
         """Candidates, as in `Generator.attempt`. The patterns take turns by the candidate's number."""
         boards = [pattern.board for pattern in patterns]
+        left = None
         if self.barred:
             lengths = {len(entry) for board in boards for entry in entries_of(board)}
-            lexicon = self.words.lexicon_without(self.barred, lengths)
-        else:
-            lexicon = self.words.lexicon
+            left = self.words.lexicon_without(self.barred, lengths)
         made = Candidates(
-            lexicon,
+            self.rules.lexicon(left),
             Texts.of(boards),
             allow_repeats=self.rules.allow_repeats,
             key=key,
@@ -60,17 +59,21 @@ class Filler:
         count = len(made.solutions)
         turns = np.arange(first, first + count) % len(boards)
         if made.endings[count - 1] == Ending.EXHAUSTED:
-            raise NoFillError(
-                f"{patterns[turns[-1]].name} has no fill from this word list; change one of them"
-            )
+            board, name = patterns[turns[-1]]
+            reason = f": {unfit}" if (unfit := self.rules.unfit_slot(board)) else "; change one of them"
+            raise NoFillError(f"{name} has no fill from this word list{reason}")
 
         clues = np.array([sum(map(str.isalpha, board)) for board in boards], np.int32)
         across, down = made.entry_counts[:count].T
+        totals, least = made.total_scores[:count], made.least_scores[:count]
+        if self.rules.accept_given:  # an entry that is not in the list counts as its best
+            unlisted = np.array([len(self.words.unlisted_in(board)) for board in boards])[turns]
+            totals, least = totals + unlisted * self.words.best_score, least.clip(max=self.words.best_score)
         puzzles = columns.to_texts(columns.from_codes(turns, boards))
         rows = candidate_columns(puzzles, made.solutions, key=made.keys, clues=clues[turns]) | {
             "across": columns.lists_of(columns.from_texts(made.across), across),
             "down": columns.lists_of(columns.from_texts(made.down), down),
-            "score": columns.from_numpy(made.total_scores[:count] / np.maximum(across + down, 1)),
-            "min_score": columns.from_numpy(made.least_scores[:count]),
+            "score": columns.from_numpy(totals / np.maximum(across + down, 1)),
+            "min_score": columns.from_numpy(least),
         }
         return Attempts.of(rows, made.endings[:count] == Ending.ENOUGH, made.ticks)

@@ -10,7 +10,7 @@ from typing_extensions import override
 
 from gridmill.base.errors import UsageError
 from gridmill.base.options import LARGEST, Files, count_option, option
-from gridmill.families.crossword.boards import ACROSS, DOWN, fault_in, slots_of
+from gridmill.families.crossword.boards import ACROSS, DOWN, slots_of
 from gridmill.families.crossword.daily import DailySeries, DateOption
 from gridmill.families.crossword.filling import Filler
 from gridmill.families.crossword.odds import log_expected_fills
@@ -22,7 +22,7 @@ from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.findings import Ending, Findings
 from gridmill_kernels.core.sweep import Sweep
 from gridmill_kernels.core.texts import TextBuffer, Texts
-from gridmill_kernels.crossword.kernel import keys_of, normalise
+from gridmill_kernels.crossword.kernel import keys_of
 
 FILL_NODES = 500_000  # a few seconds on a 15x15 grid
 # On an open grid, those nodes take a minute. So a try gets only this many ticks if every pattern is expected
@@ -34,7 +34,7 @@ POPULATION_BYTES = 64 << 20
 
 
 class CrosswordGenerator(CrosswordRules, Generator):
-    unseeded = ("fold",)
+    unseeded = ("fold", "accept_given")
 
     pattern: Files = option(
         (WEEK,),
@@ -71,8 +71,8 @@ class CrosswordGenerator(CrosswordRules, Generator):
             pattern for source in self.pattern for pattern in patterns_named(source, self.encoding, reader)
         ]
         for board, name in self._patterns:
-            if not normalise(Texts.of([board]), self.supply().lengths)[1][0]:
-                raise UsageError(f"{name} {fault_in(board, self.supply().lengths)}")
+            if fault := self.missing_length(board):
+                raise UsageError(f"{name} {fault}")
         # The recipe records the grids themselves, so that it does not depend on names or files.
         self.__dict__["pattern"] = tuple(pattern.board for pattern in self._patterns)
         self._is_hopeless = self.max_nodes is None and self._expects_fewer_fills(HOPELESS_LOG_FILLS)
@@ -81,7 +81,10 @@ class CrosswordGenerator(CrosswordRules, Generator):
     def _expects_fewer_fills(self, log_fills: int) -> bool:
         # With repeats, a fill may be its own transpose, and then only half of its crossings have to agree.
         bound = 2 * log_fills if self.allow_repeats else log_fills
-        return all(log_expected_fills(board, self.supply()) < bound for board in self.pattern)
+        return all(
+            log_expected_fills(board, self.supply(), accept_given=self.accept_given) < bound
+            for board in self.pattern
+        )
 
     def _node_budget(self) -> int:
         return FILL_NODES if self.max_nodes is None else self.max_nodes
@@ -131,7 +134,7 @@ class CrosswordGenerator(CrosswordRules, Generator):
             if row["puzzle"] not in self.pattern:
                 yield "has a pattern that is not in its recipe", np.array([place])
             slots = slots_of(row["solution"])
-            scores = [self.supply()[slot.text] for slot in slots]
+            scores = [self.supply().get(slot.text, self.supply().best_score) for slot in slots]
             for name in (ACROSS, DOWN):
                 if row[name] != [slot.text for slot in slots if slot.direction == name]:
                     yield f"has the wrong `{name}`", np.array([place])

@@ -5,11 +5,11 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from gridmill.families.crossword.boards import cells_of, slots_of
+from gridmill.families.crossword.boards import OPEN, cells_of, slots_of
 from gridmill.families.crossword.word_list import WordList
 
 
-def log_expected_fills(board: str, words: WordList) -> float:
+def log_expected_fills(board: str, words: WordList, *, accept_given: bool = False) -> float:
     """The base-10 logarithm of the ways to give each slot a word, times the chance that all crossings agree.
 
     It treats the crossings as independent, so it is good only to a few powers of ten.
@@ -18,6 +18,8 @@ def log_expected_fills(board: str, words: WordList) -> float:
     chances: dict[int, NDArray[np.float64]] = {}  # by cell and letter: that all its slots have it there
     log_ways = 0.0
     for slot in slots_of(board):
+        if accept_given and OPEN not in slot.text:
+            continue
         letters = words.fitting(slot.text).letters
         if not len(letters):
             return -math.inf

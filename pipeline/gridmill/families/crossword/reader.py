@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
+import numpy as np
 from pydantic import field_validator
 from typing_extensions import override
 
@@ -58,7 +59,7 @@ class CrosswordText(TextForm, FoldOptions):
 
     def fault_in(self, line: str) -> str:
         if (board := self._standardise(line)) is not None:
-            return fault_in(board, self.slot_lengths()) + self.folding.widening(line)
+            return fault_in(board) + self.folding.widening(line)
         mark = next(mark for mark in OPEN_MARKS if mark in line)
         return f"has both . and {mark}, so a dot may be black or open; pass --black . or --black '#'"
 
@@ -82,7 +83,22 @@ class CrosswordText(TextForm, FoldOptions):
 class CrosswordOptions(CrosswordText, CrosswordRules):
     @override
     def slot_lengths(self) -> Collection[int]:
-        return self.supply().lengths
+        return SLOT_LENGTHS if self.accept_given else self.supply().lengths
+
+    @override
+    def read(self, lines: Texts) -> tuple[Texts, Mask]:
+        boards, valid = super().read(lines)
+        if self.accept_given:
+            doubtful = np.flatnonzero(valid & ~normalise(boards, self.supply().lengths)[1]).tolist()
+            if refused := {index for index in doubtful if self.missing_length(boards[index])}:
+                valid[list(refused)] = False
+                boards = Texts.of((boards if is_valid else lines)[i] for i, is_valid in enumerate(valid))
+        return boards, valid
+
+    @override
+    def fault_in(self, line: str) -> str:
+        boards, valid = normalise(Texts.of([self._standardise(line) or ""]))
+        return (self.missing_length(boards[0]) if valid[0] else None) or super().fault_in(line)
 
 
 class Pattern(NamedTuple):

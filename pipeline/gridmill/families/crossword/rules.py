@@ -16,7 +16,9 @@ from gridmill.families.crossword.word_files import DEFAULT_SCORE, scores_in
 from gridmill.families.crossword.word_list import WordGroup, WordList, WordOptions
 from gridmill.puzzle.checking import Grids
 from gridmill_kernels.core.search import Problem
-from gridmill_kernels.crossword.kernel import CrosswordProblem
+from gridmill_kernels.crossword.kernel import CrosswordProblem, Lexicon
+
+ACCEPT_GIVEN = "to accept it as a word, pass --accept-given"
 
 
 class WordBank(WordList):
@@ -41,14 +43,40 @@ class WordBank(WordList):
 
 class CrosswordRules(WordOptions):
     allow_repeats: bool = option(False, "Let a word appear more than once in a fill.")
+    accept_given: bool = option(
+        False, "Accept a grid's complete entries as words, even if the list lacks them."
+    )
+
+    def lexicon(self, words: Lexicon | None = None) -> Lexicon:
+        """What a search takes for words. `words` replaces the whole list."""
+        words = words or self.supply().lexicon
+        return words.accepting_given() if self.accept_given else words
 
     def problem(self) -> Problem:
-        return CrosswordProblem(self.supply().lexicon, allow_repeats=self.allow_repeats)
+        return CrosswordProblem(self.lexicon(), allow_repeats=self.allow_repeats)
+
+    def missing_length(self, board: str) -> str | None:
+        """If the list has no word as long as some slot, a phrase about the board that says so."""
+        lengths = self.supply().lengths
+        for slot in slots_of(board):
+            is_given = OPEN not in slot.text
+            if len(slot.text) not in lengths and not (is_given and self.accept_given):
+                fault = f"needs a word of {len(slot.text)} letters at {slot}, and the word list has none"
+                return f"{fault}; {slot.text} is given, so {ACCEPT_GIVEN}" if is_given else fault
+        return None
+
+    def unfit_slot(self, board: str) -> str | None:
+        """If no word fits some slot, a phrase that names it."""
+        for slot in slots_of(board):
+            is_given = OPEN not in slot.text
+            if not (is_given and self.accept_given) and not self.supply().match(slot.text):
+                return f"no word fits {slot}, {slot.text}" + f"; {ACCEPT_GIVEN}" * is_given
+        return None
 
     def broken_rules(self, grids: Grids) -> dict[str, Mask]:
         unlisted, repeats = np.zeros((2, len(grids.solutions)), np.bool_)
-        for chosen, words in _words_in(grids):
-            unlisted[chosen] |= ~self.supply().holds(words).all(axis=1)
+        for chosen, words, are_given in _words_in(grids):
+            unlisted[chosen] |= ~(self.supply().holds(words) | (are_given & self.accept_given)).all(axis=1)
             words.sort(axis=1)
             repeats[chosen] |= (words[:, 1:] == words[:, :-1]).any(axis=1)
         repeats &= not self.allow_repeats
@@ -57,7 +85,9 @@ class CrosswordRules(WordOptions):
     def obeys_rules(self, puzzle: str, fill: str) -> bool:
         entries, words = entries_of(fill), self.supply()
         is_distinct = self.allow_repeats or len(set(entries)) == len(entries)
-        return is_distinct and fill.count(BLACK) == puzzle.count(BLACK) and all(e in words for e in entries)
+        given = entries_of(puzzle) if self.accept_given else [None] * len(entries)
+        are_words = all(entry in words or entry == own for entry, own in zip(entries, given, strict=False))
+        return is_distinct and fill.count(BLACK) == puzzle.count(BLACK) and are_words
 
     @classmethod
     def with_words(cls, words: object) -> Self:
@@ -77,15 +107,19 @@ class CrosswordRules(WordOptions):
         return options
 
 
-def _words_in(grids: Grids) -> Iterator[tuple[Integers, NDArray[np.bytes_]]]:
-    """For each pattern of black squares and each word length: the boards' indices, and their words."""
+def _words_in(grids: Grids) -> Iterator[tuple[Integers, NDArray[np.bytes_], Mask]]:
+    """For each pattern of black squares and each word length: the boards' indices, their words, and which of
+    those the puzzle gives in full.
+    """
     black = grids.puzzles == ord(BLACK)
     patterns = np.packbits(black.reshape(len(black), -1), axis=1)
     _, firsts, codes = np.unique(patterns.view(f"V{patterns.shape[1]}").ravel(), True, True)
     for code, first in enumerate(firsts):
         chosen = np.flatnonzero(codes == code)
         letters = grids.solutions[chosen].reshape(len(chosen), -1)
+        is_open = grids.puzzles[chosen].reshape(len(chosen), -1) == ord(OPEN)
         slots = slots_of("/".join(map("".join, np.where(black[first], BLACK, OPEN).tolist())))
         for length in {len(slot.text) for slot in slots}:
             cells = [cells_of(slot, black.shape[2]) for slot in slots if len(slot.text) == length]
-            yield chosen, letters.take(cells, axis=1).view(f"S{length}")[:, :, 0]
+            words = letters.take(cells, axis=1).view(f"S{length}")[:, :, 0]
+            yield chosen, words, np.asarray(~is_open.take(cells, axis=1).any(axis=2))

@@ -17,10 +17,11 @@ from gridmill.base.errors import UsageError
 from gridmill.base.options import EncodingName, Files, option
 from gridmill.base.supplies import Supply
 from gridmill.base.wording import inert
-from gridmill.families.crossword.boards import BLACK, LARGEST_SIDE
+from gridmill.families.crossword.boards import BLACK, LARGEST_SIDE, OPEN, slots_of
 from gridmill.families.crossword.folding import NO_FOLDING, Folding, FoldOptions
 from gridmill.families.crossword.word_arrays import Entries
 from gridmill.families.crossword.word_files import DEFAULT_LIST, read_entries
+from gridmill.puzzle.family import Entry
 from gridmill_kernels.crossword.kernel import Lexicon
 
 WILDCARDS = "_.?"
@@ -83,6 +84,10 @@ class WordList(Supply, Mapping[str, int]):
         groups = ((self._groups[length], np.flatnonzero(mask)) for length, mask in kept.items())
         return Lexicon((group.letters.take(ranks, axis=0), group.scores[ranks]) for group, ranks in groups)
 
+    @functools.cached_property
+    def best_score(self) -> int:
+        return max(int(group.scores[0]) for group in self._groups.values())
+
     def count_of(self, length: int) -> int:
         return len(self._groups[length].scores) if length in self._groups else 0
 
@@ -110,9 +115,17 @@ class WordList(Supply, Mapping[str, int]):
         return np.asarray(group[np.searchsorted(group[:-1], words)] == words)
 
     def score_of(self, word: str) -> int:
-        """The score of an upper-case word of the list. For a few words it is quicker than `list[word]`."""
-        letters, scores = self._groups[len(word)]
-        return int(scores[letters.view(f"S{len(word)}").ravel() == word.encode()][0])
+        """The score of a fill's entry. One that is not in the list must have been given, and has the best."""
+        if len(word) not in self._groups:
+            return self.best_score
+        letters, scores = self._groups[len(word)]  # for a few words, this is quicker than building `_scores`
+        return int(
+            next(iter(scores[letters.view(f"S{len(word)}").ravel() == word.encode()]), self.best_score)
+        )
+
+    def unlisted_in(self, board: str) -> list[Entry]:
+        """The board's complete entries that are not in the list."""
+        return [slot for slot in slots_of(board) if OPEN not in slot.text and slot.text not in self]
 
     def match(self, pattern: str) -> list[str]:
         """The words that fit a pattern, in which `_`, `.` or `?` is any letter; the best first."""
