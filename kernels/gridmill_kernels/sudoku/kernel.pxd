@@ -53,3 +53,6 @@ cpdef enum Role:
     PLACEMENT  # `value` is a cell, and `detail` a digit from 1
     ELIMINATION  # the same fields as PLACEMENT
     CELL  # `value` is a cell of the step's pattern
+    SAME_ROUND  # the step was found in the same position as the one before it
+    INFERENCE  # a chain's next strong link: `value` is its house or NO_HOUSE, and `detail` a digit from 1
+    FORCED  # `value` is a cell that this inference leaves for its digit

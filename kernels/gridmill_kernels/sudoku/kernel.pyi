@@ -1,5 +1,6 @@
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,9 +18,17 @@ class Role(IntEnum):
     PLACEMENT = 1
     ELIMINATION = 2
     CELL = 3
+    SAME_ROUND = 4
+    INFERENCE = 5
+    FORCED = 6
+
+_Moves: TypeAlias = list[tuple[int, int]]
+_Inferences: TypeAlias = list[tuple[int | None, int, list[int]]]
 
 class Trace:
     def entries(self) -> NDArray[np.void]: ...
+    # technique, rating, cells, placements, eliminations, inferences (house, digit, cells), same round
+    def steps(self) -> list[tuple[int, int, list[int], _Moves, _Moves, _Inferences, bool]]: ...
 
 def random_image(board: bytes, key: int) -> str: ...
 def random_order(count: int, key: int) -> list[int]: ...
@@ -111,6 +120,8 @@ class Rater:
         budget: int = ...,
     ) -> NDArray[np.void]: ...
     def hint(self, puzzle: bytes, eliminated: Iterable[tuple[int, int]], trace: Trace) -> int: ...
+
+def trace_of(puzzle: str, arena: Arena, max_nodes: int) -> Trace | None: ...
 
 class DifficultyAdjuster:
     def __init__(

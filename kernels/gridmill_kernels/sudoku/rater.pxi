@@ -297,3 +297,14 @@ cdef class Rater:
         self.grade = rated
         self.grade.entries = trace.log.count - start
         return 0
+
+
+def trace_of(str puzzle not None, Arena arena not None, int64_t max_nodes):
+    """One puzzle's steps, or None unless it is proved unique. It leaves the arena as it was."""
+    cdef size_t mark = arena.used
+    trace = Trace()
+    try:
+        grades = Rater(arena, max_nodes).rate(Texts.of([puzzle]), [True], trace=trace)
+    finally:
+        arena.release(mark)
+    return trace if grades["status"][0] == <int>UNIQUE else None

@@ -6,6 +6,10 @@ from libc.stdlib cimport realloc
 from gridmill_kernels.sudoku.kernel cimport Role
 
 
+cdef enum:
+    NO_HOUSE = -1  # the inference is that a cell has one candidate left
+
+
 cdef struct Entry:
     uint8_t role
     uint8_t detail

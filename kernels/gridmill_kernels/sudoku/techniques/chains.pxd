@@ -11,7 +11,9 @@ from gridmill_kernels.sudoku.kernel cimport ALTERNATING_CHAIN, XY_CYCLE, X_CHAIN
 from gridmill_kernels.sudoku.techniques.implications cimport (
     CONSTRAINT_KINDS, IN_CELL, MAX_NODES, NODE_WORDS, Graph, Node, build_graph, has_node, length_penalty,
 )
-from gridmill_kernels.sudoku.techniques.workspace cimport Workspace, log_cell, propose, submit, too_hard
+from gridmill_kernels.sudoku.techniques.workspace cimport (
+    Workspace, log_cell, log_forced_node, propose, submit, too_hard,
+)
 
 
 cdef enum:
@@ -125,6 +127,7 @@ cdef inline void close_chain(Workspace* work, const Chains* chains, int end, int
 
 
 cdef inline void log_chain(Workspace* work, const Chains* chains, int node) noexcept nogil:
+    """Logs the chain backwards: if its last node is false, then `chains.start` is true."""
     cdef const Graph* graph = &work.graph
     cdef int kind, partner, previous
     while node >= 0:
@@ -132,8 +135,10 @@ cdef inline void log_chain(Workspace* work, const Chains* chains, int node) noex
         previous = chains.previous[node]
         for kind in range(CONSTRAINT_KINDS):
             partner = partner_for(&graph.nodes[node], kind, chains.technique)
-            if previous >= 0 and partner >= 0 and has_node(graph.conflicts[previous], partner):
+            if partner < 0:
+                continue
+            if partner == chains.start if previous < 0 else has_node(graph.conflicts[previous], partner):
                 log_cell(work, graph.nodes[partner].cell)
+                log_forced_node(work, &graph.nodes[partner], kind)
                 break
         node = previous
-    log_cell(work, graph.nodes[chains.start].cell)

@@ -16,7 +16,7 @@ from gridmill_kernels.sudoku.techniques.implications cimport (
     length_penalty, sort_graph,
 )
 from gridmill_kernels.sudoku.techniques.workspace cimport (
-    MAX_RATING, Workspace, log_cell, propose, submit, too_hard,
+    MAX_RATING, Workspace, log_cell, log_forced_node, propose, submit, too_hard,
 )
 from gridmill_kernels.sudoku.trials cimport (
     MAX_TRIAL_SIDE, Position, begin_trials, position_of, strike_failures,
@@ -152,6 +152,7 @@ cdef inline void refute_static(
                     log_cell(work, graph.nodes[graph.members[constraint][member]].cell)
                 for member in range(graph.sizes[constraint]):
                     log_causes(work, trial, trial.refuted_by[graph.members[constraint][member]])
+                log_contradiction(work, trial, constraint)
 
 
 cdef inline void follow_dynamic(Workspace* work, Assumption* trial, int technique, int rating) noexcept nogil:
@@ -168,6 +169,7 @@ cdef inline void follow_dynamic(Workspace* work, Assumption* trial, int techniqu
     if submit(work, technique, min(rating + length_penalty(inferences - 2), MAX_RATING - 1)):
         log_causes(work, trial, contradiction)
         log_causes(work, trial, trial.refuted_by[contradiction])
+        log_contradiction(work, trial, trial.reason[contradiction])
 
 
 cdef inline int find_contradiction(Workspace* work, Assumption* trial, bint one_digit) noexcept nogil:
@@ -233,3 +235,28 @@ cdef inline void log_causes(Workspace* work, const Assumption* trial, int node) 
         seen[word] |= seen_false[word]
         while seen[word]:
             log_cell(work, work.graph.nodes[64 * word + pop_lowest(&seen[word])].cell)
+
+
+cdef inline void log_contradiction(Workspace* work, const Assumption* trial, int constraint) noexcept nogil:
+    """Logs the inferences that leave the constraint no member, and last the constraint itself."""
+    cdef uint64_t logged[NODE_WORDS]
+    memset(logged, 0, sizeof(logged))
+    add_member(logged, trial.start)
+    log_inferences(work, trial, constraint, -1, logged)
+
+
+cdef inline void log_inferences(
+    Workspace* work, const Assumption* trial, int constraint, int survivor, uint64_t* logged
+) noexcept nogil:
+    """Logs why each member of the constraint but `survivor` is false, and then the constraint."""
+    cdef const Graph* graph = &work.graph
+    cdef const Node* node = &graph.nodes[survivor if survivor >= 0 else graph.members[constraint][0]]
+    cdef int member, cause, kind
+    for member in graph.members[constraint][:graph.sizes[constraint]]:
+        if member != survivor and not has_node(logged, trial.refuted_by[member]):
+            cause = trial.refuted_by[member]
+            add_member(logged, cause)
+            log_inferences(work, trial, trial.reason[cause], cause, logged)
+    for kind in range(CONSTRAINT_KINDS):
+        if node.constraints[kind] == constraint:
+            log_forced_node(work, node, kind)

@@ -18,7 +18,7 @@ from gridmill_kernels.sudoku.techniques.marks cimport (
     BOX, COLUMN, KINDS, MAX_HOUSES, ROW, Group, Houses, Marks, group_of, has_house, in_group, kind_of,
 )
 from gridmill_kernels.sudoku.techniques.workspace cimport (
-    LinkSummary, Workspace, log_slots, propose_seen_by, submit,
+    LinkSummary, Workspace, log_inference, log_slots, propose_seen_by, submit,
 )
 
 
@@ -243,3 +243,4 @@ cdef inline void submit_links(Workspace* work, const Links* links) noexcept nogi
             link = links.chain[index]
             log_slots(work, link.tail.house, link.tail.slots)
             log_slots(work, link.head.house, link.head.slots)
+            log_inference(work, link.head.house, links.digit, link.head.slots)

@@ -3,6 +3,7 @@
 #     propose(work, cell, digits)              once for each placement or elimination, if there are any
 #     if submit(work, technique, rating):      True only if the step was written to the log
 #         log_cell(work, cell)                 once for each cell of the pattern
+#         log_inference(work, house, ...)      once for each strong link of a chain, in order
 #
 # Techniques never change the pencil marks; `apply_round` does that afterwards. So all steps of a round refer
 # to one position, and the result does not depend on the order in which cells or digits were examined.
@@ -12,10 +13,12 @@
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t
 
 from gridmill_kernels.core.bits cimport bit, lowest, pop_lowest
-from gridmill_kernels.sudoku.kernel cimport CELL, ELIMINATION, PLACEMENT, POINTING, STEP, TRIAL, Technique
+from gridmill_kernels.sudoku.kernel cimport (
+    CELL, ELIMINATION, FORCED, INFERENCE, PLACEMENT, POINTING, SAME_ROUND, STEP, TRIAL, Technique,
+)
 from gridmill_kernels.sudoku.shape cimport MAX_CELLS, MAX_SIDE
-from gridmill_kernels.sudoku.steps cimport Log, append
-from gridmill_kernels.sudoku.techniques.implications cimport MAX_NODES, Graph
+from gridmill_kernels.sudoku.steps cimport NO_HOUSE, Log, append
+from gridmill_kernels.sudoku.techniques.implications cimport IN_CELL, MAX_NODES, Graph, Node
 from gridmill_kernels.sudoku.techniques.marks cimport (
     KINDS, Group, Marks, erase_all, fill, has_house, in_group, sees_all,
 )
@@ -145,6 +148,8 @@ cdef inline bint keep_if_easiest(Workspace* work, int level) noexcept nogil:
         while proposal.digits and work.log != NULL:
             if not logged:
                 append(work.log, STEP, rating_of(level), technique_of(level))
+                if work.log.count > work.round_start + 1:
+                    append(work.log, SAME_ROUND, 0, 0)
                 logged = True
             append(
                 work.log,
@@ -178,8 +183,8 @@ cdef inline void apply_round(Workspace* work) noexcept nogil:
 cdef inline void log_cell(Workspace* work, int cell) noexcept nogil:
     """Adds a cell to the pattern of the step just logged, unless it is already there."""
     cdef Py_ssize_t index = work.log.count - 1
-    while index >= 0 and work.log.entries[index].role == CELL:
-        if work.log.entries[index].value == cell:
+    while index >= 0 and work.log.entries[index].role != STEP:
+        if work.log.entries[index].value == cell and work.log.entries[index].role == CELL:
             return
         index -= 1
     append(work.log, CELL, cell, 0)
@@ -188,3 +193,17 @@ cdef inline void log_cell(Workspace* work, int cell) noexcept nogil:
 cdef inline void log_slots(Workspace* work, int house, uint32_t slots) noexcept nogil:
     while slots:
         log_cell(work, work.marks.cell_at[house][pop_lowest(&slots)])
+
+
+cdef inline void log_inference(Workspace* work, int house, int digit, uint32_t slots) noexcept nogil:
+    """Adds to the step's chain that only these slots of the house are left for the digit."""
+    append(work.log, INFERENCE, house, digit + 1)
+    while slots:
+        append(work.log, FORCED, work.marks.cell_at[house][pop_lowest(&slots)], 0)
+
+
+cdef inline void log_forced_node(Workspace* work, const Node* node, int kind) noexcept nogil:
+    """Adds to the step's chain that the node is the last member of its constraint of this kind."""
+    cdef int house = <int>NO_HOUSE if kind == IN_CELL else <int>work.marks.house_of[node.cell][kind]
+    append(work.log, INFERENCE, house, node.digit + 1)
+    append(work.log, FORCED, node.cell, 0)
