@@ -17,6 +17,7 @@ from gridmill.families.sudoku.variants import RULES
 from gridmill.puzzle.family import Family
 from gridmill.puzzle.parts import Limits, Tuned
 from gridmill.puzzle.prompting import around_grids, one_by_one
+from gridmill.puzzle.reasons import Reason
 from gridmill.puzzle.rules import answer_formats, prompts, solving
 from gridmill.puzzle.rules import drawing as rule_drawing
 from gridmill.puzzle.rules.images import random_image as random_variant_image
@@ -70,6 +71,13 @@ def many_prompts(puzzles: pa.Array, solutions: pa.Array) -> pa.Array:
     return around_grids(prompt, ENCODING, puzzles, solutions)
 
 
+def explain(puzzle: str, solution: str | None, arena: Arena) -> list[Reason] | None:
+    """A row may have one solution of many, so that is no proof that the puzzle can be explained."""
+    from gridmill.families.sudoku import reasons
+
+    return None if dispatch.has_rules(puzzle) else reasons.explain(puzzle, arena)
+
+
 FAMILY = Family(
     name="sudoku",
     title="Sudoku",
@@ -82,6 +90,7 @@ FAMILY = Family(
     picture=by_board(drawing.picture, rule_drawing.picture),
     generator=SudokuGenerator,
     rater=SudokuRater,
+    explain=explain,
     symmetries=by_puzzle(symmetries.group_of, group_of_variant),
     solver=Tuned(batch=partial(batch, 2, SOLVE_LANE_NODES)),
     counter=Tuned(
