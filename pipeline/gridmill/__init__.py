@@ -30,8 +30,9 @@ if TYPE_CHECKING:
         verify,
     )
     from gridmill.conformance import check_family
-    from gridmill.reward import compute_score
+    from gridmill.reward import compute_score, trl_reward
     from gridmill.store.dataset import Dataset
+    from gridmill.streaming import stream
 
 __version__ = VERSION
 __all__ = [
@@ -64,13 +65,16 @@ __all__ = [
     "show",
     "simulate",
     "solve",
+    "stream",
     "sudoku",
     "tally",
     "tenner",
+    "trl_reward",
     "verify",
 ]
 _MODULES = {"crossword", "minesweeper", "rules", "sudoku", "tenner"}
-_HOMES = {"Dataset": "store.dataset", "check_family": "conformance", "compute_score": "reward"}
+_HOMES = {"Dataset": "store.dataset", "check_family": "conformance", "stream": "streaming"}
+_HOMES |= dict.fromkeys(["compute_score", "trl_reward"], "reward")
 _HOMES |= dict.fromkeys(["judge", "prompt", "score"], "answers.score")
 
 

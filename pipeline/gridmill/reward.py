@@ -1,13 +1,13 @@
-"""The reward for the `verl` export. A trainer can load this file by its path."""
+"""Rewards for the rows of the `verl` export, in the forms that verl and TRL call. verl loads this file by path."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from gridmill.answers.score import Answer, score
+from gridmill.answers.score import Answer, score, score_by_solution
 from gridmill.base.errors import UsageError
 from gridmill.exports.examples import SOURCE_PREFIX
 
-__all__ = ["compute_score"]
+__all__ = ["compute_score", "trl_reward"]
 
 
 def compute_score(
@@ -21,11 +21,29 @@ def compute_score(
 ) -> float:
     """`gridmill.score` of a model's answer to an exported row: any valid solution gets 1.0.
 
-    The puzzle comes from `extra_info`, so an answer need not be the `ground_truth`.
+    The puzzle comes from `extra_info`. verl's evaluation passes none, and then only the `ground_truth` counts.
     """
     if not data_source.startswith(SOURCE_PREFIX):
         raise UsageError(f"the data_source {data_source} is not gridmill's, which start with {SOURCE_PREFIX}")
+    family = data_source.removeprefix(SOURCE_PREFIX).partition("/")[0]
     if not extra_info or "puzzle" not in extra_info:
-        raise UsageError("compute_score needs the row's extra_info, which has the puzzle")
-    family, words = data_source.removeprefix(SOURCE_PREFIX), (extra_info.get("words") or "").split()
+        return score_by_solution(family, ground_truth, solution_str)
+    words = (extra_info.get("words") or "").split()
     return score(family, extra_info["puzzle"], solution_str, partial=partial, words=words or None)
+
+
+def trl_reward(
+    completions: Sequence[Answer],
+    data_source: Sequence[str],
+    extra_info: Sequence[Mapping[str, Any] | None],
+    *,
+    partial: bool = False,
+    **_other_arguments: object,
+) -> list[float | None]:
+    """`compute_score` for TRL, which passes a batch's columns by name. Rows of other sources get None."""
+    return [
+        compute_score(source, completion, "", info, partial=partial)
+        if source.startswith(SOURCE_PREFIX)
+        else None
+        for completion, source, info in zip(completions, data_source, extra_info, strict=True)
+    ]

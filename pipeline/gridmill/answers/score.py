@@ -1,6 +1,7 @@
 """`prompt`, `judge` and `score`: what a model is asked, and the reward for its free-text answer."""
 
 import functools
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
@@ -73,6 +74,21 @@ def judge(
     return Judgement(
         credit, board.replace(MISSING, "."), "incomplete" if count_gaps(board, form) else "wrong"
     )
+
+
+def score_by_solution(family: str, solution: str, answer: Answer) -> float:
+    """1.0 if the final board in `answer` is this one. It is for a caller that does not know the puzzle."""
+    chosen, grid = family_named(family), solution.partition(":")[0]
+    form = answer_format_for(chosen, re.sub("[^/]", ".", grid))
+    form = answer_format_for(
+        chosen, grid.replace(form.mark, ".") if form.mark else re.sub("[^/#]", ".", grid)
+    )
+    if (cells := board_in(_text_of(answer), form)) is None or MISSING in cells:
+        return 0.0
+    pairs = zip(cells, grid.replace("/", ""), strict=True)
+    if form.mark:  # the other cells may repeat clues that the solution does not show
+        return float(all((cell == form.mark) == (right == form.mark) for cell, right in pairs))
+    return float(all(cell == right for cell, right in pairs))
 
 
 def _posed(family: str, puzzle: str, words: object) -> tuple[Family[Any], TextForm, str]:

@@ -144,9 +144,19 @@ def overlap(family: str, a: Input, b: Input, **options: object) -> Dataset:
     return _run("overlap", family, a=a, b=b, **options)
 
 
-def run(recipe: StrPath, **options: object) -> Dataset:
-    """Run the job in a TOML file. Options given here replace the file's."""
-    return run_request(read_recipe(recipe, options))
+def run(recipe: StrPath, **options: object) -> Any:
+    """Run a TOML recipe, and return its `Dataset`; or, if it has several jobs, a dict of them by name.
+
+    Options given here replace the file's.
+    """
+    if isinstance(asked := read_recipe(recipe, options), Request):
+        return run_request(asked)
+    from gridmill.exports.mixes import MixRun
+
+    mix = MixRun(asked)
+    datasets = {name: run_request(request) for name, request in mix.requests()}
+    mix.export()
+    return datasets
 
 
 def open(path: StrPath) -> Dataset:

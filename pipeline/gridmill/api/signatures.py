@@ -21,14 +21,14 @@ Input = StrPath | Dataset | Iterable[Any]
 
 
 def generate(
-    family: str, n: int, *, memory: int | str = 536870912, seed: int = 0,
+    family: str, n: int, *, memory: int | str = 536870912, explain: bool = False, seed: int = 0,
     dedupe: Literal["symmetry", "exact", "none"] = "symmetry", split: str | Mapping[str, float] | None = None,
     difficulty: str | Sequence[str] | Mapping[str, float] | None = None,
     rating: str | Sequence[str] | Mapping[str, float] | float | tuple[float, float] | None = None,
     technique: str | Sequence[str] | Mapping[str, float] | None = None, exclude: Input = (),
-    encoding: str | None = None, force: bool = False, box: str | tuple[int, int] = "3x3",
-    size: int | str | tuple[int, int] | None = None, variant: str | Sequence[str] = (),
-    clues: int | str | range | tuple[int, int] | None = None,
+    encoding: str | None = None, extend: bool = False, force: bool = False,
+    box: str | tuple[int, int] = "3x3", size: int | str | tuple[int, int] | None = None,
+    variant: str | Sequence[str] = (), clues: int | str | range | tuple[int, int] | None = None,
     symmetry: Literal["none", "rotate180", "rotate90", "mirror", "diagonal"] = "none", unique: bool = True,
     minimal: bool = False, uniform: bool = False, max_nodes: int | None = None, per_walk: int | None = None,
     rate: bool = False, trace: bool = False,
@@ -173,7 +173,7 @@ def estimate(
 def rate(
     family: str, input: Input, *, memory: int | str = 536870912,
     format: Literal["auto", "lines", "grid", "csv", "json"] = "auto", encoding: str | None = None,
-    column: str | None = None, keep: Paths = (), skip_invalid: bool = False,
+    column: str | None = None, keep: Paths = (), skip_invalid: bool = False, explain: bool = False,
     box: str | tuple[int, int] | None = None, symbols: str | None = None, trace: bool = False,
     deep: bool = False, max_nodes: int = 10000000, out: StrPath | None = None, overwrite: bool = False,
     engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None, address: str | None = None,

@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Collection
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -62,14 +63,14 @@ class Printer:
         if self._as_json:
             _print_json(self._request, outcome)
         elif self._request.run.out is not None:
-            print(_summary(outcome, is_kept=True))
+            print(summary_of(outcome, is_kept=True))
             print(f"load it with: {load_line(self._request.run.out)}")
         else:
             if not self._streamed:
                 self._print_rows(outcome.dataset)
             sys.stdout.flush()
             # Plain lines may be going down a pipe to another job, which has no use for the summary.
-            print(_summary(outcome, is_kept=False), file=sys.stdout if self._printer else sys.stderr)
+            print(summary_of(outcome, is_kept=False), file=sys.stdout if self._printer else sys.stderr)
 
     def _print_rows(self, dataset: Dataset) -> None:
         puzzles = dataset.manifest["totals"].get("puzzles")
@@ -109,7 +110,7 @@ def _print_lines(fields: list[pa.Array]) -> None:
     sys.stdout.buffer.flush()
 
 
-def _summary(outcome: Outcome, *, is_kept: bool) -> str:
+def summary_of(outcome: Outcome, *, is_kept: bool) -> str:
     dataset = outcome.dataset
     totals = dataset.manifest["totals"]
     result = headline_of(dataset) or (f"puzzles: {status_line(dataset)}" if totals["status"] else "")
@@ -121,12 +122,11 @@ def _summary(outcome: Outcome, *, is_kept: bool) -> str:
     return f"{result}\n{rows} in {duration(outcome.seconds)}, {rate(len(dataset) / outcome.seconds)}".lstrip()
 
 
-def _print_json(request: Request, outcome: Outcome) -> None:
-    """Prints one object. Without -o it also has the rows, as `results`, which are streamed."""
+def facts_of_run(request: Request, outcome: Outcome) -> dict[str, Any]:
     dataset = outcome.dataset
     with reading_totals(dataset.path):
         extras = request.job.json_extras(dataset.manifest["totals"])
-    summary = {
+    return {
         **dataset.manifest["totals"],
         **extras,
         "seconds": round(outcome.seconds, 3),
@@ -137,10 +137,15 @@ def _print_json(request: Request, outcome: Outcome) -> None:
         "engine": dataset.manifest["run"]["engine"],
         "workers": dataset.manifest["run"]["workers"],
     }
+
+
+def _print_json(request: Request, outcome: Outcome) -> None:
+    """Prints one object. Without -o it also has the rows, as `results`, which are streamed."""
+    summary = facts_of_run(request, outcome)
     if request.run.out is not None:
         print(json.dumps(summary))
         return
     sys.stdout.write(json.dumps(summary)[:-1] + ', "results": [')
-    for index, row in enumerate(dataset):
+    for index, row in enumerate(outcome.dataset):
         sys.stdout.write((", " if index else "") + json.dumps(row, default=str))
     print("]}")

@@ -31,6 +31,9 @@ class Examples:
     system: str | None
     task: str | None = None
 
+    def prompts(self, rows: pa.RecordBatch) -> pa.Array:
+        return self.template.fill(self.family, rows["puzzle"], rows["solution"])
+
     def verl(self, rows: pa.RecordBatch) -> pa.RecordBatch:
         count = len(rows)
         return pa.record_batch(
@@ -82,7 +85,7 @@ class Examples:
     def _messages(self, rows: pa.RecordBatch, **replies: pa.Array) -> pa.Array:
         count = len(rows)
         said = {"system": _repeated(self.system, count)} if self.system else {}
-        said |= {"user": self.template.fill(self.family, rows["puzzle"], rows["solution"])} | replies
+        said |= {"user": self.prompts(rows)} | replies
         places = np.arange(count * len(said))
         content = said["user"]
         if len(said) > 1:

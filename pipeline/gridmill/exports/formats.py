@@ -62,11 +62,17 @@ FORMATS = {
 }
 
 
-def write_export(given: Given | Sequence[Given], options: ExportOptions) -> int:
+def checked_format(options: ExportOptions) -> str:
+    """The format's name. Options that it does not have are refused."""
     name = options.format or Path(options.out).suffix.lower().removeprefix(".")
     if name not in FORMATS:
         raise UsageError(f"--format is required: one of {', '.join(FORMATS)}")
     _check_options(name, options)
+    return name
+
+
+def write_export(given: Given | Sequence[Given], options: ExportOptions) -> int:
+    name = checked_format(options)
     source, format = select_rows(given, options.model_copy(update={"format": name})), FORMATS[name]
     rows_written = _write(source, format)
     for part in source.parts if format.is_for_training else ():

@@ -12,6 +12,7 @@ from gridmill.base import columns
 from gridmill.base.columns import Integers, Mask
 from gridmill.base.options import LARGEST, JobOptions
 from gridmill.inputs.options import ReadingOptions
+from gridmill.jobs.explaining import ExplainOptions, check_reasons
 from gridmill.jobs.proofs import UNKNOWN, Counts, Prover
 from gridmill.puzzle.checking import UNPROVED, Violations, codes_in, differs, flags_in, numbers_in
 from gridmill.puzzle.glossary import STATUSES
@@ -80,7 +81,8 @@ class Checks(Generic[J, F]):
     """True if each row names its puzzle by `puzzle_id`, and the puzzles are in a file of their own."""
 
     def required_columns(self) -> tuple[str, ...]:
-        return self.needed
+        is_explained = isinstance(self.options, ExplainOptions) and self.options.explain
+        return self.needed + ("reasons",) * is_explained
 
     def ordered_columns(self) -> tuple[str, ...]:
         """The columns that `faults_in_order` reads. Without any, it is not called."""
@@ -132,6 +134,8 @@ class Checks(Generic[J, F]):
                 rows = yield from self.check_statuses(rows.where(is_known), arena)
         if len(rows):
             yield from self.check_own_columns(rows, arena)
+        if len(rows) and "reasons" in self.required_columns():
+            yield from rows.located(check_reasons(self.prover.family, rows.table, arena))
 
     def needs_solution(self, rows: Batch) -> Mask:
         return ~rows.status_is("unsolvable", "gave_up")

@@ -15,6 +15,7 @@ from gridmill.jobs.checks import Checks, F, J
 from gridmill.jobs.functions import UserFunction
 from gridmill.puzzle.family import Family
 from gridmill.runtime.scheduler import Scheduler
+from gridmill.store.dataset import Dataset
 from gridmill.store.glossary import Glossary
 from gridmill.store.pieces import Piece
 
@@ -36,6 +37,8 @@ class Context(Generic[J, F]):
     scheduler: Scheduler
     on_piece: Callable[[Piece], None]
     """A job whose pieces are its final rows calls this with each, in order, as early as it can."""
+    earlier: Dataset | None = None
+    """The dataset in the output folder, if this run makes a larger one in its place."""
 
     @property
     def spool(self) -> Spool:
@@ -84,6 +87,10 @@ class Job(Generic[J, F]):
     """The options that name a function of the user's."""
     growing: tuple[str, ...] = ()
     """The options that only add rows when they are raised. The job may then replace its own dataset."""
+    growth_option: str | None = None
+    """A switch that it must be given to do so."""
+    review: Callable[[Dataset], None] | None = None
+    """Warns of what the user may not expect in the finished dataset."""
     columns: Glossary = field(default_factory=dict)
     """Descriptions of the job's own columns. They override those of the family."""
     choose_input: Callable[[F, object], object] | None = None

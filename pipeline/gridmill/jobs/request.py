@@ -8,6 +8,7 @@ from gridmill.base.errors import UsageError
 from gridmill.base.options import JobOptions, RunOptions, choose, standard_names
 from gridmill.families import family_named
 from gridmill.inputs.sources import parts_of
+from gridmill.jobs.explaining import ExplainOptions, with_steps
 from gridmill.jobs.job import Job
 from gridmill.jobs.registry import JOBS, jobs_of
 from gridmill.puzzle.family import Family
@@ -35,6 +36,8 @@ class Request:
         values = standard_names(given, known + ["input"] * job.takes_input, f"{job.name} {family.name}")
         if job.takes_input and values.get("input") is None and not job.choose_input:
             raise UsageError(f"{job.name} needs an input: a file, a dataset folder or a puzzle")
+        if issubclass(job.options, ExplainOptions) and ExplainOptions.pick(values).explain:
+            values = with_steps(family, model, values)
         options, own = job.pick(model, values) if job.pick else (job.options.pick(values), model.pick(values))
         source = job.choose_input(own, values.get("input")) if job.choose_input else values.get("input")
         run, is_default = RunOptions.pick(values), source is not values.get("input")

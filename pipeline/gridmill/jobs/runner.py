@@ -38,7 +38,7 @@ from gridmill.store.run import Run
 from gridmill_kernels import cpu
 
 REPAIRS = 4  # how many of the files that a job writes may turn out damaged, before it gives up
-UNITS_VERSION = 7  # raise it when units, their budgets or their reports change, so that no older run resumes
+UNITS_VERSION = 8  # raise it when units, their budgets or their reports change, so that no older run resumes
 
 
 class Outcome(NamedTuple):
@@ -83,7 +83,10 @@ def outcome_of(request: Request, watcher: Watcher | None = None) -> Iterator[Out
             without = " without --overwrite" if request.run.overwrite else ""
             advice = f"; fix that, and the same command{without} resumes" if out else ""
             raise JobError(f"cannot use {place}: {error.strerror or error}{advice}") from None
-        yield Outcome(Dataset(folder, manifest, glossary_of), time.monotonic() - began, already_done)
+        dataset = Dataset(folder, manifest, glossary_of)
+        if request.job.review and not already_done:
+            request.job.review(dataset)
+        yield Outcome(dataset, time.monotonic() - began, already_done)
 
 
 def run_quietly(job: str, family: str, **options: object) -> Dataset:
@@ -127,8 +130,9 @@ class _Runner:
         if self._spool and not request.input_is_default:
             recipe["input"] = self._spool.identity()
         search_version = f"{UNITS_VERSION}.{family.search_version}"
+        lacking = job.growth_option if not getattr(options, job.growth_option or "", True) else None
         self.identity = Identity(
-            recipe, search_version, request.default_options(), request.limits(), job.growing
+            recipe, search_version, request.default_options(), request.limits(), job.growing, lacking
         )
 
     def preflight(self, folder: Folder) -> None:
@@ -191,7 +195,10 @@ class _Runner:
 
         request = self._request
         family, options, own = request.family, request.options, request.family_options
-        context = Context(family, options, own, self._spool, self._keyed, self._functions, scheduler, show)
+        earlier = Dataset(run.folder, run.replaced) if run.replaced else None
+        context = Context(
+            family, options, own, self._spool, self._keyed, self._functions, scheduler, show, earlier
+        )
         result = request.job.run(context)
         scheduler.require(result.files)
         scheduler.verify(result.files)

@@ -21,6 +21,7 @@ COMMON_COLUMNS = {
         "The grade, by the deepest reasoning needed.", "category", DIFFICULTIES, is_ordered=True
     ),
     "clues": Column("How many cells are given.", "amount"),
+    "reasons": Column("Each step of a solution with why it holds, as data and in English."),
     "minimal": Column("Whether it is proved that no clue can go.", "category"),
     "nodes": Column("The branches that the search took.", "amount"),
     "count": Column("The exact number of solutions, in decimal."),

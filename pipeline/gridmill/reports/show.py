@@ -27,7 +27,7 @@ def heading_of(row: Mapping[str, object]) -> str:
 def _is_short(value: object) -> bool:
     """False for null, a board, or a list of more than two items. Drawing those is up to the family."""
     if isinstance(value, list):
-        return len(value) <= 2
+        return len(value) <= 2 and not any(isinstance(item, dict) and "text" in item for item in value)
     return value is not None and not (isinstance(value, str) and "/" in value)
 
 
@@ -42,6 +42,9 @@ def draw_row(
     row = {name: value for name, value in row.items() if name not in kept}
     if row.get("status") == "invalid":
         return f"{heading}\n{inert(str(row.get('puzzle', '')))}"
+    if isinstance(reasons := row.pop("reasons", None), list):  # they say all that `steps` do
+        drawn = draw_row(family, row | {"steps": None}, (), puzzle).partition("\n")[2]
+        return "\n".join([heading, drawn, *(f"{n}. {reason['text']}" for n, reason in enumerate(reasons, 1))])
     if (drawing := family.draw_row(row)) is not None:
         return f"{heading}\n{drawing}"
     puzzle = str(row["puzzle"]) if "puzzle" in row else puzzle

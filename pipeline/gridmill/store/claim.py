@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from gridmill.base.errors import UsageError, log
+from gridmill.base.wording import flag_of
 from gridmill.store import ownership
-from gridmill.store.folder import MANIFEST, OWN_NAMES, RUN, Folder
+from gridmill.store.folder import OWN_NAMES, RUN, Folder
 from gridmill.store.journal import SEGMENTS
 from gridmill.store.manifest import (
     RECIPE_SHAPE,
@@ -23,11 +24,12 @@ from gridmill.store.manifest import (
     read_manifest,
     to_json,
 )
-from gridmill.store.ownership import PLAN, RECIPE, TEMPORARY_FILE
+from gridmill.store.ownership import PLAN, RECIPE, REPLACED, TEMPORARY_FILE
 from gridmill.store.pieces import PARTS
 from gridmill.store.run import Run, read_json
 
 START_OVER = "pass --overwrite to replace it, or choose another -o"
+RUN_SHAPE = {"recipe": RECIPE_SHAPE, "search_version": str}
 
 
 class Identity(NamedTuple):
@@ -41,6 +43,8 @@ class Identity(NamedTuple):
     """The options that may change while the run is unfinished. The journal knows which units they affect."""
     growing: Collection[str] = ()
     """Options that may change too, and may even be raised for a finished dataset, whose rows all stay."""
+    lacking: str | None = None
+    """A switch without which they may not, and that was not given."""
 
 
 def unfinished_run_in(folder: Folder) -> dict[str, Any] | None:
@@ -48,7 +52,7 @@ def unfinished_run_in(folder: Folder) -> dict[str, Any] | None:
     if not ownership.has_run(folder):
         return None
     run = read_json(folder, RECIPE)
-    if fault := fault_in(run, {"recipe": RECIPE_SHAPE, "search_version": str}):
+    if fault := fault_in(run, RUN_SHAPE):
         state = "is missing" if folder.size(RECIPE) is None else f"is damaged: {fault}"
         raise UsageError(f"{folder}/{RECIPE} {state}, so the run cannot be resumed\n{START_OVER}")
     return dict(run)
@@ -78,12 +82,17 @@ def claim(folder: Folder, identity: Identity, *, overwrite: bool) -> Iterator[Ru
 def _prepare(run: Run, identity: Identity, overwrite: bool) -> None:
     folder = run.folder
     if run.finished is not None:
-        folder.delete(RUN)
+        if not _version_of_growth(folder, run.finished):
+            folder.delete(RUN)
         return
-    if not overwrite and folder.size(MANIFEST) is not None:
-        log.warning("%s holds fewer rows than asked for; they are made again, with the new ones", folder)
-    if overwrite or folder.size(MANIFEST) is not None:
+    if overwrite:
         run.clear()
+    elif manifest := read_manifest(folder):
+        run.replaced = manifest
+        if _version_of_growth(folder, manifest) != identity.search_version:
+            run.forget_work()
+        for name in (REPLACED, PLAN):  # the old dataset is still whole, so publishing has not begun
+            folder.delete(name)
     earlier = unfinished_run_in(folder)
     if changes := earlier and differences(earlier["recipe"], identity.recipe, identity.defaults):
         log.warning("%s; the finished work that this cannot change is kept", "; ".join(changes))
@@ -94,6 +103,13 @@ def _prepare(run: Run, identity: Identity, overwrite: bool) -> None:
         folder.delete(f"{RUN}/{name}")
     folder.make(SEGMENTS)
     folder.make(PARTS)
+
+
+def _version_of_growth(folder: Folder, manifest: Manifest) -> str | None:
+    """If a finished dataset has an unfinished run beside it that makes a larger one: its search version."""
+    run = read_json(folder, RECIPE)
+    is_other = not fault_in(run, RUN_SHAPE) and run["recipe"] != manifest["recipe"]
+    return run["search_version"] if is_other else None
 
 
 def _check_folder(folder: Folder, identity: Identity, overwrite: bool) -> Manifest | None:
@@ -123,29 +139,29 @@ def _check_folder(folder: Folder, identity: Identity, overwrite: bool) -> Manife
         recipe, had = manifest["recipe"], manifest["recipe"]["options"]
         raised = {name: wanted[name] for name in identity.growing if had.get(name, math.inf) < wanted[name]}
         _require_recipe(folder, "a dataset", recipe | {"options": had | raised}, identity)
-        if raised:
-            return None
+        if raised and identity.lacking:
+            advice = f"add {flag_of(identity.lacking)} to keep its rows and make the others, or {START_OVER}"
+            _require_recipe(folder, "a dataset", recipe, identity, advice)
         if damage := find_damage(folder, manifest):
             raise UsageError(f"the dataset in {folder} is damaged: {damage}\n{START_OVER}")
-    elif earlier := unfinished_run_in(folder):
-        recipe, limits = (
-            earlier["recipe"],
-            {name: wanted[name] for name in (*identity.limits, *identity.growing)},
-        )
-        _require_recipe(
-            folder, "an unfinished run", recipe | {"options": recipe["options"] | limits}, identity
-        )
+        return None if raised else manifest
+    if earlier := unfinished_run_in(folder):
+        changing = (*identity.limits, *(() if identity.lacking else identity.growing))
+        options = earlier["recipe"]["options"] | {name: wanted[name] for name in changing}
+        _require_recipe(folder, "an unfinished run", earlier["recipe"] | {"options": options}, identity)
         if earlier["search_version"] != identity.search_version:
             raise UsageError(
                 f"{folder} was begun with search version {earlier['search_version']}, which is not "
                 f"this one, {identity.search_version}\nfinish it with that gridmill, or {START_OVER}"
             )
-    return manifest
+    return None
 
 
-def _require_recipe(folder: Folder, kind: str, recipe: Recipe, identity: Identity) -> None:
+def _require_recipe(
+    folder: Folder, kind: str, recipe: Recipe, identity: Identity, advice: str = START_OVER
+) -> None:
     if changes := differences(recipe, identity.recipe, identity.defaults):
-        raise UsageError(f"{folder} holds {kind} with another recipe: {'; '.join(changes)}\n{START_OVER}")
+        raise UsageError(f"{folder} holds {kind} with another recipe: {'; '.join(changes)}\n{advice}")
 
 
 def _refuse(folder: Folder, others: list[str]) -> None:

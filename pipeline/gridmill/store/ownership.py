@@ -13,6 +13,7 @@ from gridmill.store.unit_log import SCHEMA
 
 RECIPE = f"{RUN}/recipe.json"
 PLAN = f"{RUN}/plan.json"
+REPLACED = f"{RUN}/replaced.json"
 OUTLINE = f"{RUN}/outline.json"
 DATA_FILE = re.compile(DATA + r"/[a-z][a-z0-9_]*-\d{5,}\.parquet")
 UNSPLIT = f"{DATA}/part"

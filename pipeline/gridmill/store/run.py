@@ -5,6 +5,10 @@ Each step leaves the folder in a state from which the same command can resume:
     .run/recipe.json     the run has started; the journal and the parts next to it hold its work
     .run/plan.json       the work is done, and its pieces are being moved into data/
     manifest.json        the dataset is finished; all that remains is to delete .run/
+
+A run that makes a larger dataset leaves the old one whole until it has its plan. Then:
+
+    .run/replaced.json   this was the old manifest, and the old files are being deleted
 """
 
 import hashlib
@@ -19,7 +23,7 @@ from gridmill.store.card import card_for
 from gridmill.store.folder import CARD, DATA, LOCK, MANIFEST, MISSING, PUZZLES, RUN, UNITS, Folder
 from gridmill.store.journal import SEGMENTS, Journal
 from gridmill.store.manifest import HEADER, Manifest, to_json
-from gridmill.store.ownership import PLAN, RECIPE
+from gridmill.store.ownership import PLAN, RECIPE, REPLACED
 from gridmill.store.pieces import CHECKED_AT_ONCE, PARTS, Encoded, Piece, check, read_bytes, stage
 
 
@@ -29,6 +33,8 @@ class Run:
 
     folder: Folder
     finished: Manifest | None = None
+    replaced: Manifest | None = None
+    """The manifest of a smaller dataset, which stays in the folder until this run publishes its own."""
 
     def publish(
         self,
@@ -56,10 +62,20 @@ class Run:
         manifest = HEADER | description | {"files": files} | others
         plan = {"manifest": manifest, "places": places}
         self.folder.write(PLAN, to_json(plan | {"sha256": _checksum(plan)}))
+        if self.replaced:
+            self.folder.move(MANIFEST, REPLACED)
+            self.replaced = None
+            self._delete_replaced()
         return self._carry_out(manifest, places)
+
+    def _delete_replaced(self) -> None:
+        if self.folder.size(REPLACED) is not None:
+            for name in (CARD, PUZZLES, DATA, UNITS, REPLACED):
+                self.folder.delete(name)
 
     def resume_publishing(self) -> None:
         """Carry out an earlier run's plan. If the plan or a piece is damaged, fall back to the journal."""
+        self._delete_replaced()
         plan = read_json(self.folder, PLAN)
         try:
             if not isinstance(plan, dict) or plan.pop("sha256", None) != _checksum(plan):
@@ -110,12 +126,16 @@ class Run:
 
     def _unpublish(self) -> None:
         """The files that mark the others as ours go last."""
-        for name in (CARD, PUZZLES, DATA, MANIFEST, UNITS, PLAN):
+        for name in (CARD, PUZZLES, DATA, MANIFEST, UNITS, REPLACED, PLAN):
             self.folder.delete(name)
 
     def clear(self) -> None:
-        """Remove everything but the lock. The recipe goes last, because it marks the folder as ours."""
+        """Remove everything but the lock."""
         self._unpublish()
+        self.forget_work()
+
+    def forget_work(self) -> None:
+        """The recipe goes last, because it marks the folder as ours."""
         for name in self.folder.names(RUN):
             if f"{RUN}/{name}" != RECIPE and not name.startswith(LOCK):
                 self.folder.delete(f"{RUN}/{name}")

@@ -23,7 +23,7 @@ class GenerateChecks(Checks[GenerateOptions, Generator]):
     needed = ("id", "puzzle", "solution", "key", "clues")
 
     def required_columns(self) -> tuple[str, ...]:
-        return self.needed + ("split",) * bool(self.options.split) + self.ordered_columns()
+        return super().required_columns() + ("split",) * bool(self.options.split) + self.ordered_columns()
 
     def ordered_columns(self) -> tuple[str, ...]:
         series = self.family_options.series()
@@ -74,6 +74,9 @@ class GenerateChecks(Checks[GenerateOptions, Generator]):
             wanted = self.options.split.sizes_by_name(self.options.n)
             if sizes != Counter(wanted) or manifest["totals"].get("splits") != wanted:
                 yield f"has splits of the sizes {dict(sizes)}, and its recipe makes {wanted}"
+            ranges = {name: list(ends) for name, ends in self.options.split.ranges().items()}
+            if manifest["totals"].get("key_ranges", ranges) != ranges:
+                yield "has other `key_ranges` than its recipe's shares give"
 
     def violations(self, rows: Batch, arena: Arena) -> Violations:
         if splits := self.options.split:

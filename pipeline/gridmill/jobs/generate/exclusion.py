@@ -1,10 +1,16 @@
 """`--exclude`: reads the puzzles from elsewhere that no candidate may be equivalent to."""
 
 import contextlib
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
 
+import numpy as np
+import pyarrow as pa
+
+from gridmill.base.columns import Integers, Mask
 from gridmill.base.errors import UsageError
+from gridmill.base.options import LARGEST
 from gridmill.inputs.keyed import KeyedInput, read_keyed
 from gridmill.inputs.options import ReadingOptions
 from gridmill.jobs.generate.options import GenerateOptions
@@ -37,3 +43,30 @@ def excluded_keys(context: Context[GenerateOptions, Generator]) -> list[tuple[Ke
         pieces.setdefault(keyed.compared == context.family_options.identity_column(), []).extend(keys)
     by_puzzle = KeySource("puzzle", context.family)
     return [(KeySource() if is_alike else by_puzzle, pieces[is_alike]) for is_alike in sorted(pieces)]
+
+
+class KeySet:
+    """Keys that a candidate must not have, in memory."""
+
+    def __init__(self, source: KeySource, keys: Iterable[Integers]) -> None:
+        self._source, self._sorted = source, np.sort(np.concatenate([np.empty(0, np.int64), *keys]))
+        self._added: set[int] = set()
+
+    def add(self, rows: pa.RecordBatch) -> None:
+        self._added.update(self._source.of(rows).tolist())
+
+    def holds(self, rows: pa.RecordBatch) -> Mask:
+        keys = self._source.of(rows)
+        is_stored = self._sorted.searchsorted(keys, "left") < self._sorted.searchsorted(keys, "right")
+        return is_stored | np.array([key in self._added for key in keys.tolist()], np.bool_)
+
+
+def key_sets_of(family: Family[Any], generator: Generator, inputs: Sequence[KeyedInput]) -> list[KeySet]:
+    """`excluded_keys` without workers or files."""
+    sets = []
+    for keyed in inputs:
+        blocks = (keyed.spool.slice(first, end) for first, end in keyed.spool.blocks)
+        keys = (family.keys_by(keyed.compared)(boards.texts(), LARGEST)[boards.valid] for boards in blocks)
+        is_alike = keyed.compared == generator.identity_column()
+        sets.append(KeySet(KeySource() if is_alike else KeySource("puzzle", family), keys))
+    return sets

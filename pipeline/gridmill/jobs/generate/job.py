@@ -7,6 +7,8 @@ from gridmill.base import seeds
 from gridmill.base.errors import UnmetRequestError, log
 from gridmill.jobs.generate.checks import GenerateChecks
 from gridmill.jobs.generate.exclusion import read_excluded
+from gridmill.jobs.generate.extension import Extension
+from gridmill.jobs.generate.leaks import warn_of_shared_solutions
 from gridmill.jobs.generate.losers import LoserFinder, winners_in
 from gridmill.jobs.generate.options import GenerateOptions, pick_options
 from gridmill.jobs.generate.output_files import FileWriter, plan_files
@@ -18,6 +20,7 @@ from gridmill.jobs.generate.streams import CandidateMaker, Numbering, Round, Str
 from gridmill.jobs.generate.walks import WalkStream
 from gridmill.jobs.job import Context, Job, KeyedInputs, Result
 from gridmill.jobs.keys.runs import Run, pieces_of
+from gridmill.jobs.keys.sorting import Chunk
 from gridmill.jobs.packing import file_bytes, pack
 from gridmill.puzzle.parts import Generator
 from gridmill.runtime.worker import pooled_arena
@@ -32,10 +35,14 @@ def _make_candidates(
     compared = options.compared(generator)
     if series := generator.series():
         (only,) = _streams(context, numbering, compared)
+        _take_over(context, [only])
         fill_series(context, series, only)
         return [only], []
     finder = LoserFinder(context, numbering, compared)
     streams = _streams(context, numbering, compared if finder.excludes_by_key else None)
+
+    if old := _take_over(context, streams):
+        finder.add(old)
 
     walking = [stream.number for stream in streams if isinstance(stream, WalkStream)]
     may_count, has_met_excluded = len(streams) == 1 and compared is not None, False
@@ -54,6 +61,11 @@ def _make_candidates(
     return streams, finder.finish()
 
 
+def _take_over(context: Context[GenerateOptions, Generator], streams: Sequence[Stream]) -> list[Chunk]:
+    old = context.earlier
+    return Extension(old, context.options, context.scheduler).take_over(streams) if old else []
+
+
 def generate(context: Context[GenerateOptions, Generator]) -> Result:
     options, scheduler = context.options, context.scheduler
     numbering = Numbering(len(options.grades), len(options.split or WHOLE))
@@ -69,11 +81,14 @@ def generate(context: Context[GenerateOptions, Generator]) -> Result:
     written, statuses = pack(scheduler, in_turn, writer.pack, frees)
     by_first_row = {file.first_row: piece for file, piece in zip(in_turn, written, strict=True)}
     files = [by_first_row[file.first_row] for file in planned]
-    totals = {"status": dict(sorted(statuses.items()))} | {
+    totals: dict[str, object] = {"status": dict(sorted(statuses.items()))}
+    totals |= {
         name: shares.sizes_by_name(options.n)
         for name, shares in {"splits": options.split, **options.quotas()}.items()
         if shares
     }
+    if options.split:
+        totals["key_ranges"] = {name: list(ends) for name, ends in options.split.ranges().items()}
     splits = [options.split.names[file.split] for file in planned] if options.split else None
     return Result(writer.schema, files, totals, splits)
 
@@ -87,10 +102,11 @@ def _streams(
     generators = options.generators(context.family_options)
     numbers_walks = any(generator.numbers_walks() for generator in generators)
     sizes = crossed(grades.sizes(options.n), splits.sizes(options.n))
+    explaining = context.family if options.explain else None
     streams: list[Stream] = []
     for number, (grade, generator, wanted) in enumerate(zip(grades.names, generators, sizes, strict=True)):
-        key = _stream_key(context.family.name, options.seed, generator)
-        source = CandidateMaker(generator, key, numbering, splits, compared, numbers_walks)
+        key = stream_key(context.family.name, options.seed, generator)
+        source = CandidateMaker(generator, key, numbering, splits, compared, numbers_walks, explaining)
         if walker := generator.walker():
             streams.append(WalkStream(number, source, grade, wanted, walker))
         else:
@@ -98,7 +114,7 @@ def _streams(
     return streams
 
 
-def _stream_key(family: str, seed: int, generator: Generator) -> int:
+def stream_key(family: str, seed: int, generator: Generator) -> int:
     """The key of a stream's random numbers.
 
     It ignores options at their defaults, so that adding an option never changes a seed's puzzles. It also
@@ -120,7 +136,7 @@ def _require_enough(generator: Generator, options: GenerateOptions) -> None:
 
 def _stop_if_hopeless(streams: Sequence[Stream], options: GenerateOptions) -> None:
     for stream in streams:
-        for split, rounds in zip(stream.source.splits.names, stream.splits, strict=True):
+        for split, rounds in enumerate(stream.splits):
             if rounds.kept < rounds.wanted and rounds.is_hopeless:
                 raise UnmetRequestError(_shortfall(stream, split, rounds, options))
 
@@ -133,19 +149,21 @@ def _ask_for(count: int, options: GenerateOptions) -> str:
     return f"ask for {fewer}" + (f", or keep more with --dedupe {weaker}" if weaker and count else "")
 
 
-def _shortfall(stream: Stream, split: str, rounds: Rounds, options: GenerateOptions) -> str:
+def _shortfall(stream: Stream, number: int, rounds: Rounds, options: GenerateOptions) -> str:
+    split, wanted = stream.source.splits.names[number], stream.sizes[number]
+    kept = wanted - rounds.wanted + rounds.kept  # with those of an earlier run
     which = f" {stream.grade} ones" * bool(stream.grade) + " asked for" + f" in {split}," * bool(split)
     tries = f"{rounds.tried:,} {rounds.nouns[rounds.tried != 1]}"
-    reached = f"found {rounds.kept:,} of the {rounds.wanted:,}{which} in {tries}"
+    reached = f"found {kept:,} of the {wanted:,}{which} in {tries}"
     seen = "repeats or excluded puzzles" if options.excluded() else "repeats"
-    if split and not rounds.kept and stream.whole.kept:
+    if split and not kept and stream.whole.kept:
         return f"{reached}\nso few kinds exist that no key falls in its share; ask for other shares"
     if stream.nearest and not rounds.mostly_repeats:
         lately = f", and none in the last {rounds.tried_since_gain:,}" if rounds.kept else ""
         return f"{reached}{lately}\n{stream.source.generator.advice(min(stream.nearest))}"
     return (
         f"{reached}, and now finds {'only' if rounds.tried_since_gain else 'mostly'} {seen}\n"
-        f"there seem not to be so many; {_ask_for(rounds.kept, options)}"
+        f"there seem not to be so many; {_ask_for(kept, options)}"
     )
 
 
@@ -162,6 +180,9 @@ GENERATE = Job(
     printed=("date", "puzzle"),
     run=generate,
     checks=GenerateChecks,
+    growing=("n",),
+    growth_option="extend",
+    review=warn_of_shared_solutions,
     pick=pick_options,
     preflight=refuse_what_cannot_fit,
     keyed_inputs=KeyedInputs("exclude", GenerateOptions.excluded, read_excluded),

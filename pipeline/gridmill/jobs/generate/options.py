@@ -8,9 +8,10 @@ from typing import Annotated, Literal
 from pydantic import SkipValidation, field_validator
 
 from gridmill.base.errors import UsageError
-from gridmill.base.options import EncodingName, JobOptions, MayNameFiles, count_option, option
+from gridmill.base.options import EncodingName, MayNameFiles, count_option, option
 from gridmill.base.wording import flag_of
 from gridmill.inputs.sources import parts_of
+from gridmill.jobs.explaining import ExplainOptions
 from gridmill.jobs.generate.shares import WHOLE, BandSharesOption, Shares, SharesOption, TechniqueSharesOption
 from gridmill.puzzle.options import parse_band
 from gridmill.puzzle.parts import Generator
@@ -22,7 +23,7 @@ GRADINGS = {"difficulty": "grades", "rating": "ratings", "technique": "named tec
 MOST_INPUTS = 32  # a longer list for `exclude` is a list of puzzles, unless it names only files
 
 
-class GenerateOptions(JobOptions):
+class GenerateOptions(ExplainOptions):
     n: int = count_option(..., "How many puzzles to make.", ge=1)
     seed: int = option(0, "The same seed gives the same puzzles. Different seeds give unrelated ones.")
     dedupe: Literal["symmetry", "exact", "none"] = option(
@@ -46,6 +47,9 @@ class GenerateOptions(JobOptions):
         (), "Leave out every puzzle that is equivalent to one in this input.", "INPUT", exclude=True
     )
     encoding: EncodingName = option(None, "The encoding of the text files to exclude.", "NAME", exclude=True)
+    extend: bool = option(
+        False, "Raise -n of the dataset in -o, and search only for the new rows.", exclude=True
+    )
     force: bool = option(False, "Start even if the output clearly cannot fit.", exclude=True)
 
     @field_validator("split")

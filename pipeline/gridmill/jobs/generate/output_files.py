@@ -65,9 +65,9 @@ def plan_files(
     first_row = 0
     for split in streams[0].source.splits.by_name():
         groups = [
-            Winners(stream, table[:, split], stream.splits[split].wanted, float(share), losers)
+            Winners(stream, table[:, split], stream.sizes[split], float(share), losers)
             for stream, table, share in zip(streams, winners, grades.fractions, strict=True)
-            if stream.splits[split].wanted
+            if stream.sizes[split]
         ]
         files = math.ceil(sum(group.bytes for group in groups) / file_bytes)
         length = sum(group.wanted for group in groups)
@@ -76,6 +76,24 @@ def plan_files(
             if rows := sum(selection.rows for selection in selections):
                 yield OutputFile(first_row, rows, split, selections, start / length)
                 first_row += rows
+
+
+def ranks_between(first: int, end: int, sizes: Sequence[int], grades: Shares) -> tuple[Integers, Integers]:
+    """The stream of each of these rows of a split, and its rank there, if the streams have these sizes."""
+    margin = 2 * len(grades) + 2  # a rank is never further than this from its share of the position
+    ranges = [
+        np.arange(min(max(int(first * share) - margin, 0), size), min(int(end * share) + margin, size))
+        for share, size in zip(grades.fractions, sizes, strict=True)
+    ]
+    skipped = sum(int(ranks[0]) if len(ranks) else size for ranks, size in zip(ranges, sizes, strict=True))
+    order = in_turn(ranges, list(map(float, grades.fractions)))[first - skipped : end - skipped]
+    return np.repeat(np.arange(len(sizes)), list(map(len, ranges)))[order], np.concatenate(ranges)[order]
+
+
+def in_turn(ranks: Sequence[Integers], shares: Sequence[float]) -> Integers:
+    """The order in which to take the rows of these ranks, given one grade's after another's."""
+    turns = [(own + 0.5) / share for own, share in zip(ranks, shares, strict=True)]
+    return np.argsort(np.concatenate(turns), kind="stable")
 
 
 class Winners:
@@ -138,12 +156,9 @@ class FileWriter:
         if len(sources) == 1:
             yield from sources[0]
             return
-        turns = [
-            (np.arange(selection.rows) + selection.first_rank + 0.5) / selection.share
-            for selection in file.selections
-        ]
-        owners = np.repeat(np.arange(len(turns)), [selection.rows for selection in file.selections])
-        owners = owners[np.argsort(np.concatenate(turns), kind="stable")]
+        ranks = [selection.first_rank + np.arange(selection.rows) for selection in file.selections]
+        owners = np.repeat(np.arange(len(ranks)), list(map(len, ranks)))
+        owners = owners[in_turn(ranks, [selection.share for selection in file.selections])]
         readers = list(map(RowReader, sources))
         for chunk in np.split(owners, range(BATCH_ROWS, len(owners), BATCH_ROWS)):
             counts = np.bincount(chunk, minlength=len(readers)).tolist()

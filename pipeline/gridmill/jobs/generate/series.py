@@ -14,10 +14,9 @@ import numpy as np
 import pyarrow as pa
 
 from gridmill.base import columns, seeds
-from gridmill.base.columns import Mask
 from gridmill.base.errors import UnmetRequestError
 from gridmill.jobs.budgets import SECOND
-from gridmill.jobs.generate.exclusion import excluded_keys
+from gridmill.jobs.generate.exclusion import KeySet, excluded_keys
 from gridmill.jobs.generate.options import GenerateOptions
 from gridmill.jobs.generate.rounds import PATIENCE_PUZZLES, PATIENCE_TICKS
 from gridmill.jobs.generate.streams import Stream
@@ -65,21 +64,9 @@ class StretchReport(TypedDict):
     ticks: int
 
 
-class KeySet:
-    """Keys that a candidate must not have. `stored` says how to get them from the pieces."""
-
-    def __init__(self, source: KeySource, folder: Folder, pieces: Iterable[Piece], stored: KeySource) -> None:
-        keys = [stored.of(rows) for rows in read_batches(folder, pieces, [stored.column])]
-        self._source, self._sorted = source, np.sort(np.concatenate([np.empty(0, np.int64), *keys]))
-        self._added: set[int] = set()
-
-    def add(self, rows: pa.RecordBatch) -> None:
-        self._added.update(self._source.of(rows).tolist())
-
-    def holds(self, rows: pa.RecordBatch) -> Mask:
-        keys = self._source.of(rows)
-        is_stored = self._sorted.searchsorted(keys, "left") < self._sorted.searchsorted(keys, "right")
-        return is_stored | np.array([key in self._added for key in keys.tolist()], np.bool_)
+def _key_set(source: KeySource, folder: Folder, pieces: Iterable[Piece], stored: KeySource) -> KeySet:
+    """`stored` says how to get the keys from the pieces."""
+    return KeySet(source, [stored.of(rows) for rows in read_batches(folder, pieces, [stored.column])])
 
 
 @dataclass(frozen=True)
@@ -92,9 +79,9 @@ class SeriesMaker:
 
     def make(self, unit: Stretch, workspace: Workspace) -> Output[StretchReport]:
         folder = workspace.folder
-        seen = [KeySet(KeySource(c), folder, unit.earlier, KeySource(c)) for c in [self.compared] if c]
+        seen = [_key_set(KeySource(c), folder, unit.earlier, KeySource(c)) for c in [self.compared] if c]
         excluded = [
-            KeySet(source, folder, pieces, KeySource())
+            _key_set(source, folder, pieces, KeySource())
             for source, pieces in zip(self.exclusions, unit.excluded, strict=True)
         ]
         recent, made, ticks = self._last_solutions(folder, unit.earlier), [], 0
@@ -144,10 +131,11 @@ class SeriesMaker:
 
 
 def fill_series(context: Context[GenerateOptions, Generator], series: Series, stream: Stream) -> None:
-    """Gives the stream all its rows."""
+    """Gives the stream all the rows that it lacks."""
     scheduler, wanted, exclusions = context.scheduler, context.options.n, excluded_keys(context)
     maker = SeriesMaker(series, stream.source.key, stream.source.compared, [one for one, _ in exclusions])
-    excluded, first, spent = tuple(tuple(pieces) for _, pieces in exclusions), 0, 0
+    excluded, spent = tuple(tuple(pieces) for _, pieces in exclusions), 0
+    first = sum(chunk.piece.rows for chunk in stream.chunks)
     scheduler.progress.forget_rate()
     while first < wanted:
         scheduler.progress.update(first / wanted, first)

@@ -4,7 +4,7 @@ import bisect
 import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple, TypedDict
 
@@ -13,9 +13,12 @@ import pyarrow as pa
 
 from gridmill.base import columns
 from gridmill.base.columns import Integers
+from gridmill.base.options import LARGEST
+from gridmill.jobs.explaining import explained
 from gridmill.jobs.generate.rounds import FIRST_ROUNDS_TICKS, Rounds
 from gridmill.jobs.generate.shares import Shares
 from gridmill.jobs.keys.sorting import Chunk, KeySource
+from gridmill.puzzle.family import Family
 from gridmill.puzzle.parts import Generator
 from gridmill.runtime.progress import Progress
 from gridmill.runtime.units import Unit
@@ -47,6 +50,10 @@ class Span(Unit):
     stream: int
     first: int
     end: int
+    offset: int = 0
+    """With `--extend`: it is added to the numbers in ids, so that the old rows come first."""
+    starts: tuple[int, ...] = ()
+    """With `--extend`: each split's first candidate that the old rows do not cover."""
 
     @property
     def order(self) -> tuple[int, int]:
@@ -77,26 +84,30 @@ class CandidateMaker:
     compared: str | None
     """A column in which a unit may drop its own duplicates."""
     numbers_walks: bool = False
+    explaining: Family[Any] | None = None
+    """The family, if rows get its `reasons`."""
 
     def make(self, span: Span, budget: int, workspace: Workspace) -> Output[SpanReport]:
         count = span.end - span.first
         attempts = self.generator.attempt(self.key, span.first, count, workspace.arena, budget)
         numbers = np.arange(span.first, span.first + len(attempts.rows))
         splits = self.splits.index_of(columns.to_int64(attempts.rows["key"]))
-        ids = self.numbering.ids(numbers, span.stream, splits)
+        ids = self.numbering.ids(span.offset + numbers, span.stream, splits)
         rows = attempts.rows.add_column(0, "id", columns.from_numpy(ids))
         if self.numbers_walks:  # each candidate is a walk of its own
             rows = self.with_walks(rows, numbers, span.stream, splits)
-        keep = accepted = np.flatnonzero(attempts.accepted)
+        is_new = numbers >= np.array(span.starts)[splits] if span.starts else True
+        keep = accepted = np.flatnonzero(attempts.accepted & is_new)
         if self.compared:  # when few puzzles exist, nearly all duplicates end here, and are never written
             keep = keep[np.sort(np.unique(KeySource(self.compared).of(rows)[keep], return_index=True)[1])]
         if len(keep) < len(rows):
             rows = rows.take(columns.from_numpy(keep))
+        rows, explaining_ticks = explained(self.explaining, rows, workspace.arena)
         report: SpanReport = {
             "tried": len(ids),
             "accepted": np.bincount(splits[accepted], minlength=len(self.splits)).tolist(),
             "written": np.bincount(splits[keep], minlength=len(self.splits)).tolist(),
-            "ticks": attempts.ticks,
+            "ticks": attempts.ticks + explaining_ticks,
             "nearest": attempts.nearest,
         }
         return Output(report, encode(rows.schema, [rows], staged=True) if len(rows) else None)
@@ -114,20 +125,29 @@ class Stream:
 
     history = Rounds
 
-    def __init__(self, number: int, source: CandidateMaker, grade: str, wanted: Sequence[int]) -> None:
-        self.number, self.source, self.grade = number, source, grade
-        self.whole = self.history(sum(wanted))
-        self.splits: Sequence[Rounds] = [
-            self.history(size, whole=self.whole, share=float(share))
-            for size, share in zip(wanted, source.splits.fractions, strict=True)
-        ]
+    def __init__(self, number: int, source: CandidateMaker, grade: str, sizes: Sequence[int]) -> None:
+        self.number, self.source, self.grade, self.sizes = number, source, grade, sizes
+        self.start_after(0, [0] * len(sizes), [0] * len(sizes))
         self.chunks: list[Chunk] = []
         """The piece of each unit, in order."""
         self.written: list[list[int]] = []
         """The number of rows that each piece has of each split."""
-        self.kept = np.zeros(len(wanted), np.int64)
-        """The number of winners in each split."""
         self.nearest: list[int] = []
+
+    def start_after(self, offset: int, old_rows: Sequence[int], starts: Sequence[int]) -> None:
+        """Each split will be given so many rows of an earlier run, and goes on at this candidate or walk."""
+        wanted = [max(size - old, 0) for size, old in zip(self.sizes, old_rows, strict=True)]
+        self.offset = offset
+        self.starts = tuple(
+            start if new or not offset else LARGEST for start, new in zip(starts, wanted, strict=True)
+        )
+        self.whole = self.history(sum(wanted))
+        self.splits: Sequence[Rounds] = [
+            self.history(size, whole=self.whole, share=float(share))
+            for size, share in zip(wanted, self.source.splits.fractions, strict=True)
+        ]
+        self.kept = -np.array(old_rows, np.int64)
+        """The number of new winners in each split, once the old rows have been added."""
 
     def unfilled(self) -> list[Rounds]:
         return [rounds for rounds in self.splits if rounds.kept < rounds.wanted]
@@ -181,9 +201,11 @@ class SpanRound(StreamRound):
         self.accepted = np.zeros(len(stream.splits), np.int64)
 
     def roots(self) -> Iterator[Span]:
-        end, size = self.pace.tried + self.pace.next_size(), self.pace.unit_size()
-        firsts = range(self.pace.tried, end, size)
-        return (Span(self.stream.number, first, min(first + size, end)) for first in firsts)
+        stream, size = self.stream, self.pace.unit_size()
+        start = min(stream.starts) + self.pace.tried
+        end, starts = start + self.pace.next_size(), stream.starts * bool(stream.offset)
+        firsts = range(start, end, size)
+        return (Span(stream.number, first, min(first + size, end), stream.offset, starts) for first in firsts)
 
     def task(self, unit: Span) -> Task[SpanReport]:
         return partial(self.stream.source.make, unit, 2 * self.pace.unit_ticks())
@@ -198,9 +220,10 @@ class SpanRound(StreamRound):
         first = unit.first + report["tried"]
         if record.rows:
             modulus = self.stream.source.numbering.modulus
-            self.written[Chunk(record.rows, unit.first * modulus, first * modulus - 1)] = report["written"]
+            lowest, end = ((unit.offset + number) * modulus for number in (unit.first, first))
+            self.written[Chunk(record.rows, lowest, end - 1)] = report["written"]
         middle = (first + unit.end) // 2
-        halves = (Span(unit.stream, first, middle), Span(unit.stream, middle, unit.end))
+        halves = (replace(unit, first=first, end=middle), replace(unit, first=middle))
         return [span for span in halves if span.first < span.end]
 
     def expected(self) -> int:
@@ -214,6 +237,10 @@ class SpanRound(StreamRound):
         self.stream.whole.record(self.tried, int(self.accepted.sum()), self.ticks, sum(kept))
         for rounds, accepted, count in zip(self.stream.splits, self.accepted.tolist(), kept, strict=True):
             rounds.record(self.tried, accepted, self.ticks, count)
+        reached = min(self.stream.starts) + self.stream.whole.tried
+        for rounds, start in zip(self.stream.splits, self.stream.starts, strict=True):
+            if reached - self.tried < start < LARGEST:  # its old rows covered some of this round
+                rounds.discount_last_round()
 
 
 def _next_streams(streams: Sequence[Stream]) -> list[int]:

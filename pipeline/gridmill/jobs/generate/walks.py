@@ -16,6 +16,7 @@ import numpy as np
 from gridmill.base import columns, seeds
 from gridmill.base.options import LARGEST
 from gridmill.jobs.budgets import SECOND
+from gridmill.jobs.explaining import explained
 from gridmill.jobs.generate.rounds import GROWTH, PATIENCE_PUZZLES, Rounds
 from gridmill.jobs.generate.streams import CandidateMaker, Stream, StreamRound
 from gridmill.jobs.keys.sorting import Chunk
@@ -39,6 +40,8 @@ class WalkLeg(Unit):
     split: int
     walk: int
     """Its number among those of its stream and split."""
+    offset: int = 0
+    """As in a `Span`."""
     enough: int = LARGEST
     given: int = 0
     state: str | None = None
@@ -62,7 +65,7 @@ class LegReport(TypedDict):
 
 def first_candidate(source: CandidateMaker, walker: Walker, leg: WalkLeg) -> int:
     """Each walk has its own range of candidate numbers, so that no two pieces interleave."""
-    return (leg.walk * len(source.splits) + leg.split) * walker.most_rows + leg.given
+    return leg.offset + (leg.walk * len(source.splits) + leg.split) * walker.most_rows + leg.given
 
 
 def take_leg(
@@ -82,8 +85,10 @@ def take_leg(
         0, "id", columns.from_numpy(source.numbering.ids(numbers, unit.stream, splits))
     )
     rows = source.with_walks(rows, np.full_like(numbers, unit.walk), unit.stream, splits)
+    rows, explaining_ticks = explained(source.explaining, rows, workspace.arena)
+    ticks = leg.ticks + explaining_ticks
     state = None if leg.state is None else base64.b64encode(leg.state).decode()
-    report: LegReport = {"found": leg.found, "ticks": leg.ticks, "nearest": leg.nearest, "state": state}
+    report: LegReport = {"found": leg.found, "ticks": ticks, "nearest": leg.nearest, "state": state}
     return Output(report, encode(rows.schema, [rows], staged=True) if len(rows) else None)
 
 
@@ -120,9 +125,9 @@ class WalkStream(Stream):
     splits: Sequence[WalkRounds]
 
     def __init__(
-        self, number: int, source: CandidateMaker, grade: str, wanted: Sequence[int], walker: Walker
+        self, number: int, source: CandidateMaker, grade: str, sizes: Sequence[int], walker: Walker
     ) -> None:
-        super().__init__(number, source, grade, wanted)
+        super().__init__(number, source, grade, sizes)
         self.walker = walker
 
     def next_round(self) -> StreamRound:
@@ -154,10 +159,10 @@ class WalkRound(StreamRound):
     def _first_legs(self, split: int, rounds: WalkRounds) -> list[WalkLeg]:
         """Only the last may pause, as a later walk's candidates must not overtake an unfinished one's."""
         legs = [replace(rounds.paused, enough=LARGEST)] if rounds.paused else []
-        fresh = range(
-            rounds.tried, rounds.tried + rounds.walks_wanted(self.stream.walker.most_rows) - len(legs)
-        )
-        *whole, last = legs + [WalkLeg(self.stream.number, split, walk) for walk in fresh]
+        stream = self.stream
+        first = stream.starts[split] + rounds.tried
+        fresh = range(first, first + rounds.walks_wanted(stream.walker.most_rows) - len(legs))
+        *whole, last = legs + [WalkLeg(stream.number, split, walk, stream.offset) for walk in fresh]
         lost = rounds.written - rounds.kept  # as many again may be repeats, or excluded
         return [*whole, replace(last, enough=last.given + max(rounds.wanted - rounds.kept, lost))]
 
@@ -194,7 +199,8 @@ class WalkRound(StreamRound):
         for split, part in self._parts.items():
             rounds = self.stream.splits[split]
             rounds.record(len(part.legs), part.written, part.ticks, kept[split])
-            rounds.tried = part.legs[-1].walk + 1  # a paused walk is in two rounds
+            # A paused walk is in two rounds.
+            rounds.tried = part.legs[-1].walk + 1 - self.stream.starts[split]
             rounds.written += part.written
             rounds.paused = part.paused
             if part.found:

@@ -16,7 +16,7 @@ import pyarrow as pa
 
 from gridmill.base import columns, seeds
 from gridmill.base.columns import Integers
-from gridmill.base.errors import JobError, UsageError
+from gridmill.base.errors import JobError, UsageError, log
 from gridmill.base.options import LARGEST, count_option, option
 from gridmill.base.quantities import plural, size_of
 from gridmill.inputs.spool import Spool
@@ -174,6 +174,10 @@ class Sampler:
 
 def sample(context: Context[SampleOptions, TextForm]) -> Result:
     options, spool, scheduler = context.options, context.spool, context.scheduler
+    if context.earlier:
+        log.warning(
+            "%s holds fewer rows than asked for; they are made again, with the new ones", context.earlier.path
+        )
     question = Weighing(context.family, context.family_options, options.allowance(None))
     stage = SearchStage(question, spool, scheduler, keeps_splits=True)
     stage.run()

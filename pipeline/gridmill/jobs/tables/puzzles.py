@@ -8,19 +8,33 @@ from gridmill.base.errors import UsageError
 from gridmill.base.wording import flag_of
 from gridmill.inputs.spool import Puzzles
 from gridmill.jobs.checks import Batch, Checks
+from gridmill.jobs.explaining import ExplainOptions, explained
 from gridmill.jobs.job import Context, InputOptions, Job, Result
 from gridmill.jobs.tables.stage import MakeTotals, tabulate_puzzles
 from gridmill.puzzle.checking import Violations
+from gridmill.puzzle.family import Family
 from gridmill.puzzle.parts import Comparer, Table, Tabulator
 from gridmill_kernels.core.arena import Arena
 
+EXPLAINING_FACTOR = 32  # explaining takes about so many times as long as rating
 
-def _rows(tabulator: Tabulator, puzzles: Puzzles, arena: Arena, budget: int) -> Table:
-    return tabulator.tabulate(puzzles.texts(), puzzles.valid, puzzles.first, arena, budget)
+
+class RateOptions(ExplainOptions, InputOptions):
+    pass
+
+
+def _rows(
+    tabulator: Tabulator, explaining: Family[Any] | None, puzzles: Puzzles, arena: Arena, budget: int
+) -> Table:
+    budget //= EXPLAINING_FACTOR if explaining else 1
+    table = tabulator.tabulate(puzzles.texts(), puzzles.valid, puzzles.first, arena, budget)
+    return table._replace(rows=explained(explaining, table.rows, arena)[0])
 
 
 def _run(make_totals: MakeTotals, context: Context[InputOptions, Any]) -> Result:
-    return tabulate_puzzles(context, partial(_rows, context.family_options), (), make_totals)
+    explains = isinstance(context.options, RateOptions) and context.options.explain
+    make = partial(_rows, context.family_options, context.family if explains else None)
+    return tabulate_puzzles(context, make, (), make_totals)
 
 
 class TableChecks(Checks[InputOptions, Any]):
@@ -48,8 +62,8 @@ def _searches(totals: Mapping[str, Any]) -> str:
 RATE = Job(
     name="rate",
     summary="Grade each puzzle by the techniques that a person needs for it.",
-    examples=("sudoku puzzles.txt -o rated", "sudoku 1.3..4..2......1 --trace"),
-    options=InputOptions,
+    examples=("sudoku puzzles.txt -o rated", "sudoku 1.3..4..2......1 --explain"),
+    options=RateOptions,
     family_options=lambda family: family.rater,
     run=partial(_run, lambda _, rows: {"puzzles": rows}),
     checks=TableChecks,

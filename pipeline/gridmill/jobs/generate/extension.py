@@ -1,0 +1,230 @@
+"""`--extend`: takes over the rows of a finished dataset, and finds the candidates at which to go on.
+
+A dataset does not say which candidate each row was. So the last candidates of its run are made again, from
+the end backwards, until a stretch of them repeats a stretch of its last rows. A walk's rows name their walk.
+"""
+
+import hashlib
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from gridmill.base import columns
+from gridmill.base.columns import Integers
+from gridmill.base.errors import UsageError, log
+from gridmill.base.options import LARGEST
+from gridmill.jobs.generate.options import GenerateOptions
+from gridmill.jobs.generate.output_files import ranks_between
+from gridmill.jobs.generate.shares import WHOLE, Shares, crossed
+from gridmill.jobs.generate.streams import CandidateMaker, Numbering, Span, Stream
+from gridmill.jobs.generate.walks import WalkStream
+from gridmill.jobs.keys.sorting import Chunk, KeySource
+from gridmill.runtime.scheduler import Scheduler
+from gridmill.runtime.units import Unit
+from gridmill.runtime.worker import NoReport, Output, Workspace
+from gridmill.store.dataset import Dataset
+from gridmill.store.manifest import HOW_TO_REMAKE
+from gridmill.store.pieces import batches_in, encode, read_batches
+
+STRETCH = 12  # independent candidates repeat so many distinct rows, in order, less than once in 12! tries
+LAST_ROWS = 256  # duplicates interrupt stretches, so any stretch of these will do
+INTERVAL = re.compile(r"candidates (\d+) to (\d+)(?: of stream (\d+))?")
+
+
+class Anchor(NamedTuple):
+    """For one stream and split: so many old rows stay, and they came before this candidate or walk."""
+
+    rows: int = 0
+    start: int = 0
+
+
+class Extension:
+    def __init__(self, old: Dataset, options: GenerateOptions, scheduler: Scheduler) -> None:
+        self._old, self._scheduler = old, scheduler
+        self._grades, self._splits = options.grades, options.split or WHOLE
+        self._sizes = crossed(self._grades.sizes(len(old)), self._splits.sizes(len(old)))
+
+    def take_over(self, streams: Sequence[Stream]) -> list[Chunk]:
+        """Gives the streams the old rows, as candidates that come before all new ones, and returns those."""
+        if why := self._why_not(streams):
+            log.warning("the old rows are made again, with the new ones, since %s", why)
+            return []
+        anchors = [self._anchors(stream) for stream in streams]
+        units = list(self._copies(anchors))
+        copy = partial(copy_rows, streams[0].source.numbering, self._grades)
+        records = self._scheduler.map(units, lambda unit: partial(copy, unit))
+        for stream, own in zip(streams, anchors, strict=True):
+            stream.start_after(len(self._old), *zip(*own, strict=True))
+        chunks, modulus = [], streams[0].source.numbering.modulus
+        for unit, record in zip(units, records, strict=True):
+            if piece := record.rows:
+                chunks.append(
+                    Chunk(piece, unit.first_id * modulus, (unit.first_id + unit.rows) * modulus - 1)
+                )
+                written = [piece.rows * (split == unit.split) for split in range(len(self._splits))]
+                streams[unit.stream].add(chunks[-1], written)
+        return chunks
+
+    def _why_not(self, streams: Sequence[Stream]) -> str | None:
+        source = streams[0].source
+        if len(streams) > 1 and source.generator.identity_column() == "solution":
+            return "a solution may occur in two grades, and which row stays depends on -n"
+        if ("walk" in self._old.columns) != source.numbers_walks:
+            return "an earlier version made them in another way"
+        return None
+
+    def _anchors(self, stream: Stream) -> list[Anchor]:
+        if isinstance(stream, WalkStream):
+            return [self._last_walk(stream, split) for split in range(len(self._splits))]
+        if stream.source.generator.series():
+            return [Anchor(len(self._old))]
+        sizes, column = self._sizes[stream.number], stream.source.generator.identity_column()
+        last = {
+            split: KeySource(column).of(self._last_rows(stream, split, column, LAST_ROWS))
+            for split, size in enumerate(sizes)
+            if size >= STRETCH
+        }
+        anchors, seen = [Anchor()] * len(sizes), np.empty((3, 0), np.int64)
+        end, longest = self._spans_of(stream.number)
+        length = 2 * STRETCH * end // min((sizes[split] for split in last), default=1)
+        while last and end:
+            first = max(end - length, 0)
+            seen = np.hstack([self._scan(stream, first, end, longest), seen])
+            for split in list(last):
+                numbers, _, hashes = seen[:, seen[1] == split]
+                if match := _latest_stretch(last[split], hashes):
+                    row, place = match
+                    anchors[split] = Anchor(
+                        sizes[split] - len(last.pop(split)) + row + 1, int(numbers[place]) + 1
+                    )
+            end, length = first, length + length // 2
+        return anchors
+
+    def _last_walk(self, stream: WalkStream, split: int) -> Anchor:
+        """It is taken again from its start, because its state is not stored."""
+        if not (size := self._sizes[stream.number][split]):
+            return Anchor()
+        walks = columns.to_int64(self._last_rows(stream, split, "walk", stream.walker.most_rows)[0])
+        return Anchor(
+            size - int((walks == walks[-1]).sum()), int(walks[-1]) // stream.source.numbering.modulus
+        )
+
+    def _last_rows(self, stream: Stream, split: int, column: str, count: int) -> pa.RecordBatch:
+        rows = self._old if self._splits is WHOLE else self._old.split(self._splits.names[split])
+        first = max(len(rows) - int((count + 2) / self._grades.fractions[stream.number]), 0)
+        owners, _ = ranks_between(first, len(rows), [sizes[split] for sizes in self._sizes], self._grades)
+        positions = first + np.flatnonzero(owners == stream.number)[-count:]
+        return pa.concat_batches(rows.select(column).take(positions).to_batches())
+
+    def _spans_of(self, stream: int) -> tuple[int, int]:
+        """How many candidates the old run made, and the most that it gave to one unit."""
+        spans = (INTERVAL.fullmatch(text) for text in self._old.units()["interval"].to_pylist())
+        own = [(int(span[1]), int(span[2])) for span in spans if span and int(span[3] or 0) == stream]
+        return max((end for _, end in own), default=0), max((end - first for first, end in own), default=1)
+
+    def _scan(self, stream: Stream, first: int, end: int, longest: int) -> Integers:
+        """The number, the split and the hash of each accepted candidate."""
+        units = [
+            Scan(stream.number, start, min(start + longest, end)) for start in range(first, end, longest)
+        ]
+        records = self._scheduler.map(
+            units, lambda unit: partial(scan, stream.source, unit), reads_pieces=False
+        )
+        pieces = [record.rows for record in records if record.rows]
+        self._scheduler.require(pieces)
+        batches = read_batches(self._scheduler.site.folder, pieces)
+        found = [np.array(list(map(columns.to_int64, batch.columns))) for batch in batches]
+        return np.hstack([np.empty((3, 0), np.int64), *found])
+
+    def _copies(self, anchors: Sequence[Sequence[Anchor]]) -> Iterable["Copy"]:
+        first_id, before = 0, defaultdict[int, int](int)
+        for file in self._old.manifest["files"]:
+            split = self._splits.names.index(file.get("split", ""))
+            sizes = tuple(own[split] for own in self._sizes)
+            for stream, own in enumerate(anchors):
+                place = file["path"], file["sha256"], first_id, file["rows"], split, before[split]
+                yield Copy(*place, sizes, stream, own[split].rows)
+            first_id += file["rows"]
+            before[split] += file["rows"]
+
+
+def _latest_stretch(rows: Integers, candidates: Integers) -> tuple[int, int] | None:
+    """The last place in each of two lists of hashes at which the same stretch of distinct ones ends."""
+    places, tried = defaultdict(list), candidates.tolist()
+    for place in np.flatnonzero(np.isin(candidates, rows)).tolist():
+        places[tried[place]].append(place)
+    for end in range(len(rows), STRETCH - 1, -1):
+        stretch = rows[end - STRETCH : end].tolist()
+        for place in places[stretch[-1]] if len(set(stretch)) == STRETCH else ():
+            if tried[max(place + 1 - STRETCH, 0) : place + 1] == stretch:
+                return end - 1, place
+    return None
+
+
+@dataclass(frozen=True)
+class Scan(Span):
+    kind = "scan"
+
+
+def scan(source: CandidateMaker, unit: Scan, workspace: Workspace) -> Output[NoReport]:
+    batches, first = [], unit.first
+    while first < unit.end:
+        workspace.arena.reset()
+        rows, accepted, *_ = source.generator.attempt(
+            source.key, first, unit.end - first, workspace.arena, LARGEST
+        )
+        found = {
+            "number": np.arange(first, first := first + len(rows)),
+            "split": source.splits.index_of(columns.to_int64(rows["key"])),
+            "hash": KeySource(source.generator.identity_column()).of(rows),
+        }
+        batches.append(
+            pa.record_batch({name: columns.from_numpy(one[accepted]) for name, one in found.items()})
+        )
+    return Output({}, encode(batches[0].schema, batches) if sum(map(len, batches)) else None)
+
+
+@dataclass(frozen=True)
+class Copy(Unit):
+    """Turns one stream's rows of an old file back into candidates. Their numbers are their old ids."""
+
+    kind = "copy"
+    path: str
+    sha256: str
+    first_id: int
+    rows: int
+    split: int
+    before: int
+    """How many rows of the split are in earlier files."""
+    sizes: tuple[int, ...]
+    """How many rows of the split each stream has."""
+    stream: int
+    kept: int
+
+    @property
+    def order(self) -> tuple[int, int]:
+        return (self.first_id, self.stream)
+
+
+def copy_rows(numbering: Numbering, grades: Shares, unit: Copy, workspace: Workspace) -> Output[NoReport]:
+    data = workspace.folder.read(unit.path)
+    if hashlib.sha256(data).hexdigest() != unit.sha256:
+        raise UsageError(
+            f"{workspace.folder}/{unit.path} is damaged, so it cannot be extended\n{HOW_TO_REMAKE}"
+        )
+    owners, ranks = ranks_between(unit.before, unit.before + unit.rows, unit.sizes, grades)
+    is_kept = (owners == unit.stream) & (ranks < unit.kept)
+    batches, done = [], 0
+    for batch in batches_in(data) if is_kept.any() else ():
+        numbers = unit.first_id + np.arange(done, done + len(batch))
+        ids = numbering.ids(numbers, unit.stream, np.full_like(numbers, unit.split))
+        batch = batch.set_column(0, "id", columns.from_numpy(ids))
+        batch = batch.select([name for name in batch.schema.names if name != "split"])
+        batches.append(batch.filter(columns.from_numpy(is_kept[done : (done := done + len(batch))])))
+    return Output({}, encode(batches[0].schema, batches, staged=True) if batches else None)
