@@ -1,4 +1,4 @@
-"""Rewards for the rows of the `verl` export, in the forms that verl and TRL call. verl loads this file by path."""
+"""Rewards for the rows of the `verl` export, as verl and TRL call them. verl loads this file by its path."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -21,7 +21,7 @@ def compute_score(
 ) -> float:
     """`gridmill.score` of a model's answer to an exported row: any valid solution gets 1.0.
 
-    The puzzle comes from `extra_info`. verl's evaluation passes none, and then only the `ground_truth` counts.
+    The puzzle comes from `extra_info`. verl's evaluation passes none, and then only `ground_truth` counts.
     """
     if not data_source.startswith(SOURCE_PREFIX):
         raise UsageError(f"the data_source {data_source} is not gridmill's, which start with {SOURCE_PREFIX}")

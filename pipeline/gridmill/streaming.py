@@ -51,8 +51,8 @@ def stream(
 ) -> Iterator[Any]:
     """Endless Arrow record batches of puzzles, with the columns and the options of `generate`.
 
-    Batch k depends only on the options, the seed and k. Shard `(i, n)` has the batches i, i + n and so on, and
-    `start=k` skips those before k. With `split=`, `take` keeps only the puzzles of that split.
+    Batch k depends only on the options, the seed and k. Shard `(i, n)` has the batches i, i + n and so on,
+    and `start=k` skips those before k. With `split=`, `take` keeps only the puzzles of that split.
 
     `format="numpy"` gives a dict of arrays, and "verl" and "sft" give the columns of those exports.
     `prompts=True` adds `prompt`. As in an export, a template file `prompt` and `system` change the wording.
@@ -79,7 +79,7 @@ def stream(
             raise UsageError(f"a prompt needs {need}")
         if format == "sft" and not generator.promises_unique():
             raise UsageError("an explained solution needs puzzles that have just one; drop --no-unique")
-        examples = Examples(request.family, Template.read(prompt and os.fspath(prompt)), system)
+        examples = Examples(request.family, Template.read(os.fspath(prompt) if prompt else None), system)
     return Stream(request, BatchMaker(request.family, options, generator, take), position, format, examples)
 
 

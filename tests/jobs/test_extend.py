@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 import gridmill
-from gridmill.jobs.generate import extension
+from gridmill.jobs.generate import extension, rounds
 from tests.support import ROOT, Crash, command, contents, rows_in
 
 SPLIT = "train=0.7,validation=0.1,test=0.2"
@@ -21,7 +21,7 @@ CASES = {
     "repeats kept": ("binairo", 200, 260, {"size": 4, "dedupe": "none", "split": "a=0.5,b=0.5"}),
     "walks": ("sudoku", 50, 75, {"clues": 19, "per_walk": 10, "split": "a=0.5,b=0.5"}),
     "games": ("minesweeper", 80, 100, {"size": "5x5", "mines": 4}),
-    "games of two grades": ("minesweeper", 80, 100, {"size": "4x4", "mines": 3, "difficulty": "easy,medium"}),
+    "games of two grades": ("minesweeper", 80, 100, {"size": "5x5", "mines": 5, "difficulty": "easy,medium"}),
     "fills": ("crossword", 100, 130, {}),
     "a series": ("crossword", 20, 30, {"daily": "2027-01-01", "no_repeat": 10}),
     "lists": ("sudoku", 40, 50, {"box": "2x3", "trace": True}),
@@ -75,9 +75,8 @@ def test_a_dataset_of_the_first_format_grows(tmp_path):
     assert grown.to_arrow() == gridmill.generate("sudoku", **options).to_arrow()
 
 
-def test_a_crash_leaves_the_old_dataset_or_a_run_that_resumes(tiny_units, crash_at, tmp_path):
+def test_a_crash_leaves_the_old_dataset_or_a_run_that_resumes(crash_at, tmp_path):
     options = {"rows": 2, "split": "train=0.6,test=0.4"}
-    tiny_units()
     old = gridmill.generate("tenner", 40, out=tmp_path / "old", **options).to_arrow()
     new, states = gridmill.generate("tenner", 50, **options).to_arrow(), set()
     for step in itertools.count():
@@ -106,10 +105,10 @@ def test_the_old_command_leaves_an_unfinished_extension_alone(tiny_units, tmp_pa
     assert gridmill.verify(tmp_path)
     grown = gridmill.generate("sudoku", 99, out=tmp_path, extend=True)
     assert grown.to_arrow() == gridmill.generate("sudoku", 99).to_arrow()
-    assert grown.manifest["run"]["resumed_units"] > 0
+    assert grown.manifest["run"]["resumed"] > 0
 
 
-def test_whatever_is_refused_changes_nothing(tmp_path):
+def test_whatever_is_refused_changes_nothing(tmp_path, monkeypatch):
     gridmill.generate("sudoku", 30, box="2x2", out=tmp_path)
     before = contents(tmp_path)
     flags = ["generate", "sudoku", "--box", "2x2", "-o", tmp_path]
@@ -117,7 +116,9 @@ def test_whatever_is_refused_changes_nothing(tmp_path):
     for options, message in [({"n": 20}, "n was 30"), ({"n": 33, "seed": 1}, "seed was 0")]:
         with pytest.raises(gridmill.UsageError, match=message):
             gridmill.generate("sudoku", box="2x2", out=tmp_path, extend=True, **options)
-    with pytest.raises(gridmill.JobError, match="36"):
+    monkeypatch.setattr(rounds, "PATIENCE_TICKS", 10**8)
+    monkeypatch.setattr(rounds, "FIRST_ROUNDS_TICKS", 10**7)
+    with pytest.raises(gridmill.JobError, match="found 36 of the 50"):
         gridmill.generate("sudoku", 50, box="2x2", out=tmp_path, extend=True)
     assert contents(tmp_path) == before
     assert len(rows_in(tmp_path)) == 30

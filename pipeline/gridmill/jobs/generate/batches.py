@@ -1,4 +1,4 @@
-"""The batches of `gridmill.stream`. Each has candidates of its own, so any one can be made without the others."""
+"""The batches of `gridmill.stream`. Each has candidates of its own, so none needs an earlier one."""
 
 import contextlib
 import itertools
@@ -102,6 +102,7 @@ class BatchMaker:
     def _rows(self, grade: Grade, number: int, missing: int) -> Iterator[pa.RecordBatch]:
         key, walker = seeds.key_of(f"{grade.key} batch {number}"), grade.generator.walker()
         first, state = 0, None
+        nearest: int | None
         while missing:
             arena = pooled_arena(self._options.memory)
             if walker:
