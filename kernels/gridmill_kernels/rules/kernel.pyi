@@ -1,6 +1,6 @@
 from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -73,6 +73,15 @@ class Technique(IntEnum):
     GUESS = 4
     PEERS = 5
 
+class Basis(IntEnum):
+    SIMPLY = 0
+    ONLY_PLACE = 1
+    FULLY = 2
+    CORNER = 3
+    COLOURING = 4
+    CLOSING = 5
+    SUPPOSITION = 6
+
 class Outcome(IntEnum):
     ACCEPTED = 0
     WRONG_GRADE = 1
@@ -126,6 +135,12 @@ class Rater:
     @property
     def most_nodes(self) -> int: ...
     def rate(self, text: str, steps: list[_Step] | None = None) -> tuple[Status, int]: ...
+
+class Prover:
+    def __init__(self, geometry: Geometry, constraints: Sequence[_Constraint], arena: Arena) -> None: ...
+    def close(self) -> None: ...
+    def refute(self, domains: list[int], variable: int, value: int) -> list[Any] | None: ...
+    def best_trial(self, domains: list[int], solution: list[int]) -> tuple[int, int]: ...
 
 class Hasher:
     def __init__(self, geometry: Geometry, orientations: int, relabels: bool, reverses: bool) -> None: ...

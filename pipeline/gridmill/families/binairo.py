@@ -53,6 +53,7 @@ class Distinct(Rule):
     """Add the rule that no two rows are equal, nor two columns."""
 
     name = "distinct"
+    claim = "no two lines may be equal"
     sentence = "No two rows are equal, and no two columns are equal."
     notation = Word()
 

@@ -26,6 +26,7 @@ class Repeated(Rule):
     """Its cells are in one line, and have the same number."""
 
     name = "repeated"
+    claim = "{cells} repeat a number, which calls for {marks}"
 
     def constraints(self, grid: Grid) -> Iterable[Constraint]:
         """Beginners learn first that the cell between two equal numbers is not shaded."""
@@ -38,6 +39,7 @@ class Repeated(Rule):
 
 class Connected(Rule):
     name = "connected"
+    claim = "the unshaded cells must stay connected"
     order = Order.FIXED
 
     def constraints(self, grid: Grid) -> Iterable[Constraint]:
@@ -71,6 +73,7 @@ class Hitori(RuleFamily):
     cell_clues = CellClues(SYMBOLS, are_kept=True, are_everywhere=True)
     symmetries = Symmetry.SQUARE | Symmetry.RELABEL
     game = Game("Singles", board_of_singles, SIZED, ONE_FIELD)
+    claims: ClassVar = {Apart: "shaded cells never share a side"}
     spellings: ClassVar = {str(number): symbol for number, symbol in enumerate(SYMBOLS, 1)}
     squares: ClassVar = {SHADED: Square(shade=0.75)} | {
         symbol: Square(str(number)) for number, symbol in enumerate(SYMBOLS, 1)

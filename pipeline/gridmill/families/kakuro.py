@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterable
+from typing import ClassVar
 
 from gridmill.puzzle.marks import Mark, RunClue
 from gridmill.puzzle.options import Size
@@ -26,6 +27,7 @@ class Kakuro(RuleFamily):
     default_side = 8
     is_square = False
     has_walls = True
+    claims: ClassVar = {Cage: "the run {sum} = {number} has different digits"}
 
     def symbols(self, size: Size) -> str:
         return "123456789"

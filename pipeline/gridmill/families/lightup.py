@@ -26,6 +26,7 @@ class Lit(Rule):
     """Its cells are a white one, and then those that it sees."""
 
     name = "lit"
+    claim = "a lamp must light {first}"
     order = Order.HEAD
 
     def constraints(self, grid: Grid) -> Iterable[Constraint]:
@@ -40,6 +41,7 @@ class NumberedWall(Count):
     """Its cells are the wall, and then its white neighbours."""
 
     name = "number"
+    claim = "the wall at {first} needs {marks} beside it"
     notation = InCell()
     order = Order.HEAD
 
@@ -74,6 +76,7 @@ class LightUp(RuleFamily):
     has_walls = True
     cell_clues = CellClues("01234", are_walls=True, are_kept=True)
     game = Game("LightUp", board_of_light_up, SIZED, ONE_FIELD)
+    claims: ClassVar = {Apart: "no lamp may light another"}
     spellings: ClassVar = {"B": WALL, "X": WALL}
     squares: ClassVar = {WALL: Square(shade=1), "X": Square(icon=Icon.LAMP)}
 

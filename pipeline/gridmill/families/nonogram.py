@@ -25,6 +25,7 @@ GIVEN_EMPTY = "-"
 
 class LineRuns(Rule):
     name = "runs"
+    claim = "{place} has {runs}"
     notation = ByRuns()
     order = Order.PATTERN
 

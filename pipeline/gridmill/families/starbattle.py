@@ -25,6 +25,7 @@ class Stars(Rule):
     """The stars in each row, column and region: 1 or 2."""
 
     name = "stars"
+    claim = "{place} needs exactly {marks}"
     notation = Setting(range(1, 3), signs="\N{BLACK STAR}\N{WHITE STAR}\N{WHITE MEDIUM STAR}")
 
     def parts(self, grid: Grid, others: Sequence[Rule]) -> Iterable[Rule]:
@@ -43,6 +44,8 @@ class Stars(Rule):
 
 class Territory(Rule):
     name = "regions"
+    claim = "{place} needs exactly {marks}"
+    noun = "region"
     sentence = "The cells {cells} are a region."
     notation = AsLetters()
     reads_other_rules = True
@@ -64,6 +67,7 @@ class StarBattle(RuleFamily):
     readable_sides = range(2, 33)
     default_side = 8
     is_grid_optional = True
+    claims: ClassVar = {Apart: "stars never touch"}
     squares: ClassVar = {"X": Square(icon=Icon.STAR)}
 
     def symbols(self, size: Size) -> str:

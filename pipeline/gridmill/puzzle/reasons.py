@@ -45,6 +45,8 @@ class Reason(NamedTuple):
     cells: Sequence[int] = ()
     digits: Sequence[int] = ()
     links: Sequence[Link] = ()
+    is_abridged: bool = False
+    """Whether it leaves out a refutation that is too long to write. Its text says so too."""
 
 
 Explainer = Callable[[str, str | None, Arena], list[Reason] | None]
@@ -72,6 +74,7 @@ REASON = pa.struct(
         "cells": pa.list_(pa.int32()),
         "digits": pa.list_(pa.int8()),
         "links": pa.list_(LINK),
+        "is_abridged": pa.bool_(),
     }
 )
 

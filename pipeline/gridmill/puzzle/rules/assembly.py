@@ -16,6 +16,7 @@ from gridmill.base.options import LARGEST, option
 from gridmill.puzzle.family import Family
 from gridmill.puzzle.options import Size, SizeOption
 from gridmill.puzzle.parts import Tuned
+from gridmill.puzzle.reasons import Reason
 from gridmill.puzzle.rules import answer_formats, drawing, prompts, solving, symmetries
 from gridmill.puzzle.rules.automorphisms import automorphisms_of
 from gridmill.puzzle.rules.checking import check_solutions
@@ -29,6 +30,7 @@ from gridmill.puzzle.rules.reading.reader import RuleText
 from gridmill.puzzle.rules.rule import Rule
 from gridmill.store.encoding import UNUSED, Encoding
 from gridmill.store.glossary import Column
+from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.rules.kernel import CountingProblem, RulesProblem
 
 SEARCH_VERSION = 2  # of the rules kernel; see `Family.search_version`
@@ -97,6 +99,7 @@ def family_of(kind: type[RuleFamily]) -> Family[Any]:
         generator=generator,
         symmetries=bound(symmetries.group_of),
         rater=Rater,
+        explain=bound(_explain),
         solver=Tuned(batch=lambda _, *arguments: solving.explore(describe, 2, *arguments)),
         counter=Tuned(
             problem=lambda _: CountingProblem(describe, bound(automorphisms_of)),
@@ -111,6 +114,12 @@ def family_of(kind: type[RuleFamily]) -> Family[Any]:
         prompt=bound(prompts.prompt),
         answer_format=bound(answer_formats.answer_format),
     )
+
+
+def _explain(rules: RuleFamily, puzzle: str, _: str | None, arena: Arena) -> list[Reason] | None:
+    from gridmill.puzzle.rules.reasons import explain
+
+    return explain(rules, puzzle, arena)
 
 
 def _option_of(kind: type[Rule]) -> Any:

@@ -76,6 +76,8 @@ class RuleFamily(ABC):
     ruling: ClassVar[Ruling] = Ruling.LINES
     marked_cell: ClassVar[str] = "shaded cell"
     """What a prompt calls a marked cell, unless that has an `Icon` or is inside a loop."""
+    claims: ClassVar[Mapping[type[Rule], str]] = {}
+    """The family's own `Rule.claim` for kinds that others use too."""
 
     def symbols(self, size: Size) -> str:
         """What a solution's cells hold. Their values count from 1 if the first is 1, and else from 0."""

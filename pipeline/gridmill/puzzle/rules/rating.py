@@ -91,21 +91,26 @@ def _named(board: Board, found: Sequence[KernelStep]) -> list[Step]:
     for technique, grade, constraint, placements, eliminations in found:
         name, rule = Technique(technique).name.lower(), None
         sides = [
-            (*_side_of(variable, grid), bool(value)) for variable, value in placements if variable >= count
+            (*side_of(variable, grid), bool(value)) for variable, value in placements if variable >= count
         ]
         placements = [move for move in placements if move[0] < count]
         cells: Cells = ((placements or eliminations or sides)[0][0],)
         if constraint >= 0:
             source, own = sources[constraint]
             cells = own if len(own) < count or not sides else cells
-            rule = _name_of(source, own, board)
+            rule = name_of(source, own, board)
             if technique == Technique.ONE_RULE:
-                name = "subset" if isinstance(source, AllDifferent) else source.name
+                name = technique_of(source)
         steps.append(Step(name, grade, rule, cells, placements, eliminations, sides))
     return steps
 
 
-def _side_of(variable: int, grid: Grid) -> tuple[int, str]:
+def technique_of(rule: Rule) -> str:
+    """That of a step which follows from this rule alone."""
+    return "subset" if isinstance(rule, AllDifferent) else rule.name
+
+
+def side_of(variable: int, grid: Grid) -> tuple[int, str]:
     """The kernel numbers the sides that go right from each corner, and then those that go down."""
     goes_down, corner = divmod(variable - len(grid.cells), (grid.height + 1) * (grid.width + 1))
     row, column = divmod(corner, grid.width + 1)
@@ -114,7 +119,7 @@ def _side_of(variable: int, grid: Grid) -> tuple[int, str]:
     return grid.rows[min(row, grid.height - 1)][column], "top" if row < grid.height else "bottom"
 
 
-def _name_of(rule: Rule, cells: Cells, board: Board) -> str:
+def name_of(rule: Rule, cells: Cells, board: Board) -> str:
     """A rule's own text, or a name such as "row 3" if it has none. `cells` are those that the step used."""
     grid = board.grid
     if len(cells) == len(grid.cells) and rule.cells:

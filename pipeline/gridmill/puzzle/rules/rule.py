@@ -53,6 +53,10 @@ class Rule:
     """Its name under a picture, if that is not `name`."""
     sentence: ClassVar[str]
     """What it says, for a prompt. It may use {number}, {cells}, {first}, {others} and {line}."""
+    claim: ClassVar[str] = ""
+    """What one of its constraints says, as a clause for an explained step, if `sentence` does not suit."""
+    noun: ClassVar[str] = ""
+    """What an explained step calls a group of its cells, such as "cage"."""
     notation: ClassVar[Notation] = OnCells()
     order: ClassVar[Order] = Order.ANY
     """What the order of its cells means."""

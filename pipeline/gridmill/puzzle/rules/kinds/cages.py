@@ -21,6 +21,8 @@ SOME_SIGNS = Legend("Two digits with no mark between them may be any, unless a c
 
 class Cage(Rule):
     name = "cage"
+    claim = "the cage {sum} = {number} has different digits"
+    noun = "cage"
     sentence = "The cells {cells} all differ, and add up to {number}."
     notation = OnCells(number="optional")
     reads_values = False
@@ -58,6 +60,7 @@ class Arithmetic(Rule):
 
 class Sum(Arithmetic):
     name = "sum"
+    claim = "{sum} = {number}"
     operator = "+"
     sentence = "The cells {cells} add up to {number}."
     notation = OnCells(number=True)
@@ -95,6 +98,7 @@ def _as_diagonal(cells: Cells, grid: Grid) -> Cells | None:
 
 class Product(Arithmetic):
     name = "product"
+    claim = "{product} = {number}"
     operator = "\N{MULTIPLICATION SIGN}"
     sentence = "The cells {cells} multiply to {number}."
     notation = OnCells(number=True)
@@ -119,6 +123,7 @@ def _quotient(first: int, second: int) -> int | None:
 
 class Difference(Arithmetic):
     name = "difference"
+    claim = "{cells} differ by {number}"
     operator = "\N{MINUS SIGN}"
     sentence = "The cells {first} and {others} differ by {number}."
     notation = OnCells(number=True, fewest=2, most=2)
@@ -133,6 +138,7 @@ class Difference(Arithmetic):
 
 class Quotient(Arithmetic):
     name = "quotient"
+    claim = "one of {cells} is {number} times the other"
     operator = "\N{DIVISION SIGN}"
     sentence = "Of the cells {first} and {others}, one is {number} times the other."
     notation = OnCells(number=True, fewest=2, most=2)

@@ -67,6 +67,7 @@ class Pair(Rule):
 
 class WhiteDot(Pair):
     name = "white"
+    claim = "{cells} differ by 1 (white dot)"
     sentence = "The cells {first} and {others} differ by 1."
 
     @staticmethod
@@ -80,6 +81,7 @@ class WhiteDot(Pair):
 
 class BlackDot(Pair):
     name = "black"
+    claim = "one of {cells} is twice the other (black dot)"
     sentence = "Of the cells {first} and {others}, one is twice the other."
 
     @staticmethod
@@ -111,6 +113,7 @@ class _NoXV(Pair):
 
 class NonConsecutive(Rule):
     name = "nonconsecutive"
+    claim = "the neighbours {cells} differ by more than 1"
     title = "non-consecutive"
     sentence = "Cells that share a side differ by more than 1."
     notation = Word()
@@ -121,6 +124,7 @@ class NonConsecutive(Rule):
 
 class AllKropki(Rule):
     name = "allkropki"
+    claim = "{cells} have no dot, which forbids a difference of 1 and a ratio of 2"
     title = "all dots given"
     sentence = (
         "No two cells that share a side differ by 1, or are one twice the other, "
@@ -136,6 +140,7 @@ class AllKropki(Rule):
 
 class AllXV(Rule):
     name = "allxv"
+    claim = "{cells} have no X or V, which forbids a sum of 5 or 10"
     title = "all X and V given"
     sentence = f"No two cells that share a side add up to {V} or {X}, unless a clue states that sum."
     notation = Word()

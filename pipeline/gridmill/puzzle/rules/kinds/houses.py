@@ -33,6 +33,7 @@ class AllDifferent(Rule):
 
 class Region(AllDifferent):
     name = "regions"
+    noun = "region"
     sentence = "The region {cells} holds each digit once."
     notation = AsLetters()
 
@@ -46,6 +47,7 @@ class Region(AllDifferent):
 
 class Diagonals(Rule):
     name = "diagonal"
+    noun = "diagonal"
     sentence = "Each of the two main diagonals holds each digit once."
     notation = Word()
     reads_values = False
@@ -63,6 +65,7 @@ class Diagonals(Rule):
 
 class Windoku(Rule):
     name = "windoku"
+    noun = "window"
     sentence = (
         "Each of the four 3x3 windows, with r2c2, r2c6, r6c2 or r6c6 at its top left, holds each digit once."
     )
@@ -87,6 +90,7 @@ class Windoku(Rule):
 
 class AntiKnight(Rule):
     name = "antiknight"
+    claim = "{cells} are a knight's move apart and must differ"
     title = "anti-knight"
     sentence = "Cells that are a chess knight's move apart differ."
     notation = Word()
@@ -98,6 +102,7 @@ class AntiKnight(Rule):
 
 class AntiKing(Rule):
     name = "antiking"
+    claim = "{cells} touch and must differ"
     title = "anti-king"
     sentence = "Cells that touch, even at a corner, differ."
     notation = Word()

@@ -18,6 +18,7 @@ from gridmill_kernels.rules.kernel import Order
 
 class Less(Rule):
     name = "less"
+    claim = "{first} < {last}"
     sentence = "Each of the cells {cells} is less than the next."
     notation = OnCells(fewest=2, may_revisit=True)
     order = Order.RISING
@@ -39,6 +40,7 @@ class Less(Rule):
 
 class Thermo(Less):
     name = "thermo"
+    claim = "the thermometer needs {first} < {last}"
 
     def marks(self, grid: Grid) -> Iterable[Mark]:
         legend = "Digits rise along a thermometer, from its bulb."
@@ -47,6 +49,7 @@ class Thermo(Less):
 
 class Arrow(Rule):
     name = "arrow"
+    claim = "the arrow needs {head} = {others}"
     sentence = "The cell {first} is the sum of the cells {others}."
     notation = OnCells(fewest=2, may_revisit=True)
     order = Order.HEAD
@@ -74,6 +77,7 @@ def _at_least_apart(gap: int) -> Relation:
 
 class Whisper(Rule):
     name = "whisper"
+    claim = "{cells} differ by at least {half} (whisper line)"
     sentence = "Along the line {cells}, each cell differs from the next by at least {number}."
     notation = OnCells(fewest=2, may_revisit=True)
     order = Order.REVERSIBLE
@@ -98,6 +102,8 @@ class Whisper(Rule):
 
 class Renban(Rule):
     name = "renban"
+    claim = "{cells} hold different, consecutive digits"
+    noun = "renban line"
     sentence = "The cells {cells} hold different, consecutive digits, in any order."
     order = Order.PATH
 
@@ -115,6 +121,7 @@ class Renban(Rule):
 
 class Palindrome(Rule):
     name = "palindrome"
+    claim = "the palindrome needs {first} = {last}"
     sentence = "The line {cells} reads the same from both ends."
     notation = OnCells(fewest=2, may_revisit=True)
     order = Order.REVERSIBLE

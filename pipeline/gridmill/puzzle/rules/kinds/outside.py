@@ -15,6 +15,7 @@ from gridmill_kernels.rules.kernel import Order
 
 class Sandwich(Rule):
     name = "sandwich"
+    claim = "in {place}, the digits between the 1 and the {highest} add up to {number}"
     sentence = "In {line}, the cells that lie between its 1 and its highest digit add up to {number}."
     notation = OnLine()
 
@@ -34,6 +35,7 @@ class Sandwich(Rule):
 
 class Visible(Rule):
     name = "visible"
+    claim = "{place}, seen from {first}, must show {marks}"
     title = "skyscraper"
     sentence = (
         "Along {line}, starting at {first}, the number of digits that are higher than all before them, "

@@ -1,0 +1,61 @@
+"""Lists and sentences, for the texts of explained steps."""
+
+from collections.abc import Iterable
+
+SHORTEST_RANGE = 4
+NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+
+
+def listed(items: Iterable[object], last: str = "and") -> str:
+    """Such as "1, 2 and 3"."""
+    *some, final = map(str, items)
+    return f"{', '.join(some)} {last} {final}" if some else final
+
+
+def either(items: Iterable[object]) -> str:
+    return listed(items, "or")
+
+
+def in_letters(number: int) -> str:
+    return NUMBERS[number] if number < len(NUMBERS) else str(number)
+
+
+def opening(clause: str) -> str:
+    """With a capital, unless it starts with a cell's name."""
+    return clause if clause[1:2].isdigit() else clause[0].upper() + clause[1:]
+
+
+def cell_name(cell: int, width: int) -> str:
+    return f"r{cell // width + 1}c{cell % width + 1}"
+
+
+def cell_list(cells: Iterable[int], width: int, last: str = "and") -> str:
+    """In row order. A long stretch of a row or a column is shortened, as in "r1c2 to r1c6"."""
+    ordered, parts = sorted(cells), list[str]()
+    if len(ordered) < SHORTEST_RANGE:
+        return listed([cell_name(cell, width) for cell in ordered], last)
+    left = set(ordered)
+    for cell in ordered:
+        if cell not in left:
+            continue
+        across, down = cell, cell
+        while across + 1 in left and (across + 1) % width:
+            across += 1
+        while down + width in left:
+            down += width
+        stretch = max(range(cell, across + 1), range(cell, down + 1, width), key=len)
+        if len(stretch) < SHORTEST_RANGE:
+            parts.append(cell_name(cell, width))
+        else:
+            parts.append(f"{cell_name(cell, width)} to {cell_name(stretch[-1], width)}")
+            left.difference_update(stretch)
+    return listed(parts, last)
+
+
+def members(bits: int) -> list[int]:
+    """The positions of the ones, in rising order."""
+    found = []
+    while bits:
+        found.append((bits & -bits).bit_length() - 1)
+        bits &= bits - 1
+    return found
