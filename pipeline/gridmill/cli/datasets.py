@@ -16,9 +16,10 @@ from gridmill.exports.options import ExportOptions
 from gridmill.families import as_dataset
 from gridmill.jobs.verify.run import VERIFY_OPTIONS, VerifyOptions, verify_dataset
 from gridmill.reports import write_report
-from gridmill.reports.info import describe, facts_of
+from gridmill.reports.info import describe
 from gridmill.reports.show import draw_rows
-from gridmill.reports.unfinished import describe_standing, standing_at
+from gridmill.reports.unfinished import describe_standing, facts_at, standing_at
+from gridmill.store.mix import members_of
 from gridmill.store.output import STANDARD_OUTPUT
 
 Id = Annotated[
@@ -36,11 +37,17 @@ Title = Annotated[str | None, typer.Option("--title", metavar="TEXT", help="The 
 
 def info(directory: Directory, as_json: AsJson = False) -> None:
     """Say what a dataset holds and how it was made, or how far an unfinished run has got."""
-    if standing := standing_at(directory):
-        print(json.dumps(standing) if as_json else describe_standing(standing))
+    if (members := members_of(directory)) == [directory]:
+        print(json.dumps(facts_at(directory)) if as_json else _described(directory))
+    elif as_json:
+        print(json.dumps({"datasets": {member: facts_at(member) for member in members}}))
     else:
-        dataset = as_dataset(directory)
-        print(json.dumps(facts_of(dataset)) if as_json else describe(dataset, directory))
+        print("\n\n".join(f"{inert(member)}\n{_described(member)}" for member in members))
+
+
+def _described(directory: str) -> str:
+    standing = standing_at(directory)
+    return describe_standing(standing) if standing else describe(as_dataset(directory), directory)
 
 
 def show(directory: Directory, position: Id = None, count: Count = 1) -> None:
@@ -50,9 +57,14 @@ def show(directory: Directory, position: Id = None, count: Count = 1) -> None:
 
 def verify(directory: Directory, as_json: AsJson = False, **flags: object) -> None:
     """Check a dataset's files against its manifest, and prove what its rows claim."""
-    verification = verify_dataset(directory, flags)
-    print(json.dumps(verification.facts()) if as_json else verification.message)
-    raise typer.Exit(0 if verification else 1)
+    found = {member: verify_dataset(member, flags) for member in members_of(directory)}
+    if directory in found:
+        print(json.dumps(found[directory].facts()) if as_json else found[directory].message)
+    elif as_json:
+        print(json.dumps({"datasets": {member: one.facts() for member, one in found.items()}}))
+    else:
+        print("\n".join(f"{inert(member)}: {one.message}" for member, one in found.items()))
+    raise typer.Exit(0 if all(found.values()) else 1)
 
 
 def report(

@@ -71,11 +71,13 @@ def checked_format(options: ExportOptions) -> str:
     return name
 
 
-def write_export(given: Given | Sequence[Given], options: ExportOptions) -> int:
+def write_export(
+    given: Given | Sequence[Given], options: ExportOptions, *, warns_of_leaks: bool = True
+) -> int:
     name = checked_format(options)
     source, format = select_rows(given, options.model_copy(update={"format": name})), FORMATS[name]
     rows_written = _write(source, format)
-    for part in source.parts if format.is_for_training else ():
+    for part in source.parts if format.is_for_training and warns_of_leaks else ():
         warn_of_shared_solutions(part.whole, "" if part.is_alone else part.name)
     if not format.keeps_splits_apart:
         warn_of_contents(source, is_for_training=format.is_for_training)

@@ -50,5 +50,8 @@ class MixRun:
             yield name, request
 
     def export(self) -> dict[str, int]:
-        """The number of rows in each file or folder that was written."""
-        return {options.out: write_export(datasets, options) for datasets, options in self._exports}
+        """The number of rows in each file or folder that was written. The jobs have warned of leaks."""
+        return {
+            options.out: write_export(datasets, options, warns_of_leaks=False)
+            for datasets, options in self._exports
+        }

@@ -1,7 +1,7 @@
 """The `verl` and `sft` formats: prompts for reinforcement learning, and explained solutions to imitate."""
 
-import itertools
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import IO
 
 import numpy as np
@@ -51,7 +51,7 @@ def _converted(
     ]
     for batch in source.batches([PART, *names], size):
         numbers = columns.to_int64(batch[PART])
-        if len(present := np.unique(numbers)) == 1:
+        if len(present := np.flatnonzero(np.bincount(numbers))) == 1:
             yield convert(makers[present[0]], batch)
         else:
             made = [convert(makers[n], batch.filter(columns.from_numpy(numbers == n))) for n in present]
@@ -59,14 +59,12 @@ def _converted(
 
 
 def _write_parquet(batches: Iterator[pa.RecordBatch], file: IO[bytes]) -> None:
+    """Encoding takes as long as the prompts do, so a thread does it meanwhile. zstd would take half more."""
     first = next(batches)
-    with pq.ParquetWriter(
-        file,
-        first.schema,
-        compression="zstd",
-        compression_level=1,
-        use_dictionary=FEW_VALUES,
-        write_statistics=False,
-    ) as writer:
-        for batch in itertools.chain([first], batches):
-            writer.write_batch(batch)
+    options = {"compression": "snappy", "use_dictionary": FEW_VALUES, "write_statistics": False}
+    with pq.ParquetWriter(file, first.schema, **options) as writer, ThreadPoolExecutor(1) as thread:
+        writing = thread.submit(writer.write_batch, first)
+        for batch in batches:
+            writing.result()
+            writing = thread.submit(writer.write_batch, batch)
+        writing.result()

@@ -92,7 +92,7 @@ def _is_list(array: Array, reading: Reading) -> bool:
 
 
 def _values(array: Array) -> list[Any]:
-    return list((np.strings.decode(array, errors="replace") if array.dtype.kind == "S" else array).tolist())
+    return list((np.char.decode(array, errors="replace") if array.dtype.kind == "S" else array).tolist())
 
 
 def _texts(array: Array) -> list[str]:

@@ -89,8 +89,8 @@ class Job(Generic[J, F]):
     """The options that only add rows when they are raised. The job may then replace its own dataset."""
     growth_option: str | None = None
     """A switch that it must be given to do so."""
-    review: Callable[[Dataset], None] | None = None
-    """Warns of what the user may not expect in the finished dataset."""
+    review: Callable[[Dataset, str], None] | None = None
+    """Warns of what the user may not expect in the finished dataset. It also gets the -o, if there is one."""
     columns: Glossary = field(default_factory=dict)
     """Descriptions of the job's own columns. They override those of the family."""
     choose_input: Callable[[F, object], object] | None = None

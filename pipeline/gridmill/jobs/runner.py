@@ -85,7 +85,7 @@ def outcome_of(request: Request, watcher: Watcher | None = None) -> Iterator[Out
             raise JobError(f"cannot use {place}: {error.strerror or error}{advice}") from None
         dataset = Dataset(folder, manifest, glossary_of)
         if request.job.review and not already_done:
-            request.job.review(dataset)
+            request.job.review(dataset, out or "")
         yield Outcome(dataset, time.monotonic() - began, already_done)
 
 

@@ -47,14 +47,14 @@ def around_grids(
 def _alike(puzzles: pa.Array, rows: columns.Integers) -> list[columns.Integers]:
     """Positions in `rows`, grouped by suffix."""
     codes = columns.to_numbers(suffixes_of(puzzles).dictionary_encode().indices)[rows]
-    return [np.flatnonzero(codes == code) for code in np.unique(codes)]
+    return [np.flatnonzero(codes == code) for code in np.flatnonzero(np.bincount(codes))]
 
 
 def _spaced(grids: Grids) -> pa.Array:
     count, height, width = grids.shape
-    pairs = grids.astype("<u2") | ord(" ") << 8
-    text = pairs.view(np.uint8).reshape(count, -1)
-    text[:, 2 * width - 1 :: 2 * width] = ord("\n")
     length = 2 * height * width - 1
+    text = np.full((count, length), ord(" "), np.uint8)
+    text[:, ::2] = grids.reshape(count, -1)
+    text[:, 2 * width - 1 :: 2 * width] = ord("\n")
     offsets = np.arange(count + 1, dtype=np.int32) * length
-    return columns.from_texts(Texts(offsets, np.ascontiguousarray(text[:, :length]).ravel().data))
+    return columns.from_texts(Texts(offsets, text.ravel().data))

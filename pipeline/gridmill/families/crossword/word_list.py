@@ -49,7 +49,7 @@ class WordList(Supply, Mapping[str, int]):
     def __init__(self, scores: Mapping[str, int] | Entries, folding: Folding = NO_FOLDING) -> None:
         """`scores` must have only words of 2 to 25 letters from A to Z. `Entries` must be `joined`."""
         words, values = scores if isinstance(scores, Entries) else Entries.joined([Entries.of(scores)])
-        letters, lengths = words.view(np.uint8).reshape(-1, LARGEST_SIDE), np.strings.str_len(words)
+        letters, lengths = words.view(np.uint8).reshape(-1, LARGEST_SIDE), np.char.str_len(words)
         self._groups, self.folding = {}, folding
         for length in np.flatnonzero(np.bincount(lengths)).tolist():
             group = np.flatnonzero(lengths == length)

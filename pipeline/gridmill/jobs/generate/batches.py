@@ -101,7 +101,7 @@ class BatchMaker:
 
     def _rows(self, grade: Grade, number: int, missing: int) -> Iterator[pa.RecordBatch]:
         key, walker = seeds.key_of(f"{grade.key} batch {number}"), grade.generator.walker()
-        first, state = 0, None
+        first, state = number * self._options.n, None  # a generator may go round its patterns by number
         nearest: int | None
         while missing:
             arena = pooled_arena(self._options.memory)

@@ -10,7 +10,8 @@ from gridmill.store.dataset import Dataset
 TESTED_ROWS, TRAINING_ROWS = 1_000, 200_000  # where solutions are few, the first rows show it
 
 
-def warn_of_shared_solutions(dataset: Dataset, whose: str = "") -> None:
+def warn_of_shared_solutions(dataset: Dataset, whose: str) -> None:
+    """`whose` names the dataset, or is empty."""
     sizes = {name: len(dataset.split(name)) for name in dataset.splits}
     if len(sizes) < 2 or "solution" not in dataset.columns:
         return
