@@ -235,11 +235,15 @@ def overlap(
 
 def export(
     dataset: StrPath | Dataset | Sequence[StrPath | Dataset], out: StrPath, *,
-    format: FormatName | None = None, split: str | None = None, filter: str | Sequence[str] = (),
-    shuffle: int | None = None, limit: int | None = None, unfinished: bool = False, overwrite: bool = False,
-    prompt: str | StrPath | None = None, system: str | None = None, by_task: bool = False, augment: int = 0,
-    seed: int = 0, per_page: int | None = None, paper: Literal["a4", "letter"] = "a4",
-    title: str | None = None, clues: str | StrPath | None = None, encoding: str | None = None,
+    format: FormatName | None = None, overwrite: bool = False, encoding: str | None = None,
+    split: str | None = None, filter: str | Sequence[str] = (), shuffle: int | None = None,
+    limit: int | None = None, unfinished: bool = False, prompt: str | StrPath | None = None,
+    system: str | None = None, by_task: bool = False, augment: int = 0, seed: int = 0,
+    title: str | None = None, author: str | None = None, copyright: str | None = None,
+    date: str | None = None, layout: Literal["book", "sheets"] | None = None, paper: str = "a4",
+    margin: str | None = None, gutter: str | None = None, per_page: int | None = None,
+    large_print: bool = False, subtitle: str | None = None, font: Paths = (), width: int | None = None,
+    clues: Paths = (), strict: bool = False,
 ) -> int: ...
 
 

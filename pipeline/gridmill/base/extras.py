@@ -5,8 +5,9 @@ import importlib
 from gridmill.base.errors import GridmillError
 
 
-def require(package: str, purpose: str = "this") -> None:
+def require(package: str, purpose: str = "this", installed_as: str | None = None) -> None:
     try:
         importlib.import_module(package)
     except ImportError:
-        raise GridmillError(f"{purpose} needs {package}; install it with: pip install {package}") from None
+        name = installed_as or package
+        raise GridmillError(f"{purpose} needs {name}; install it with: pip install {name}") from None

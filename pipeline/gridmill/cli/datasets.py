@@ -12,7 +12,7 @@ from gridmill.base.quantities import duration, plural
 from gridmill.base.wording import inert
 from gridmill.cli.flags import AsJson, Directory, add_command, parameters_for
 from gridmill.exports.formats import write_export
-from gridmill.exports.options import ExportOptions
+from gridmill.exports.options import PANELS, ExportOptions
 from gridmill.families import as_dataset
 from gridmill.jobs.verify.run import VERIFY_OPTIONS, VerifyOptions, verify_dataset
 from gridmill.reports import write_report
@@ -103,5 +103,7 @@ def add_to(app: typer.Typer) -> None:
         "export puzzles --unfinished -o so-far.csv",
         "export puzzles --format hrm --augment 10 -o arrays",
         "export puzzles --format pdf --limit 60 --per-page 4 --title 'Rainy days' -o book.pdf",
+        "export easy hard --paper 6x9in --title 'Rainy days' --author 'The Puzzle Desk' -o paperback.pdf",
+        "export puzzles --format svg --limit 5 -o pictures",
     ]
-    add_command(app, "export", export, examples, parameters_for({"Export": ExportOptions}))
+    add_command(app, "export", export, examples, parameters_for(PANELS))

@@ -1,75 +1,108 @@
-"""Looks up a crossword's clues, and adapts text to a font or an encoding that lacks some characters."""
+"""Looks up crosswords' clues, and says which words have none."""
 
-import unicodedata
-from collections.abc import Callable
+import itertools
+import os
+from collections.abc import Iterable
+from pathlib import Path
 from typing import NamedTuple
 
-from gridmill.base.errors import log
+from gridmill.base.errors import UsageError, log
 from gridmill.base.quantities import plural
-from gridmill.exports.source import Source
+from gridmill.exports.characters import one_line
+from gridmill.exports.parts import Part
+from gridmill.exports.source import PuzzleRow, Source
+from gridmill.puzzle.family import Entry
+from gridmill.store.location import is_uri
+from gridmill.store.output import STANDARD_OUTPUT
 
-# Replacements that Unicode's own decomposition does not provide.
-LOOKALIKES = {
-    **dict.fromkeys("\u2018\u2019\u201a\u201b\u2032\u02bc\u02bb", "'"),
-    **dict.fromkeys("\u201c\u201d\u201e\u201f\u2033", '"'),
-    **dict.fromkeys("\u2010\u2011\u2012\u2013\u2212", "-"),
-    **dict.fromkeys("\u2014\u2015", "--"),
-    **dict(zip("ŁłĐđ\u0131\u2044•", "LlDdi/*", strict=True)),
-    "Œ": "OE",
-    "œ": "oe",
-    "€": "EUR",
-    "→": "->",
-    "←": "<-",
-}
-UNKNOWN = "\ufffd"
 MAX_WORDS_NAMED = 3
 
 
 class Clue(NamedTuple):
-    number: int
-    direction: str
-    text: str
+    entry: Entry
+    text: str | None
+    """None if the clue files have none."""
+
+    @property
+    def shown(self) -> str:
+        """The text, or else a placeholder."""
+        return self.text or f"Clue for {self.entry} ({len(self.entry.text)} letters)"
 
 
 class Clues:
-    """The clues in the `--clues` file. A word that is not there gets a placeholder."""
+    """The clues in the `--clues` files. Each dataset's words are spelt as its own recipe spells them."""
 
     def __init__(self, source: Source) -> None:
-        if not (fills := source.family.fills):
-            raise source.unsuitable("crosswords" + ", or no --clues" * (source.options.format == "pdf"))
-        self._fills, self._path = fills, source.options.clues
-        made_with = source.parts[0].dataset.manifest["recipe"]["options"]
-        self._known = fills.read_clues(self._path, source.options.encoding, made_with) if self._path else {}
+        self._options = options = source.options
+        self.are_wanted = bool(options.clues or options.strict)
+        crosswords = [part for part in source.parts if part.family.fills]
+        if self.are_wanted and not crosswords:
+            raise source.unsuitable(f"crosswords, or no {'--clues' if options.clues else '--strict'}")
+        self._known = {part.number: self._read(part) for part in crosswords}
         self._missing: set[str] = set()
 
-    def of(self, fill: str) -> list[Clue]:
-        clues = []
-        for entry in self._fills.entries(fill):
-            if (text := self._known.get(entry.text)) is None:
-                self._missing.add(entry.text)
-                text = f"Clue for {entry.number} {entry.direction} ({len(entry.text)} letters)"
-            clues.append(Clue(entry.number, entry.direction, one_line(text)))
+    def _read(self, part: Part) -> dict[str, str]:
+        fills, made_with = part.family.fills, part.dataset.manifest["recipe"]["options"]
+        assert fills
+        files = (fills.read_clues(path, self._options.encoding, made_with) for path in self._options.clues)
+        return {word: clue for file in files for word, clue in file.items()}
+
+    def of(self, row: PuzzleRow) -> list[Clue]:
+        return self.of_fill(row.part, row.solution)
+
+    def of_fill(self, part: Part, fill: str) -> list[Clue]:
+        """Across and then down. It is empty for a puzzle without words."""
+        entries = part.family.fills.entries(fill) if part.family.fills and fill else ()
+        clues = [Clue(one, one_line(self._known[part.number].get(one.text, "")) or None) for one in entries]
+        self._missing.update(clue.entry.text for clue in clues if clue.text is None)
         return clues
 
-    def warn_of_missing(self) -> None:
-        if self._path and self._missing:
-            some = ", ".join(sorted(self._missing)[:MAX_WORDS_NAMED])
-            count = plural(len(self._missing), "word")
-            log.warning("%s has no clue for %s, such as %s; they got placeholders", self._path, count, some)
+    def require_all(self, source: Source) -> None:
+        """Under `--strict`, refuses before anything is written. Call it on the rows that will be."""
+        if not self._options.strict:
+            return
+        for row in source.puzzle_rows():
+            self.of(row)
+        if self._missing:
+            path = _write_new(_list_path(self._options.out), sorted(self._missing))
+            raise UsageError(
+                f"there is no clue for {self._some_missing()}\n"
+                f"they are listed in {path}; write a clue after each tab, and add that file with --clues"
+            )
+
+    def warn_of_missing(self, outcome: str = "they got placeholders") -> None:
+        if (paths := self._options.clues) and self._missing:
+            files = f"{' and '.join(paths)} {'has' if len(paths) == 1 else 'have'}"
+            log.warning("%s no clue for %s; %s (--strict refuses)", files, self._some_missing(), outcome)
+
+    def _some_missing(self) -> str:
+        some = ", ".join(sorted(self._missing)[:MAX_WORDS_NAMED])
+        return f"{plural(len(self._missing), 'word')}, such as {some}"
 
 
-def one_line(text: str) -> str:
-    """The text on one line, without control characters, and with each accent joined to its letter."""
-    kept = (" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in unicodedata.normalize("NFC", text))
-    return " ".join("".join(kept).split())
+def _list_path(out: str) -> Path:
+    """Beside the export, or in the working folder if the export is not on this machine's disk."""
+    path = Path(os.path.expanduser(out))
+    if out == STANDARD_OUTPUT or is_uri(out) or path.is_relative_to("/dev"):
+        return Path("missing-clues.tsv")
+    path = path.resolve() if path.name in ("", "..") else path
+    return path.parent / f"{path.stem}-missing-clues.tsv"
 
 
-def transliterated(text: str, is_supported: Callable[[str], bool]) -> str:
-    """The text with each unsupported character replaced by a lookalike, or by UNKNOWN if there is none."""
-
-    def nearest(character: str) -> str:
-        parts = LOOKALIKES.get(character) or unicodedata.normalize("NFKD", character)
-        plain = "".join(LOOKALIKES.get(c, c) for c in parts if unicodedata.category(c) not in ("Mn", "Cf"))
-        return plain if all(map(is_supported, plain)) else UNKNOWN
-
-    return text if text.isascii() else "".join(c if is_supported(c) else nearest(c) for c in text)
+def _write_new(first: Path, words: Iterable[str]) -> Path:
+    """A file that is there may hold a user's work, so the list then gets a number."""
+    content = "".join(f"{word}\t\n" for word in words).encode()
+    numbered = (first.with_stem(f"{first.stem}-{number}") for number in itertools.count(2))
+    path = next(
+        one
+        for one in itertools.chain([first], numbered)
+        if not os.path.lexists(one) or (one.is_file() and one.read_bytes() == content)
+    )
+    try:
+        if not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("xb") as file:
+                file.write(content)
+    except OSError as error:
+        raise UsageError(f"some words have no clue; cannot list them in {path}: {error.strerror}") from None
+    return path

@@ -11,9 +11,9 @@ from typing import IO, Any, NamedTuple
 from gridmill.base.errors import UsageError
 from gridmill.base.extras import require
 from gridmill.base.wording import flag_of, inert
-from gridmill.exports import hrm, npz, text, training
+from gridmill.exports import app_json, hrm, npz, pictures, text, training
 from gridmill.exports.leaks import warn_of_contents
-from gridmill.exports.options import ExportOptions
+from gridmill.exports.options import BookOptions, ClueOptions, CreditOptions, ExportOptions
 from gridmill.exports.puzzle_files import CROSSWORD_FILES, as_ipuz, as_puz, write_files
 from gridmill.exports.selection import Given, select_rows
 from gridmill.exports.source import Source
@@ -44,7 +44,8 @@ def _write_parquet(source: Source, file: IO[bytes]) -> int:
 
 
 PROMPT_OPTIONS = ("prompt", "system", "by_task", "encoding")
-CROSSWORD_OPTIONS = ("title", "clues", "encoding")
+CLUE_OPTIONS = (*ClueOptions.model_fields, "encoding")
+CROSSWORD_OPTIONS = (*CreditOptions.model_fields, *CLUE_OPTIONS)
 FORMATS = {
     "txt": Format(text.write_txt),
     "csv": Format(text.write_csv),
@@ -56,7 +57,10 @@ FORMATS = {
     "hrm": Format(
         hrm.write_hrm, ("augment", "seed"), hrm.FILE_NAMES, is_for_training=True, keeps_splits_apart=True
     ),
-    "pdf": Format(_write_pdf, ("per_page", "paper", *CROSSWORD_OPTIONS)),
+    "pdf": Format(_write_pdf, (*BookOptions.model_fields, *CROSSWORD_OPTIONS)),
+    "svg": Format(pictures.write_svg, ("width",), pictures.FILE_NAMES),
+    "png": Format(pictures.write_png, ("width",), pictures.FILE_NAMES),
+    "json": Format(app_json.write_json, CLUE_OPTIONS),
     "ipuz": Format(partial(write_files, as_ipuz), CROSSWORD_OPTIONS, CROSSWORD_FILES),
     "puz": Format(partial(write_files, as_puz), CROSSWORD_OPTIONS, CROSSWORD_FILES),
 }
@@ -102,6 +106,12 @@ def _check_options(name: str, options: ExportOptions) -> None:
         formats = [other for other, format in FORMATS.items() if option in format.options]
         if formats and name not in formats:
             raise UsageError(f"{flag_of(option)} is for {', '.join(formats)}, and not for {name}; drop it")
-    for kind, path in (("clue", options.clues), ("template", options.prompt)):
-        if path and os.path.realpath(path) == os.path.realpath(options.out):
-            raise UsageError(f"-o would replace the {kind} file, {path}; choose another")
+    read = {"clue": options.clues, "font": options.font, "template": filter(None, [options.prompt])}
+    for kind, paths in read.items():
+        for path in paths:
+            if _real(path) == _real(options.out):
+                raise UsageError(f"-o would replace the {kind} file, {path}; choose another")
+
+
+def _real(path: str) -> str:
+    return os.path.realpath(os.path.expanduser(path))

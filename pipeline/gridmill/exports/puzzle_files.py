@@ -5,8 +5,11 @@ import json
 import re
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
-from gridmill.exports.clues import UNKNOWN, Clue, Clues, one_line, transliterated
+from gridmill.exports.characters import UNKNOWN, one_line, transliterated
+from gridmill.exports.clues import Clue, Clues
+from gridmill.exports.credits import Credits, day_in, in_words
 from gridmill.exports.source import Source
 from gridmill.puzzle.pictures import Picture
 
@@ -14,28 +17,44 @@ CROSSWORD_FILES = re.compile(r"[a-z]+-\d+\.i?puz")
 BLOCK = "#"
 
 
-def write_files(encode: Callable[[str, Picture, list[Clue]], bytes], source: Source, folder: Path) -> int:
-    """Files are named by the row's id. Titles are numbered from 1, like the puzzles in a book."""
-    clues, source = Clues(source), source.solved(uniquely=False)
-    title = one_line(source.options.title or source.family.title)
-    digits = max(5, len(str(source.last_id)))
+class Crossword(NamedTuple):
+    title: str
+    credits: Credits
+    picture: Picture
+    """Of the solution."""
+    clues: list[Clue]
+
+
+def write_files(encode: Callable[[Crossword], bytes], source: Source, folder: Path) -> int:
+    """Files are named by the row's id. A title ends with the row's date, or else its number from 1."""
+    for part in source.parts:
+        if not part.family.fills:
+            raise source.unsuitable("crosswords", part)
+    clues, source, options = Clues(source), source.solved(uniquely=False), source.options
+    clues.require_all(source)
     for number, row in enumerate(source.puzzle_rows(), 1):
-        picture = source.family.picture(row.solution, None)
-        content = encode(f"{title} {number}" if len(source) > 1 else title, picture, clues.of(row.solution))
-        (folder / f"{source.family.name}-{row.id:0{digits}}.{source.options.format}").write_bytes(content)
+        family, day = row.part.family, day_in(row.date)
+        ending = f", {in_words(day)}" if day else f" {number}" * (len(source) > 1)
+        title = one_line(options.title or family.title) + ending
+        puzzle = Crossword(title, Credits.of(options, day), family.picture(row.solution, None), clues.of(row))
+        (folder / f"{source.file_stem(row)}.{options.format}").write_bytes(encode(puzzle))
     clues.warn_of_missing()
     return len(source)
 
 
-def as_ipuz(title: str, picture: Picture, clues: list[Clue]) -> bytes:
+def as_ipuz(crossword: Crossword) -> bytes:
     """The format's texts are HTML, so they are escaped."""
+    title, (author, copyright, day), picture, clues = crossword
     by_direction: dict[str, list[tuple[int, str]]] = {}
-    for number, direction, text in clues:
-        by_direction.setdefault(direction.capitalize(), []).append((number, html.escape(text, quote=False)))
+    for clue in clues:
+        listed = by_direction.setdefault(clue.entry.direction.capitalize(), [])
+        listed.append((clue.entry.number, html.escape(clue.shown, quote=False)))
+    date = f"{day:%m/%d}/{day.year:04}" if day else ""
+    texts = {"title": title, "author": author, "copyright": copyright, "date": date}
     document = {
         "version": "http://ipuz.org/v2",
         "kind": ["http://ipuz.org/crossword#1"],
-        "title": html.escape(title, quote=False),
+        **{name: html.escape(text, quote=False) for name, text in texts.items() if text},
         "dimensions": {"width": len(picture.rows[0]), "height": len(picture.rows)},
         "block": BLOCK,
         "empty": 0,
@@ -46,15 +65,20 @@ def as_ipuz(title: str, picture: Picture, clues: list[Clue]) -> bytes:
     return json.dumps(document).encode() + b"\n"
 
 
-def as_puz(title: str, picture: Picture, clues: list[Clue]) -> bytes:
-    """Version 1.3, in Latin-1, which every app reads; or version 2, in UTF-8, if Latin-1 will not do."""
+def as_puz(crossword: Crossword) -> bytes:
+    """Version 1.3, in Latin-1, which every app reads; or version 2, in UTF-8, if Latin-1 will not do.
+
+    The format has no field for a date, so that goes in the notes.
+    """
     import puz
 
-    texts = [title, *(clue.text for clue in sorted(clues))]
+    title, (author, copyright, day), picture, clues = crossword
+    in_order = sorted(clues, key=lambda clue: clue.entry)
+    texts = [title, author, copyright, day.isoformat() if day else "", *(clue.shown for clue in in_order)]
     plain = [transliterated(text, lambda character: ord(character) < 256) for text in texts]
     is_lossy = any(UNKNOWN in text for text in plain)
     file = puz.Puzzle("2.0" if is_lossy else "1.3")
-    file.title, *file.clues = texts if is_lossy else plain
+    file.title, file.author, file.copyright, file.notes, *file.clues = texts if is_lossy else plain
     file.height, file.width = len(picture.rows), len(picture.rows[0])
     file.solution = "".join(square.text or puz.BLACKSQUARE for row in picture.rows for square in row)
     file.fill = re.sub("[A-Z]", puz.BLANKSQUARE, file.solution)

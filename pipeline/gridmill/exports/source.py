@@ -31,6 +31,9 @@ class PuzzleRow(NamedTuple):
     solution: str
     difficulty: str | None
     split: str | None
+    rating: object
+    date: object
+    """These two may be columns of a user's table, and so of any type."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +71,10 @@ class Source:
     @property
     def splits(self) -> list[str]:
         return list(dict.fromkeys(name for part in self.parts for name in part.dataset.splits))
+
+    def file_stem(self, row: PuzzleRow) -> str:
+        """For a format with a file for each row, such as sudoku-00012."""
+        return f"{row.part.family.name}-{row.id:0{max(5, len(str(self.last_id)))}}"
 
     def unsuitable(self, need: str, part: Part | None = None) -> UsageError:
         return UnsuitableError(self.options.format, part or self.parts[0], need)

@@ -42,6 +42,15 @@ class Suffix(NamedTuple):
     numbers: int
 
 
+class StatedRule(NamedTuple):
+    """A rule that a puzzle's text states after its grid, as plain data for an app."""
+
+    kind: str
+    numbers: Sequence[int] = ()
+    cells: Sequence[int] = ()
+    """Numbered from 0 in row order."""
+
+
 class Entry(NamedTuple):
     """A word's place in a grid."""
 
@@ -136,6 +145,8 @@ class Family(Generic[T]):
     wall: str | None = None
     """The symbol of a cell that holds nothing. Heat maps leave such cells out."""
     suffix: Suffix | None = None
+    stated_rules: Callable[[str], Sequence[StatedRule]] | None = None
+    """A puzzle's rules, for the `json` export. By default, one rule with the numbers of its `suffix`."""
     fills: WordFills[T] | None = None
     prompt: Callable[[str, str], str] | None = None
     """Given a puzzle and its solution, the text for a language model. See `answers.prompts`.

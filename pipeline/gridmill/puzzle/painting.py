@@ -85,6 +85,21 @@ def extent_of(picture: Picture) -> tuple[float, float]:
     return top + len(picture.rows) + bottom + footers + notes, left + len(picture.rows[0]) + right
 
 
+class Frame(NamedTuple):
+    """The rectangle that an image of a picture shows."""
+
+    left: float
+    top: float
+    width: float
+    height: float
+
+
+def frame_of(picture: Picture) -> Frame:
+    """The picture's extent, with room for the grid's heavy border."""
+    (height, width), margins = extent_of(picture), margins_of(picture)
+    return Frame(-margins.left - HEAVY, -margins.top - HEAVY, width + 2 * HEAVY, height + 2 * HEAVY)
+
+
 def scale_of(picture: Picture) -> float:
     """How much larger than usual its cells must be, for its smallest text to be read.
 

@@ -201,18 +201,20 @@ def read_clues(
     folding = FoldOptions.pick(recipe_options or {}).folding
     separators = "\t;|," if SHEET_NAME.search(name) else "\t;|"  # many clues have a comma
     layout, rows = table_in(read_text(name, "clue file", encoding), name, separators)
-    clues, skipped = {}, SkippedLines(layout.header)
+    clues, skipped, awaits_clues = {}, SkippedLines(layout.header), False
     for row in rows:
         word = NOT_LETTERS.sub("", folding.capitals(row[layout.word])) if layout.word < len(row) else ""
         if word and (clue := _clue_in(row, layout)):
             clues[word] = clue
+        elif word and len(row) > 1 and not "".join(row[1:]).strip():  # as `export --strict` lists a word
+            awaits_clues = True
         else:
             skipped["without a word, a tab and a clue"].append(layout.separator.join(row))
-    if not clues:
+    if not clues and not awaits_clues:
         raise UsageError(f"the clue file {name} has no clue; write a word, a tab and its clue on each line")
     if skipped:
         log.warning("%s: %s", name, skipped)
-    if "clue" not in layout.roles and (layout.word > 0 or len(layout.example) > 2):
+    if clues and "clue" not in layout.roles and (layout.word > 0 or len(layout.example) > 2):
         log.warning("%s: read its columns so that %s has the clue %r", name, *min(clues.items()))
     return clues
 

@@ -117,6 +117,7 @@ FAMILY = Family(
     },
     draw=by_board(drawing.draw, rule_drawing.draw),
     draw_row=draw_row,
+    stated_rules=by_puzzle(lambda _: [], rule_drawing.stated_rules),
     prompt=prompt,
     prompts=many_prompts,
     answer_format=by_puzzle(drawing.answer_format, answer_formats.answer_format),

@@ -111,6 +111,7 @@ def family_of(kind: type[RuleFamily]) -> Family[Any]:
         wall=WALL if rules.has_walls else None,
         draw=bound(drawing.draw),
         draw_row=bound(drawing.draw_row),
+        stated_rules=bound(drawing.stated_rules),
         prompt=bound(prompts.prompt),
         answer_format=bound(answer_formats.answer_format),
     )

@@ -1,4 +1,4 @@
-"""A rule family's board as a picture, and as text for a terminal."""
+"""A rule family's board as a picture, as data for an app to draw, and as text for a terminal."""
 
 import shutil
 import sys
@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from gridmill.puzzle.characters import ASCII, PAIR_WIDTH, characters_of, shows_fully, side_by_side, width_of
+from gridmill.puzzle.family import StatedRule
 from gridmill.puzzle.marks import Caption, only
 from gridmill.puzzle.options import Size
 from gridmill.puzzle.pictures import Picture, Square
@@ -14,7 +15,7 @@ from gridmill.puzzle.rules.board import Board, read_board
 from gridmill.puzzle.rules.family import RuleFamily
 from gridmill.puzzle.rules.grid import OPEN, Grid
 from gridmill.puzzle.rules.layout import Layout
-from gridmill.puzzle.rules.notation import OnEachCell
+from gridmill.puzzle.rules.notation import ByRuns, OnEachCell, runs_in
 from gridmill.puzzle.rules.rule import Rule
 from gridmill.puzzle.text import Row, chunks, spaced
 
@@ -32,6 +33,15 @@ def picture(family: RuleFamily, board: str, puzzle: str | None) -> Picture:
     notes = [captions[:1].upper() + captions[1:], *(rule.in_words(posed.grid) for rule in layout.unclear)]
     rows = chunks(squares, posed.grid.width)
     return Picture(rows, posed.grid.box, marks=marks, notes=[*filter(None, notes)], ruling=family.ruling)
+
+
+def stated_rules(family: RuleFamily, puzzle: str) -> list[StatedRule]:
+    def numbers_of(rule: Rule) -> list[int]:
+        if rule.number is None:
+            return []
+        return runs_in(rule.number) if isinstance(rule.notation, ByRuns) else [rule.number]
+
+    return [StatedRule(rule.name, numbers_of(rule), rule.cells) for rule in read_board(family, puzzle).rules]
 
 
 def _posed(family: RuleFamily, text: str) -> Board:
