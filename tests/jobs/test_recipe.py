@@ -11,7 +11,9 @@ from gridmill import api
 from tests.support import PUZZLE, ROOT, command
 
 # Those that name an engine are long, and the tests of Ray and of the help's examples run them.
-QUICK = [p for p in sorted((ROOT / "configs").glob("*.toml")) if "engine" not in tomllib.loads(p.read_text())]
+# Those with several jobs have tests of their own.
+RECIPES = {path: tomllib.loads(path.read_text()) for path in sorted((ROOT / "configs").glob("*.toml"))}
+QUICK = [path for path, keys in RECIPES.items() if not keys.keys() & {"engine", "jobs"}]
 
 
 @pytest.mark.parametrize("path", QUICK, ids=lambda path: path.name)

@@ -33,7 +33,10 @@ class MixRun:
         names = [choose("job", name, mix.jobs) for name in as_several(values.pop("jobs", list(mix.jobs)))]
         values = standard_names(values, ExportOptions.model_fields, "export")
         files = {name for name in values if ExportOptions.model_fields[name].title == "FILE"}
-        options = ExportOptions.pick(values | {name: beside(mix.path, values[name]) for name in files})
+        for name in files:
+            found = [beside(mix.path, path) for path in as_several(values[name])]
+            values[name] = found if isinstance(values[name], list) else found[0]
+        options = ExportOptions.pick(values)
         checked_format(options)
         options = options.model_copy(update={"out": mix.inside(options.out), "overwrite": True})
         return list(map(mix.inside, names)), options
