@@ -22,7 +22,9 @@ from gridmill import crossword, generate, solve
 MONDAY = "#..../#..../...../....#/....#"
 OPEN = "...../...../...../...../....."
 OPEN_FILLS = 81_498
-WAMERICAN = Path(__file__).resolve().parent.parent / "tests" / "cases" / "crossword" / "wamerican.txt"
+ROOT = Path(__file__).resolve().parent.parent
+DAILY = ROOT / "configs" / "generate-crossword-daily.toml"
+WAMERICAN = ROOT / "tests" / "cases" / "crossword" / "wamerican.txt"
 ORCA_SEARCHES = 100
 ORCA_FILLS = 300_000  # Orca keeps every fill in memory
 # Orca otherwise forbids two entries to share a run of six letters, which gridmill allows.
@@ -71,6 +73,12 @@ def generate_minis(options: argparse.Namespace) -> Iterator[Line]:
         seconds = statistics.median(_orca_search_seconds(options.orca, board) for board in boards)
         peer, rate = "Orca, a search for each", 1 / seconds
     yield Line("generate Monday minis", count / ours.cpu, peer, rate, ours.peak_bytes)
+
+
+def generate_year(options: argparse.Namespace) -> Iterator[Line]:
+    """The recipe for a year of daily minis, in which no word returns within 30 days."""
+    (ours,) = medians(options.repeats, lambda: gridmill("run", DAILY))
+    yield Line(f"a year of daily minis: {ours.cpu:.2f} s", 365 / ours.cpu, "", None, ours.peak_bytes)
 
 
 def enumerate_minis(options: argparse.Namespace) -> Iterator[Line]:
@@ -183,6 +191,7 @@ BENCHMARKS = {
     name: functools.partial(_in_scratch, benchmark)
     for name, benchmark in {
         "generate": generate_minis,
+        "daily": generate_year,
         "enumerate": enumerate_minis,
         "count": count_open,
         "fill": fill,

@@ -83,3 +83,14 @@ def test_the_docstrings_examples():
 def test_every_public_name_exists():
     modules = (gridmill, gridmill.crossword, gridmill.minesweeper, gridmill.sudoku, gridmill.tenner)
     assert all(hasattr(module, name) for module in modules for name in module.__all__)
+
+
+@pytest.mark.parametrize("asked", [{"difficulty": "easy"}, {"rating": "1-2,2.1-4"}, {"trace": True}])
+def test_a_recipe_records_an_option_that_another_implies(asked, tmp_path):
+    made = gridmill.generate("sudoku", n=2, out=tmp_path, **asked)
+    assert made.manifest["recipe"]["options"]["rate"] is True
+    assert "rate = true" in (tmp_path / "README.md").read_text()
+    assert list(gridmill.generate("sudoku", n=2, rate=True, **asked)) == list(made)
+    as_given = (tmp_path / "manifest.json").read_text().replace('"rate": true', '"rate": false')
+    (tmp_path / "manifest.json").write_text(as_given)  # as the first release wrote it
+    assert gridmill.generate("sudoku", n=2, out=tmp_path, **asked).manifest == json.loads(as_given)

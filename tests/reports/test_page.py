@@ -116,3 +116,15 @@ def test_a_missing_extra_names_the_install_command(made, tmp_path, monkeypatch):
     with pytest.raises(gridmill.GridmillError, match="pip install reportlab"):
         gridmill.export(made("tenner"), tmp_path / "book.pdf")
     assert not list(tmp_path.iterdir())
+
+
+def test_no_page_tells_where_the_files_are(tmp_path):
+    (tmp_path / "mine.txt").write_text("cat\ndog\n")
+    (tmp_path / "by.py").write_text("def first(grids):\n    return grids[:, 0, 0]\n")
+    options = {"words": tmp_path / "mine.txt", "by": f"{tmp_path}/by.py:first", "out": tmp_path / "pets"}
+    dataset = gridmill.tally("crossword", ["..."], **options)
+    page, card = Page(dataset, tmp_path), (dataset.path / "README.md").read_text()
+    assert "pets" in page.texts
+    for text in (page.source, card):
+        assert [part in text for part in (tmp_path.name, "mine.txt", "by.py:first")] == [False, True, True]
+    assert gridmill.verify(dataset)

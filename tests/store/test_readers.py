@@ -25,11 +25,15 @@ JOBS = {  # together they cover every column type, and nulls
         "minesweeper",
         {"input": ["1../...:2", "8.", "z!z"], "skip_invalid": True, "keys": True},
     ),
+    "daily": ("generate", "crossword", {"n": 3, "daily": "2027-01-01"}),
     "games": ("simulate", "minesweeper", {"n": 3, "trace": True}),
 }
 HUGGING_FACE = """
 import json, sys, datasets
-loaded = [datasets.load_dataset(folder) for folder in sys.argv[1:]]
+empty, *folders = sys.argv[1:]
+streamed = datasets.load_dataset(empty, streaming=True)["train"]
+assert (list(streamed), streamed.column_names) == ([], ["puzzle_id", "solution"])
+loaded = [datasets.load_dataset(folder) for folder in folders]
 print(json.dumps([{name: rows.to_list() for name, rows in splits.items()} for splits in loaded]))
 """
 
@@ -81,8 +85,9 @@ def test_fastparquet_reads_every_job(any_dataset, tmp_path):
 def test_hugging_face_finds_the_splits(datasets, tmp_path):
     """It runs in its own process, because the library reads these variables when it is imported."""
     offline = dict.fromkeys(["HF_HUB_OFFLINE", "HF_DATASETS_OFFLINE", "HF_HUB_DISABLE_TELEMETRY"], "1")
+    empty = gridmill.enumerate("crossword", ["QQ."], out=tmp_path / "empty")  # it can only be streamed
     done = subprocess.run(
-        [sys.executable, "-c", HUGGING_FACE, *(dataset.path for dataset in datasets)],
+        [sys.executable, "-c", HUGGING_FACE, empty.path, *(dataset.path for dataset in datasets)],
         env=os.environ | offline | {"HF_HOME": str(tmp_path)},
         capture_output=True,
         text=True,

@@ -51,7 +51,9 @@ class Request:
     def recipe_options(self) -> dict[str, Any]:
         """Every option that can change a row. If both the job and the family set one, the job's wins."""
         options = self.options.model_dump(mode="json") | self.family_options.model_dump(mode="json")
-        return options | self.options.model_dump(mode="json", exclude_none=True)
+        return (
+            options | self.family_options.implied() | self.options.model_dump(mode="json", exclude_none=True)
+        )
 
     def limits(self) -> dict[str, int]:
         return self.options.limits() | self.family_options.limits()

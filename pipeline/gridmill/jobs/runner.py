@@ -132,7 +132,13 @@ class _Runner:
         search_version = f"{UNITS_VERSION}.{family.search_version}"
         lacking = job.growth_option if not getattr(options, job.growth_option or "", True) else None
         self.identity = Identity(
-            recipe, search_version, request.default_options(), request.limits(), job.growing, lacking
+            recipe,
+            search_version,
+            request.default_options(),
+            request.limits(),
+            job.growing,
+            lacking,
+            own.implied(),
         )
 
     def preflight(self, folder: Folder) -> None:

@@ -70,6 +70,10 @@ class FamilyOptions(Options):
         """Large data that the options name and the rows depend on, such as a word list."""
         return None
 
+    def implied(self) -> dict[str, object]:
+        """The options that others have turned on. A recipe records these values, whatever was given."""
+        return {}
+
 
 class TextForm(FamilyOptions, ABC):
     """Reads boards. Its fields are the family's options for every job that takes puzzles."""

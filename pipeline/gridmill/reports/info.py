@@ -12,7 +12,7 @@ from gridmill.reports.histograms import Histogram
 from gridmill.reports.survey import Survey
 from gridmill.store.dataset import Dataset
 from gridmill.store.folder import DATA
-from gridmill.store.manifest import Recipe, reading_totals
+from gridmill.store.manifest import Recipe, reading_totals, shown_options
 
 TERMINAL_BARS = 12
 BAR_WIDTH = 32
@@ -46,7 +46,7 @@ def headline_of(dataset: Dataset) -> str:
 
 
 def recipe_facts(recipe: Recipe) -> dict[str, str]:
-    options = {name: value for name, value in recipe["options"].items() if value not in (None, [])}
+    options = {name: value for name, value in shown_options(recipe).items() if value not in (None, [], "")}
     if "memory" in options:
         options["memory"] = size_of(options["memory"])
     supply = recipe.get("supply")

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from html import escape
+from pathlib import PurePath
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from gridmill.reports.show import BOARD_COLUMNS, heading_of, rows_at
 from gridmill.reports.survey import PER_PUZZLE, PUZZLE_ID, Survey, column_with_role, own_columns_of
 from gridmill.reports.svg import BOARD_STYLE, svg_of
 from gridmill.store.dataset import Dataset
+from gridmill.store.manifest import shown_options
 
 CHART_BARS, CHART_CATEGORIES = 30, 10
 MAX_SAMPLES = 4
@@ -49,7 +51,8 @@ figure:has(.board) p { contain: inline-size }
 def page_for(dataset: Dataset, title: str | None) -> str:
     recipe, survey = dataset.manifest["recipe"], Survey(dataset)
     title = title or f"{family_of(dataset).title}: {recipe['job']}"
-    facts = {"dataset": str(dataset.path or "in memory")} | summary_facts(dataset)
+    name = PurePath(dataset.path or "").name  # a page is passed on, so it does not tell where the folder is
+    facts = {"dataset": name} | summary_facts(dataset)
     sections = {
         "Win rate": _win_rates(dataset),
         "Side by side": _comparisons(dataset, survey),
@@ -142,7 +145,7 @@ def _solutions(count: int) -> str:
 def _values(dataset: Dataset) -> Iterator[str]:
     is_by_value = {PUZZLE_ID, "value", "count", "share"} <= own_columns_of(dataset)
     for histogram in values_in(dataset, CHART_CATEGORIES) if is_by_value else ():
-        function = dataset.manifest["recipe"]["options"]["by"]
+        function = shown_options(dataset.manifest["recipe"])["by"]
         yield _card(histogram.name, f"The commonest values of {function}.", charts.categories(histogram))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from gridmill.store.encoding import Encoding
 from gridmill.store.folder import DATA
-from gridmill.store.manifest import Manifest, Recipe
+from gridmill.store.manifest import Manifest, Recipe, shown_options
 
 
 def card_for(manifest: Manifest) -> str:
@@ -44,7 +44,7 @@ def _column_table(manifest: Manifest) -> Iterator[str]:
 
 def _recipe_section(recipe: Recipe) -> Iterator[str]:
     yield from ("## Recipe", "", "To reproduce the rows, save this and run `gridmill run FILE -o DIR`:", "")
-    settings = {"job": recipe["job"], "family": recipe["family"], **recipe["options"]}
+    settings = {"job": recipe["job"], "family": recipe["family"], **shown_options(recipe)}
     yield "```toml"
     yield from (f"{name} = {_as_toml(value)}" for name, value in settings.items() if value is not None)
     if "input" in recipe:

@@ -45,6 +45,12 @@ class Identity(NamedTuple):
     """Options that may change too, and may even be raised for a finished dataset, whose rows all stay."""
     lacking: str | None = None
     """A switch without which they may not, and that was not given."""
+    implied: Collection[str] = ()
+    """Options whose values follow from the others. An earlier release recorded them as they were given."""
+
+    def differences_from(self, recipe: Recipe) -> list[str]:
+        implied = {name: self.recipe["options"][name] for name in self.implied}
+        return differences(recipe | {"options": recipe["options"] | implied}, self.recipe, self.defaults)
 
 
 def unfinished_run_in(folder: Folder) -> dict[str, Any] | None:
@@ -94,7 +100,7 @@ def _prepare(run: Run, identity: Identity, overwrite: bool) -> None:
         for name in (REPLACED, PLAN):  # the old dataset is still whole, so publishing has not begun
             folder.delete(name)
     earlier = unfinished_run_in(folder)
-    if changes := earlier and differences(earlier["recipe"], identity.recipe, identity.defaults):
+    if changes := earlier and identity.differences_from(earlier["recipe"]):
         log.warning("%s; the finished work that this cannot change is kept", "; ".join(changes))
         run.take_back()
     if changes or not earlier:
@@ -160,7 +166,7 @@ def _check_folder(folder: Folder, identity: Identity, overwrite: bool) -> Manife
 def _require_recipe(
     folder: Folder, kind: str, recipe: Recipe, identity: Identity, advice: str = START_OVER
 ) -> None:
-    if changes := differences(recipe, identity.recipe, identity.defaults):
+    if changes := identity.differences_from(recipe):
         raise UsageError(f"{folder} holds {kind} with another recipe: {'; '.join(changes)}\n{advice}")
 
 

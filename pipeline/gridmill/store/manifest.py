@@ -4,6 +4,7 @@ import contextlib
 import json
 import re
 from collections.abc import Collection, Iterator, Mapping
+from pathlib import PurePath
 from typing import Any
 
 from gridmill.base.errors import UsageError
@@ -134,6 +135,20 @@ def own_columns(names: Collection[str], recipe: Recipe) -> list[str]:
 def kept_columns(manifest: Manifest) -> list[str]:
     """The columns copied from the input. Whatever their names, gridmill assumes nothing about them."""
     return list(manifest["columns"])[len(own_columns(manifest["columns"], manifest["recipe"])) :]
+
+
+def shown_options(recipe: Recipe) -> dict[str, Any]:
+    """The recipe's options, for pages that others read: a file has only its name, not an absolute path."""
+
+    def shown(value: object) -> object:
+        if isinstance(value, list):
+            return list(map(shown, value))
+        return PurePath(value).name if isinstance(value, str) and PurePath(value).is_absolute() else value
+
+    naming_files = {*recipe.get("supply", {}).get("options", ()), *recipe.get("functions", ())}
+    return {
+        name: shown(value) if name in naming_files else value for name, value in recipe["options"].items()
+    }
 
 
 def differences(old: Recipe, new: Recipe, defaults: Mapping[str, object]) -> list[str]:

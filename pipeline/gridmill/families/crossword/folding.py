@@ -27,8 +27,10 @@ class Folding:
     def __str__(self) -> str:
         return ",".join(map("=".join, self.pairs))
 
-    def __contains__(self, letter: str) -> bool:
-        return ord(letter) in self._table
+    @property
+    def letters(self) -> str:
+        """Those that are respelt, in both cases."""
+        return "".join(map(chr, self._table))
 
     @functools.cached_property
     def _table(self) -> dict[int, str]:

@@ -3,6 +3,7 @@
 import itertools
 import re
 import string
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
 from gridmill.base.quantities import plural
@@ -10,7 +11,7 @@ from gridmill.families.crossword.boards import BLACK, OPEN
 from gridmill.families.crossword.folding import Folding, advice_on_letters
 from gridmill.puzzle.grid_grammar import Grid, Row
 from gridmill.puzzle.grid_reader import LONGEST_TITLE, TOO_LARGE, Block, GridReader
-from gridmill.puzzle.rows import Cells, RowFormat, packed, sheet, spaced
+from gridmill.puzzle.rows import SEPARATOR, Cells, RowFormat, packed, sheet, spaced
 from gridmill.puzzle.text import Board, Line, Title
 
 SPELLINGS = (
@@ -44,7 +45,10 @@ class CrosswordGrids(GridReader):
 
     def __init__(self, black: str | None, folding: Folding) -> None:
         self.folding, self._widening = folding, ""
-        self.black, self.spellings = black, SPELLINGS | ({black: black} if black else {})
+        self.black, self.spellings = (
+            black,
+            SPELLINGS | {cell: cell for cell in folding.letters + (black or "")},
+        )
 
     def formats(self, texts: Sequence[str]) -> Sequence[RowFormat]:
         return sheet, packed, spaced
@@ -83,13 +87,14 @@ class CrosswordGrids(GridReader):
         yield from super().items_of(block, grid)
 
     def _respelt(self, lines: Iterable[Line]) -> Iterator[Line]:
-        """Applies --fold to the rows of grids. A one-line board is left to `CrosswordText.read`."""
+        """Respells packed rows, so that BÄR is as wide as BAER. `CrosswordText.read` respells others."""
         for number, text in lines:
-            if text.isascii() or "/" in text or self.is_comment(text):
+            if text.isascii() or not self.folding.pairs or self.is_comment(text):
                 yield number, text
-            else:
-                self._widening = self.folding.widening(text) or self._widening
-                yield number, self.folding.respelt(text)
+                continue
+            self._widening = self.folding.widening(text) or self._widening
+            is_packed = "/" not in text and not SEPARATOR.search(text.strip(" \t|"))
+            yield number, self.folding.respelt(text) if is_packed else unicodedata.normalize("NFC", text)
 
     def boards_of(self, grid: Grid) -> Iterator[Board]:
         for board in super().boards_of(grid):

@@ -62,14 +62,14 @@ class SudokuGenerator(SudokuGeneratorOptions):
             max_nodes=self._node_budget(),
             minimal=self.minimal,
             goal=self._goal() if self._grades_asked() else None,
-            rate=bool(self.rate or self.trace or self._grades_asked()),
+            rate=self._is_rated(),
             trace=self.trace,
         )
 
     def attempt(self, key: int, first: int, count: int, arena: Arena, budget: int) -> Attempts:
         if self.variant:
             return self._attempt_variant(key, first, count, arena, budget)
-        if not (self.rate or self.trace or self._grades_asked()):
+        if not self._is_rated():
             return self._dig(key, first, count, arena, budget)
         rater = Rater(arena, self._node_budget())
         adjuster = self._adjuster(rater) if self._grades_asked() else None
@@ -86,7 +86,7 @@ class SudokuGenerator(SudokuGeneratorOptions):
     def _maker(self) -> Maker:
         side = self.size.width if self.size else self.box.side
         grid = RULES.grid_with(side, None if "jigsaw" in self.variant else self.box)
-        plan = plan_for(grid, self.variant, self.difficulty, tells_grade=self.rate or self.trace)
+        plan = plan_for(grid, self.variant, self.difficulty, tells_grade=self._is_rated())
         return Maker(RULES, grid, plan, self.max_nodes, self.trace)
 
     def _attempt_variant(self, key: int, first: int, count: int, arena: Arena, budget: int) -> Attempts:

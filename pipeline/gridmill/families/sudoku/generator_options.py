@@ -4,6 +4,7 @@ from abc import ABC
 from typing import Any, Self
 
 from pydantic import model_validator
+from typing_extensions import override
 
 from gridmill.base.options import LARGEST, count_option, option
 from gridmill.families.sudoku.boards import DEFAULT_BOXES, SIDES, Box, BoxOption, parse_box
@@ -161,6 +162,13 @@ class SudokuGeneratorOptions(Generator, ABC):
         if self.box.side < BUDGETED_SIDE or self.minimal:
             return LARGEST
         return DIG_NODES if self.unique else STATUS_NODES
+
+    @override
+    def implied(self) -> dict[str, object]:
+        return {"rate": True} if self.trace or self._grades_asked() else {}
+
+    def _is_rated(self) -> bool:
+        return self.rate or "rate" in self.implied()
 
     def _grades_asked(self) -> dict[str, object]:
         asked = {"--difficulty": self.difficulty, "--rating": self.rating, "--technique": self.technique}
