@@ -58,7 +58,7 @@ def test_a_users_text_is_escaped(tmp_path):
     gridmill.solve("sudoku", table, skip_invalid=True, keep=["technique", "rating"], out=folder)
     page = Page(folder, tmp_path, title=text)
     assert not page.tags["script"] + page.tags["img"]
-    assert (page.texts.count(text), page.texts.count(str(folder))) == (3, 1)
+    assert (page.texts.count(text), page.texts.count(folder.name)) == (3, 1)
     assert "<script>$\\frac$" in page.texts
 
 
