@@ -128,8 +128,7 @@ def test_any_valid_solution_is_rewarded(made, tmp_path, caplog):
     row = polars.read_parquet(tmp_path / "d").row(0, named=True)
     truth = row["reward_model"]["ground_truth"]
     assert gridmill.compute_score(row["data_source"], truth[::-1], truth, row["extra_info"]) == 1.0
-    with pytest.raises(gridmill.UsageError, match="extra_info"):
-        gridmill.compute_score(row["data_source"], truth, truth)
+    assert [gridmill.compute_score(row["data_source"], one, truth) for one in (truth, truth[::-1])] == [1, 0]
 
 
 def hrm_groups(folder):

@@ -1,5 +1,7 @@
 import hashlib
 import json
+import pickle
+import random
 import re
 from xml.etree import ElementTree
 
@@ -9,6 +11,7 @@ import polars
 import pytest
 
 import gridmill
+from gridmill.store import row_groups
 from tests.datasets import HOSTILE
 from tests.support import rows_in
 
@@ -99,6 +102,25 @@ def test_a_slice_has_the_rows_that_a_list_would(filtered, tiny_units):
     for step in (2, 7, 500, 10**30, -1, -7, -500):
         for start, stop in [(None, None), (3, 700), (700, 3)]:
             assert dataset[start:stop:step] == rows[start:stop:step]
+
+
+@pytest.mark.parametrize("filtered", [False, True])
+def test_rows_are_taken_in_any_order_through_a_bounded_cache(filtered, tiny_units, monkeypatch):
+    tiny_units()
+    monkeypatch.setattr(row_groups, "CACHE_BYTES", 15_000)
+    dataset = gridmill.enumerate("sudoku", ["." * 16] * 6)
+    dataset = dataset.filter(puzzle_id=[0, 2, 5]) if filtered else dataset
+    rows = list(dataset)
+    positions = random.Random(1).choices(range(-len(rows), len(rows)), k=200)
+    expected = [rows[position] for position in positions]
+    assert dataset.take(positions).to_pylist() == expected == [dataset[position] for position in positions]
+    assert 0 < dataset._groups._cached_bytes <= 15_000 < dataset.to_arrow().nbytes
+    assert pickle.loads(pickle.dumps(dataset)).__getitems__(positions) == expected
+    assert dataset.select("solution")[0] == {"solution": rows[0]["solution"]}
+    assert dataset.take([]).schema == dataset.schema
+    for wrong, error in [([len(rows)], IndexError), ([0.5], TypeError), ([True], TypeError)]:
+        with pytest.raises(error):
+            dataset.take(wrong)
 
 
 def test_a_column_by_name(made):
