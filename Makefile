@@ -7,10 +7,11 @@ SANITIZED = build/sanitize
 SANITIZED_TESTS = tests/kernels tests/jobs/test_symmetry.py tests/families/test_conformance.py tests/inputs/test_properties.py
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 
-OLDEST_RAY = $(shell sed -n 's/^ *"ray>=\([0-9.]*\)".*/\1/p' pyproject.toml)
-OLDEST_RAY_DIR = build/ray-$(OLDEST_RAY)
+# The oldest versions that pyproject.toml allows, as in ray==2.49.
+OLDEST = $(shell sed -En 's/^ *"(ray|numpy|pyarrow)>=([0-9.]*)".*/\1==\2/p' pyproject.toml)
+OLDEST_DIR = build/oldest
 
-.PHONY: demo test test-oldest-ray install-oldest-ray lint lint-python lint-cython signatures bench sanitize build-sanitized install clean
+.PHONY: demo test test-oldest install-oldest lint lint-python lint-cython signatures bench sanitize build-sanitized install clean
 
 demo: $(VENV)/.installed
 	$(BIN)/gridmill run configs/generate-sudoku.toml -o out/demo
@@ -21,8 +22,9 @@ demo: $(VENV)/.installed
 test: install
 	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
-test-oldest-ray: install install-oldest-ray
-	PYTHONPATH=$(CURDIR)/$(OLDEST_RAY_DIR) $(BIN)/pytest --numprocesses 2 --dist loadfile -m oldest_ray tests/runtime
+test-oldest: install install-oldest
+	PYTHONPATH=$(CURDIR)/$(OLDEST_DIR) $(BIN)/pytest --numprocesses 2 --dist loadfile -m oldest \
+	    tests/runtime tests/exports/test_training.py
 
 lint: lint-python lint-cython
 
@@ -59,7 +61,7 @@ sanitize: build-sanitized
 
 install: $(VENV)/.installed-dev
 
-install-oldest-ray: $(OLDEST_RAY_DIR)/.installed
+install-oldest: $(OLDEST_DIR)/.installed
 
 clean:
 	rm -rf $(VENV) build dist *.egg-info
@@ -100,7 +102,7 @@ $(VENV)/.installed-dev: $(VENV)/.compiled $(VENV)/.packages
 	@$(BIN)/python -m compileall -q pipeline kernels
 	@touch $@ $(VENV)/.installed
 
-# Beside the environment's own Ray, whose dependencies it shares.
-$(OLDEST_RAY_DIR)/.installed: | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --no-deps --upgrade --target $(@D) 'ray==$(OLDEST_RAY)'
+# Beside the environment's own versions, whose dependencies they share.
+$(OLDEST_DIR)/.installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --no-deps --upgrade --target $(@D) $(OLDEST)
 	@touch $@

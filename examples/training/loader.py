@@ -12,7 +12,7 @@ PUZZLES = {"box": "2x2", "clues": "6-10", "split": "train=0.9,test=0.1", "format
 
 
 class Puzzles(IterableDataset):
-    """The loader takes a batch from each worker in turn, so the batches come in the same order with any number."""
+    """The loader asks its workers in turn, so the batches have the same order with any number of them."""
 
     def __init__(self, start: int = 0) -> None:
         self.start = start

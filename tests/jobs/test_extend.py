@@ -105,7 +105,7 @@ def test_the_old_command_leaves_an_unfinished_extension_alone(tiny_units, tmp_pa
     assert gridmill.verify(tmp_path)
     grown = gridmill.generate("sudoku", 99, out=tmp_path, extend=True)
     assert grown.to_arrow() == gridmill.generate("sudoku", 99).to_arrow()
-    assert grown.manifest["run"]["resumed"] > 0
+    assert grown.manifest["run"]["units_resumed"] > 0
 
 
 def test_whatever_is_refused_changes_nothing(tmp_path, monkeypatch):

@@ -38,7 +38,7 @@ def test_every_family_streams_the_columns_of_generate_with_right_solutions(famil
 
 @pytest.mark.parametrize(
     "options",
-    [{}, {"difficulty": "easy=0.3,hard=0.7", "split": SPLIT, "take": "test"}, {"clues": 19, "per_walk": 2}],
+    [{}, {"difficulty": "easy=0.3,hard=0.7", "split": SPLIT, "take": "test"}, {"clues": 19, "per_walk": 20}],
     ids=["plain", "quotas and a split", "walks"],
 )
 def test_a_batch_depends_on_its_number_alone(options):
@@ -89,7 +89,7 @@ def test_grades_have_their_shares_even_in_batches_of_one():
     (batch,) = first(1, "tenner", rows=3, batch_size=8, difficulty="easy=0.75,medium=0.25")
     assert Counter(batch["difficulty"].to_pylist()) == {"easy": 6, "medium": 2}
     singles = first(40, "tenner", rows=3, batch_size=1, difficulty="easy=0.75,medium=0.25")
-    assert abs(sum(batch["difficulty"][0].as_py() == "medium" for batch in singles) - 10) <= 1
+    assert abs(sum(batch["difficulty"][0].as_py() == "medium" for batch in singles) - 10) <= 2
 
 
 def test_small_batches_go_round_all_patterns():

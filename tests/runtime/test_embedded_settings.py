@@ -98,7 +98,7 @@ def test_the_settings_are_not_applied_to_a_named_cluster(tmp_path):
     assert seen["restored"]
 
 
-@pytest.mark.oldest_ray
+@pytest.mark.oldest
 def test_every_socket_of_a_real_job_is_on_loopback(tmp_path):
     traced = ["unshare", "--net", sys.executable, "-c", LOOPBACK_UP, "strace", "-f", "--seccomp-bpf", "-yy"]
     traced += ["-e", "trace=connect,listen,sendto", "-o", tmp_path / "trace"]

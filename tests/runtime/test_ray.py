@@ -40,7 +40,7 @@ def test_ray_gives_the_inline_rows(job, workers, inline, tmp_path):
     assert rows_in(tmp_path) == inline[job]
 
 
-@pytest.mark.oldest_ray
+@pytest.mark.oldest
 def test_splits_exclusion_and_verify_work_on_ray(tmp_path):
     excluded = gridmill.generate("minesweeper", n=30, difficulty="easy")
     job = {"n": 200, "split": "a=0.7,b=0.3", "difficulty": "easy=0.5,hard=0.5", "exclude": excluded}
@@ -111,7 +111,7 @@ def test_damage_that_a_worker_finds_is_redone(inline, tmp_path, caplog):
     assert caplog.text.count("was damaged") == 1
 
 
-@pytest.mark.oldest_ray
+@pytest.mark.oldest
 def test_no_row_is_lost_when_a_worker_is_killed(inline, tmp_path):
     with running(JOBS["generate"], tmp_path, "--engine", "ray", "--workers", "2") as (driver, children):
 

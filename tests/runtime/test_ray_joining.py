@@ -18,7 +18,7 @@ from tests.processes import living
 from tests.runtime.cluster import quiet_settings
 from tests.support import COMMAND, command, rows_in, wait_until
 
-pytestmark = pytest.mark.oldest_ray
+pytestmark = pytest.mark.oldest
 needs_tokens = pytest.mark.skipif(not ray_internals.has_tokens(), reason="this Ray has no tokens")
 
 TOKEN = {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": os.urandom(32).hex()}

@@ -50,7 +50,7 @@ def break_start(monkeypatch, error):
     return attempts
 
 
-@pytest.mark.oldest_ray
+@pytest.mark.oldest
 def test_auto_goes_on_inline_and_does_not_try_again(monkeypatch, caplog):
     attempts = break_start(monkeypatch, Exception(TIMED_OUT))
     dataset = gridmill.generate("sudoku", **JOB)
@@ -101,7 +101,7 @@ def test_a_ray_that_listens_beyond_loopback_is_stopped(monkeypatch, caplog):
     assert servers[0].poll() is not None
 
 
-@pytest.mark.oldest_ray
+@pytest.mark.oldest
 def test_only_a_ray_without_tokens_brings_a_notice(monkeypatch, caplog):
     monkeypatch.setattr(ray, "init", lambda **_: None)
     with ray_session.embedded_ray(1):
