@@ -40,8 +40,12 @@ def test_bans_and_lookups_are_spelt_like_the_list(folder):
     words = crossword.word_list("de.txt", fold=f"{GERMAN},ß=sz", ban=["öl", "ban.txt"])
     assert set(words) == {"BAER", "BAR", "STRASZE", "MASZ", "CAFE"}
     assert (words["bär"], words.match("bä_")) == (60, ["BAER"])
-    assert command("words", "match", "MÜ___", "--words", "de.txt", "--fold", GERMAN).stdout == "MUEHLE\n"
     assert gridmill.score("crossword", "BÄ.", "B A E R", words=words) == 1
+    assert command("words", "match", "MÜ___", "--words", "de.txt", "--fold", GERMAN).stdout == "MUEHLE\n"
+
+
+def test_the_help_prints_where_there_are_no_umlauts():
+    assert "--fold" in command("words", "match", "--help", env={"PYTHONIOENCODING": "ascii"}).stdout
 
 
 def test_a_notice_names_the_option_until_every_umlaut_has_a_spelling(caplog):

@@ -18,7 +18,7 @@ from gridmill.base.errors import UnmetRequestError
 from gridmill.jobs.budgets import SECOND
 from gridmill.jobs.generate.exclusion import KeySet, excluded_keys
 from gridmill.jobs.generate.options import GenerateOptions
-from gridmill.jobs.generate.rounds import PATIENCE_PUZZLES, PATIENCE_TICKS
+from gridmill.jobs.generate.rounds import PATIENCE_PUZZLES, PATIENCE_TICKS, Rounds
 from gridmill.jobs.generate.streams import Stream
 from gridmill.jobs.job import Context
 from gridmill.jobs.keys.sorting import Chunk, KeySource
@@ -121,7 +121,8 @@ class SeriesMaker:
                 fits = fits & ~keys.holds(attempts.rows)
             if fits.any():
                 return attempts.rows.take(columns.from_numpy(np.flatnonzero(fits)[:1])), ticks
-        failure = f"found nothing for {self.series.name_of(place.position)} in {tried:,} tries"
+        tries = f"{tried:,} {Rounds.nouns[tried != 1]}"
+        failure = f"found nothing for {self.series.name_of(place.position)} in {tries}"
         if not accepted:
             raise UnmetRequestError(f"{failure}\n{self.series.advice()}")
         causes = ["repeats"] * bool(self.compared) + ["excluded puzzles"] * bool(self.exclusions)
