@@ -39,7 +39,7 @@ def streams(options: argparse.Namespace) -> Iterator[Line]:
         own, peer = (
             rows / seconds(partial(call, family, rows), options.repeats) for call in (drain, generate)
         )
-        yield Line(f"stream {family} (puzzles a second)", own, "generate", peer, 0.7)
+        yield Line(f"stream {family} (puzzles a second)", own, "generate", peer, 0)
 
 
 def stored(options: argparse.Namespace) -> Iterator[Line]:

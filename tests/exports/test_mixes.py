@@ -13,6 +13,7 @@ from tests.support import command, contents
 RECIPE = """
 job = "generate"
 n = 40
+engine = "inline"
 split = "train=0.75,test=0.25"
 
 [jobs.small]

@@ -143,6 +143,14 @@ def test_a_template_is_never_code(text, message, tmp_path):
     assert not (tmp_path / "d").exists()
 
 
+def test_a_jigsaw_without_boxes_is_judged_by_its_solution_alone():
+    solution = gridmill.solve("sudoku", "." * 25 + ":regions=AAAAABBBBBCCCCCDDDDDEEEEE")[0]["solution"]
+    assert [gridmill.compute_score("gridmill/sudoku", one, solution) for one in (solution, "1" * 25)] == [
+        1,
+        0,
+    ]
+
+
 def test_trl_gets_a_reward_for_each_completion():
     rows = next(gridmill.stream("sudoku", batch_size=3, format="verl")).to_pydict()
     solutions = [model["ground_truth"] for model in rows["reward_model"]]

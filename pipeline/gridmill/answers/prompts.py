@@ -3,6 +3,7 @@
 A family may supply its own. The defaults suit a grid of single symbols with a dot for each open cell.
 """
 
+import re
 from functools import partial
 from typing import Any
 
@@ -36,3 +37,11 @@ def answer_format_for(family: Family[Any], puzzle: str) -> AnswerFormat:
         return family.answer_format(puzzle)
     spellings = {symbol: symbol for symbol in family.encoding.symbols}
     return AnswerFormat(puzzle.partition(":")[0], family.encoding.shape_of(puzzle)[1], spellings)
+
+
+def answer_format_like(family: Family[Any], solution: str) -> AnswerFormat:
+    """For a solution without a suffix, whose puzzle is not known."""
+    if family.answer_format_like:
+        return family.answer_format_like(solution)
+    form = answer_format_for(family, re.sub("[^/#]", ".", solution))
+    return answer_format_for(family, solution.replace(form.mark, ".")) if form.mark else form

@@ -1,13 +1,12 @@
 """`prompt`, `judge` and `score`: what a model is asked, and the reward for its free-text answer."""
 
 import functools
-import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from gridmill.answers.candidates import MISSING, count_gaps, count_givens, kept_givens
-from gridmill.answers.prompts import answer_format_for, prompt_for
+from gridmill.answers.prompts import answer_format_for, answer_format_like, prompt_for
 from gridmill.answers.reading import board_in
 from gridmill.base import columns
 from gridmill.base.errors import JobError, UsageError
@@ -78,11 +77,8 @@ def judge(
 
 def score_by_solution(family: str, solution: str, answer: Answer) -> float:
     """1.0 if the final board in `answer` is this one. It is for a caller that does not know the puzzle."""
-    chosen, grid = family_named(family), solution.partition(":")[0]
-    form = answer_format_for(chosen, re.sub("[^/]", ".", grid))
-    form = answer_format_for(
-        chosen, grid.replace(form.mark, ".") if form.mark else re.sub("[^/#]", ".", grid)
-    )
+    grid = solution.partition(":")[0]
+    form = answer_format_like(family_named(family), grid)
     if (cells := board_in(_text_of(answer), form)) is None or MISSING in cells:
         return 0.0
     pairs = zip(cells, grid.replace("/", ""), strict=True)

@@ -156,6 +156,8 @@ class Family(Generic[T]):
     prompts: Callable[[pa.Array, pa.Array], pa.Array] | None = None
     """`prompt` for whole columns, if that can be quicker."""
     answer_format: Callable[[str], AnswerFormat] | None = None
+    answer_format_like: Callable[[str], AnswerFormat] | None = None
+    """The same from a solution alone, if an empty grid of its shape would be no puzzle."""
     why_not_posed: Callable[[Mapping[str, Any]], str | None] = lambda _: None
     """Says why a recipe's rows cannot be solved on paper, as a phrase that follows "needs"; or None."""
 

@@ -69,9 +69,9 @@ def prompt(puzzle: str, solution: str) -> str:
 
 
 def answer_format(puzzle: str) -> AnswerFormat:
-    cells, box = split_board(puzzle)
-    digits = SYMBOLS[: max(box.side, 9)]
+    cells = puzzle.partition(":")[0]
+    digits = SYMBOLS[: max(side := math.isqrt(len(cells)), 9)]
     numbers = {str(number): digit for number, digit in enumerate(digits, 1)}
     return AnswerFormat(
-        cells, box.side, {digit: digit for digit in digits} | numbers | dict.fromkeys(".0_?X", ".")
+        cells, side, {digit: digit for digit in digits} | numbers | dict.fromkeys(".0_?X", ".")
     )

@@ -6,6 +6,7 @@ from collections import defaultdict
 from gridmill.puzzle.answer_format import FOREIGN, AnswerFormat, Clues, Margin, Shading
 from gridmill.puzzle.glyphs import BLACK, WHITE
 from gridmill.puzzle.marks import LESS_THAN, Outside, Sign
+from gridmill.puzzle.options import Size
 from gridmill.puzzle.rules.board import Board, read_board
 from gridmill.puzzle.rules.family import RuleFamily
 from gridmill.puzzle.rules.grid import DIGITS, OPEN, WALL, Cells
@@ -30,8 +31,19 @@ UPRIGHT_SIGNS = "vV\N{GREEK CAPITAL LETTER LAMDA}"  # `<` between two rows, wher
 
 @functools.lru_cache(256)  # a trainer scores many answers to one puzzle
 def answer_format(family: RuleFamily, puzzle: str) -> AnswerFormat:
-    board = read_board(family, puzzle)
-    grid = board.grid
+    return _format_of(read_board(family, puzzle))
+
+
+def answer_format_like(family: RuleFamily, solution: str) -> AnswerFormat:
+    """That of a board with no rules, and with only the walls and clues that the solution shows."""
+    rows = solution.split("/")
+    grid = family.grid(Size(len(rows), len(rows[0])))
+    filled = grid.symbols[1] if is_shaded(grid) else grid.symbols
+    return _format_of(Board(family, grid, "".join(OPEN if c in filled else c for c in "".join(rows)), ()))
+
+
+def _format_of(board: Board) -> AnswerFormat:
+    family, grid = board.family, board.grid
     wall = WALL if family.has_walls else ""
     own = {symbol: symbol for symbol in grid.symbols + grid.clues.symbols + wall}
     form = AnswerFormat(grid.text_of(grid.givens_in(board.cells)), grid.width, own, clues=_clues_of(board))

@@ -114,6 +114,7 @@ def family_of(kind: type[RuleFamily]) -> Family[Any]:
         stated_rules=bound(drawing.stated_rules),
         prompt=bound(prompts.prompt),
         answer_format=bound(answer_formats.answer_format),
+        answer_format_like=bound(answer_formats.answer_format_like),
     )
 
 
