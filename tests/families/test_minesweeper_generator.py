@@ -6,6 +6,7 @@ import pytest
 import gridmill
 from gridmill import JobError, UsageError
 from tests.reference import minesweeper as reference
+from tests.support import rewrite
 
 DENSE = {"size": "6x7", "mines": 11}
 
@@ -153,3 +154,41 @@ def test_a_tiny_board_soon_runs_out_of_games(monkeypatch):
     monkeypatch.setattr("gridmill.jobs.generate.rounds.FIRST_ROUNDS_TICKS", 10**8)
     with pytest.raises(JobError, match=r"found 1 of the 2 asked for in 1?\d\d,\d\d\d tries"):
         generate(2, size="1x1", mines=0)
+
+
+def untouched_in(row):
+    cells = reference.parse(row["puzzle"])[0]
+    numbers = [cell for cell, symbol in cells.items() if symbol.isdigit()]
+    return [(r, c) for r, c in cells if not any(abs(r - y) <= 1 and abs(c - x) <= 1 for y, x in numbers)]
+
+
+@pytest.mark.parametrize(
+    "options", [{"n": 40}, {"n": 10, "difficulty": "easy"}, {"n": 20, "size": "5x6", "mines": 15}]
+)
+def test_all_touched_leaves_no_cell_without_a_number_beside_it(options, tmp_path):
+    options = {"kind": "static", "engine": "inline", "seed": 1} | options
+    assert any(map(untouched_in, generate(**options)))
+    assert not any(map(untouched_in, generate(**options, all_touched=True, out=tmp_path / "touched")))
+    assert gridmill.verify(tmp_path / "touched").ok
+
+
+def test_an_all_touched_puzzle_is_minimal_only_if_no_number_is_spare():
+    rows = generate(30, kind="static", size="4x5", mines=4, all_touched=True, engine="inline", seed=1)
+    for row in rows:
+        puzzle, cells = row["puzzle"], range(row["puzzle"].index(":"))
+        fewer = [f"{puzzle[:at]}.{puzzle[at + 1 :]}" for at in cells if puzzle[at].isdigit()]
+        assert row["minimal"] == ("1" not in gridmill.count("minesweeper", fewer, engine="inline")["count"])
+    assert {row["minimal"] for row in rows} == {True, False}
+
+
+def test_verify_checks_that_all_cells_are_touched(tmp_path):
+    options = {"kind": "static", "engine": "inline", "seed": 1}
+    loose = next(filter(untouched_in, generate(10, **options)))
+    generate(3, **options, all_touched=True, out=tmp_path / "touched")
+    rewrite(tmp_path / "touched", lambda rows: rows[0].update(loose | {"id": 0}))
+    assert "has a hidden cell that touches no number" in str(gridmill.verify(tmp_path / "touched").faults)
+
+
+def test_all_touched_is_only_for_static_puzzles():
+    with pytest.raises(UsageError, match="has no meaning for"):
+        generate(1, all_touched=True)

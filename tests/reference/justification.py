@@ -147,7 +147,7 @@ class Checker:
 
 
 def mutations_of(reason, rng):
-    """Each of these is wrong, or lacks something. Only a link that is dropped may have been spare."""
+    """Each is wrong, unless its link is spare, or its rules are contradictory by then."""
     if reason.is_abridged:
         return
     if reason.placements:

@@ -82,7 +82,10 @@ class DigitChecker(Checker):
             own, holds = self.words[word][frozenset(cells)]
             return [(own, all_differ if holds is rules.differ else once_filled(holds))]
         ((kind, number, cells),) = rules.parse(board.family, f"{self.puzzle.partition(':')[0]}:{name}").rules
-        require((kind, number, cells) in board.rules, f"the puzzle has no {name}")
+        marked = [
+            (one, None, [cell]) for one, _, own in board.rules if one in ("even", "odd") for cell in own
+        ]
+        require((kind, number, cells) in board.rules + marked, f"the puzzle has no {name}")
         conditions = [(cells, once_filled(rules.condition_of(kind, number, board.highest)))]
         if kind in ("thermo", "less", "whisper"):  # only so that the search turns back sooner
             conditions += [(pair, conditions[0][1]) for pair in itertools.pairwise(cells)]
@@ -255,9 +258,10 @@ class MinesweeperChecker(Checker):
         self.candidates = {cell: {".": {0, 1}, "M": {1}}.get(one, {0}) for cell, one in self.cells.items()}
         self.start()
 
-    def conditions_named(self, name):
+    def group_named(self, name):
+        """Some cells, and how many of them are mines."""
         if name == "total":
-            return [(list(self.cells), between(int(self.total), int(self.total)))]
+            return set(self.cells), int(self.total)
         ((row, column),) = cells_in(name)
         around = [
             one
@@ -270,17 +274,26 @@ class MinesweeperChecker(Checker):
         else:
             require(self.cells[row, column].isdigit(), f"there is no {name}")
             number = int(self.cells[row, column])
-        return [(around, between(number, number))]
+        return set(around), number
 
     def is_possible(self, names, candidates):
-        """Tries the cells beside the numbers, and takes the others only as a count."""
-        conditions = [one for name in names if name != "total" for one in self.conditions_named(name)]
-        if "total" in names:
-            near = list({cell: None for cells, _ in conditions for cell in cells})
-            others = [candidates[cell] for cell in self.cells if cell not in near]
-            total = int(self.total)
-            conditions.append((near, between(total - sum(map(max, others)), total - sum(map(min, others)))))
-        return can_meet(conditions, candidates)
+        """Goes through the cells, and keeps every list of the mines that each rule may still need."""
+        groups = list(map(self.group_named, names))
+        last = [max(cells) for cells, _ in groups]
+        needs = {tuple(number for _, number in groups)}
+        for cell in sorted({cell for cells, _ in groups for cell in cells}):
+            has_cell = [cell in cells for cells, _ in groups]
+            needs = {
+                tuple(need - bit * is_own for need, is_own in zip(old, has_cell, strict=True))
+                for old in needs
+                for bit in candidates[cell]
+            }
+            needs = {
+                new
+                for new in needs
+                if all(n == 0 or (n > 0 and end > cell) for n, end in zip(new, last, strict=True))
+            }
+        return bool(needs)
 
 
 def checker_of(family, puzzle):

@@ -55,10 +55,15 @@ cdef class PencilMaker(Maker):
         cdef int cell = nth_cell(&self.board.shape, index)
         cdef uint8_t number = self.board.symbols[cell]
         self.board.symbols[cell] = HIDDEN
-        if number != HIDDEN and (self.is_implied(cell) if self.is_large else self.is_solvable()):
-            return 1
+        if number != HIDDEN and self.may_hide(cell):
+            if self.is_implied(cell) if self.is_large else self.is_solvable():
+                return 1
         self.board.symbols[cell] = number
         return 0
+
+    cdef bint may_hide(self, int cell) noexcept nogil:
+        """Whether the board, on which this cell has just been hidden, has the form that is wanted."""
+        return True
 
     cdef void show_every_number(self) noexcept nogil:
         cdef int cell
@@ -111,3 +116,44 @@ cdef class PencilMaker(Maker):
         if self.is_large:  # no removal needed more than HARD
             return min(grade_of(self.counter, &self.board, MEDIUM), <int>HARD)
         return grade_of(self.counter, &self.board, self.ceiling)
+
+
+cdef class TouchedPencilMaker(PencilMaker):
+    """Keeps a number beside every hidden cell."""
+
+    cdef int make(self, Candidate* candidate) except -1 nogil:
+        cdef int index, cell
+        PencilMaker.make(self, candidate)
+        for index in range(self.board.shape.height * self.board.shape.width):
+            cell = nth_cell(&self.board.shape, index)
+            candidate.unsettled += self.is_untouched(cell)  # a mine amid mines
+            if candidate.minimal and is_number(self.board.symbols[cell]):
+                candidate.minimal = not self.is_spare(cell) and self.is_minimal
+        return 0
+
+    cdef int is_spare(self, int cell) except -1 nogil:
+        cdef uint8_t number = self.board.symbols[cell]
+        self.board.symbols[cell] = HIDDEN
+        cdef bint is_spare = self.is_solvable()
+        self.board.symbols[cell] = number
+        return is_spare
+
+    cdef bint may_hide(self, int cell) noexcept nogil:
+        cdef int place
+        for place in range(9):
+            if self.is_untouched(self.beside(cell, place)):
+                return False
+        return True
+
+    cdef bint is_untouched(self, int cell) noexcept nogil:
+        cdef int place
+        for place in range(9):
+            if is_number(self.board.symbols[self.beside(cell, place)]):
+                return False
+        return True
+
+    cdef int beside(self, int cell, int place) noexcept nogil:
+        """One of the 3x3 cells around this one; the cell itself for a place that is off the board."""
+        cdef const Shape* shape = &self.board.shape
+        cdef int row = cell // shape.stride + place // 3 - 1, column = cell % shape.stride + place % 3 - 1
+        return row * shape.stride + column if 0 <= row < shape.height and 0 <= column < shape.width else cell

@@ -34,17 +34,18 @@ def generate(
     rate: bool = False, trace: bool = False,
     level: Literal["beginner", "intermediate", "expert"] = "beginner", mines: int = 10,
     kind: Literal["game", "static", "position"] = "game", first_click: str | tuple[int, int] | None = None,
-    rows: int = 5, blank: float | None = None, fold: str | Mapping[str, str] | None = None,
-    words: Paths = "default", min_score: int | None = None, ban: Paths = (), allow_repeats: bool = False,
-    accept_given: bool = False, pattern: Paths = "week", daily: str | datetime.date | None = None,
-    no_repeat: int | None = None, distinct: bool = False, stars: int = 1, out: StrPath | None = None,
-    overwrite: bool = False, engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None,
-    address: str | None = None, time_limit: float | str | None = None, progress: bool = True,
-    **plug_in_options: object,
+    all_touched: bool = False, rows: int = 5, blank: float | None = None,
+    fold: str | Mapping[str, str] | None = None, words: Paths = "default", min_score: int | None = None,
+    ban: Paths = (), allow_repeats: bool = False, accept_given: bool = False, pattern: Paths = "week",
+    daily: str | datetime.date | None = None, no_repeat: int | None = None, distinct: bool = False,
+    stars: int = 1, out: StrPath | None = None, overwrite: bool = False,
+    engine: Literal["auto", "inline", "ray"] = "auto", workers: int | None = None, address: str | None = None,
+    time_limit: float | str | None = None, progress: bool = True, **plug_in_options: object,
 ) -> Dataset:
     """Options of sudoku: box, size, variant, clues, symmetry, unique, minimal, uniform, max_nodes,
     difficulty, rating, technique, per_walk, rate, trace.
-    Options of minesweeper: level, size, mines, kind, difficulty, first_click, uniform, max_nodes.
+    Options of minesweeper: level, size, mines, kind, difficulty, first_click, uniform, all_touched,
+    max_nodes.
     Options of tenner: rows, clues, blank, unique, difficulty, max_nodes.
     Options of crossword: fold, words, min_score, ban, encoding, allow_repeats, accept_given, pattern,
     daily, no_repeat, max_nodes.

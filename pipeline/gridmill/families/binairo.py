@@ -35,6 +35,7 @@ class Balanced(Rule):
 
 class DifferentLines(Rule):
     name = "distinct"
+    claim = "no two lines may be equal"
     order = Order.FIXED
 
     def constraints(self, grid: Grid) -> Iterable[Constraint]:

@@ -1,6 +1,7 @@
 """Lists and sentences, for the texts of explained steps."""
 
-from collections.abc import Iterable
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 SHORTEST_RANGE = 4
 NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
@@ -23,6 +24,13 @@ def in_letters(number: int) -> str:
 def opening(clause: str) -> str:
     """With a capital, unless it starts with a cell's name."""
     return clause if clause[1:2].isdigit() else clause[0].upper() + clause[1:]
+
+
+def shortened(numbers: Sequence[int], name_of: Callable[[int], str], dash: str) -> Iterator[str]:
+    """The names of rising numbers, with one item such as "2-6" for each long stretch."""
+    for _, pairs in itertools.groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
+        names = [name_of(number) for _, number in pairs]
+        yield from [names[0] + dash + names[-1]] if len(names) >= SHORTEST_RANGE else names
 
 
 def cell_name(cell: int, width: int) -> str:

@@ -7,6 +7,9 @@ import pyarrow as pa
 
 from gridmill_kernels.core.arena import Arena
 
+MOST_LINES = 400
+"""A refutation with more deductions than this is abridged."""
+
 
 class Move(NamedTuple):
     cell: int

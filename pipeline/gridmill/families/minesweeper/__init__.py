@@ -20,9 +20,11 @@ from gridmill.puzzle.checking import check_filled_grids
 from gridmill.puzzle.family import Family, SolutionKeys, Suffix
 from gridmill.puzzle.parts import Tuned
 from gridmill.puzzle.prompting import around_grids
+from gridmill.puzzle.reasons import Reason
 from gridmill.puzzle.symmetries import TRANSPOSES, cells_in, group_from, turns_keeping
 from gridmill.store.encoding import Encoding
 from gridmill.store.glossary import Column
+from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.symmetry import Group
 from gridmill_kernels.core.texts import Texts
 from gridmill_kernels.minesweeper.kernel import MinesweeperProblem, WeightedProblem, keys_of, normalise
@@ -59,6 +61,12 @@ def why_not_posed(options: Mapping[str, Any]) -> str | None:
     return "Minesweeper that is solved without clicking; generate it with --kind static"
 
 
+def explain(puzzle: str, solution: str | None, arena: Arena) -> list[Reason] | None:
+    from gridmill.families.minesweeper import reasons
+
+    return reasons.explain(puzzle, solution, arena)
+
+
 FAMILY = Family(
     name="minesweeper",
     title="Minesweeper",
@@ -71,6 +79,7 @@ FAMILY = Family(
     picture=drawing.picture,
     generator=MinesweeperGenerator,
     simulator=MinesweeperSimulator,
+    explain=explain,
     symmetries=group_of,
     solver=Tuned(answer=label_boards, check=check_labels),
     counter=Tuned(answer=count_layouts),

@@ -20,6 +20,13 @@ EASY, MEDIUM, HARD, EXPERT, GUESSWORK, TOO_HARD = range(6)
 MARGIN = 3  # the furthest that a neighbour of an overlapping number can be
 
 
+def untouched(grids: Grids) -> Mask:
+    """The hidden cells that touch no number."""
+    return np.asarray(
+        (grids.puzzles == OPEN) & (count_neighbours(grids.puzzles - ord("0") < len(CLUES)) == 0)
+    )
+
+
 def broken_rules(grids: Grids) -> dict[str, Mask]:
     mines, numbers = grids.solutions == ord(MINE), grids.puzzles - ord("0")
     is_clue, is_open = numbers < len(CLUES), grids.puzzles == OPEN
@@ -31,7 +38,7 @@ def broken_rules(grids: Grids) -> dict[str, Mask]:
         "does not give a clue its mines": is_clue & (count_neighbours(mines) != numbers),
     }
     if not has_total.all():
-        strays = is_open & mines & (count_neighbours(is_clue) == 0)
+        strays = mines & untouched(grids)
         wrong["has a mine that no clue or total speaks of"] = strays & ~has_total[:, None, None]
     return {reason: cells.any(axis=(1, 2)) for reason, cells in wrong.items()} | {
         "has the wrong number of mines": has_total & (mines.sum(axis=(1, 2)) != totals)

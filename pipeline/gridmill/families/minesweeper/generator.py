@@ -11,7 +11,7 @@ from gridmill.base import columns
 from gridmill.base.errors import UnmetRequestError
 from gridmill.base.options import LARGEST, count_option, option
 from gridmill.base.wording import flag_of
-from gridmill.families.minesweeper.checks import GUESSWORK, TOO_HARD, Replay, wrong_openings
+from gridmill.families.minesweeper.checks import GUESSWORK, TOO_HARD, Replay, untouched, wrong_openings
 from gridmill.families.minesweeper.labels import check_labels, label_columns
 from gridmill.families.minesweeper.levels import Cell, CellOption, Minefield
 from gridmill.puzzle.checking import UNPROVED, Violations, codes_in, grids_of
@@ -22,7 +22,11 @@ from gridmill_kernels.core.findings import Findings
 from gridmill_kernels.minesweeper import kernel
 
 MAKERS = {"game": kernel.GameMaker, "static": kernel.PencilMaker, "position": kernel.PositionMaker}
-UNUSED_OPTIONS = {"game": (), "static": ("first_click", "uniform"), "position": ("difficulty", "uniform")}
+UNUSED_OPTIONS = {
+    "game": ("all_touched",),
+    "static": ("first_click", "uniform"),
+    "position": ("difficulty", "uniform", "all_touched"),
+}
 POSITION_PLAY = "medium"  # positions come from play at this level, so many still have cells to deduce
 # Above this share of mines, the repairs of a large board undo each other. They would go on for minutes, so
 # they get a limit. It is out of reach on small boards, where luck does clear such a density.
@@ -43,6 +47,7 @@ class MinesweeperGenerator(Minefield, Generator):
         None, "Where every game starts, counted from 0. By default, anywhere.", "ROW,COLUMN"
     )
     uniform: bool = option(False, "Redraw a game that needs a guess, instead of repairing it.")
+    all_touched: bool = option(False, "Let every hidden cell of a static puzzle touch a number.")
     max_nodes: int = count_option(100_000, "Nodes for one count of a board's layouts.", ge=0)
 
     @model_validator(mode="after")
@@ -73,12 +78,17 @@ class MinesweeperGenerator(Minefield, Generator):
                 "ask for an easier --difficulty, or a smaller --size"
             )
 
+    def _maker(self) -> type[kernel.Maker]:
+        if self.all_touched:
+            return kernel.TouchedPencilMaker
+        return kernel.UniformGameMaker if self.uniform else MAKERS[self.kind]
+
     def attempt(self, key: int, first: int, count: int, arena: Arena, budget: int) -> Attempts:
         self._require_reachable_grade()
         ceiling = DIFFICULTIES.index(
             POSITION_PLAY if self.kind == "position" else self.difficulty or "expert"
         )
-        maker = (kernel.UniformGameMaker if self.uniform else MAKERS[self.kind])(
+        maker = self._maker()(
             arena,
             size=self.size,
             mines=self.mines,
@@ -115,6 +125,8 @@ class MinesweeperGenerator(Minefield, Generator):
             return "the positions were too hard to count; raise --max-nodes or --memory"
         if nearest == 0:
             return f"hardly a {board} is {self.difficulty}; ask for another --difficulty, or change --mines"
+        if self.all_touched:
+            return f"a {board} has mines that touch no number; lower --mines, or drop --all-touched"
         remedies, workable = ["lower --mines"], int(WORKABLE_DENSITY * self._cells())
         if min(self.size) < WORKABLE_SIDE:
             remedies.append("widen --size")
@@ -139,6 +151,8 @@ class MinesweeperGenerator(Minefield, Generator):
             if is_game:
                 wrong = wrong_openings(grids, group["first_click"].to_pylist(), self.first_click)
                 yield "does not show what its `first_click` opens", places[wrong]
+            if self.all_touched:
+                yield "has a hidden cell that touches no number", places[untouched(grids).any(axis=(1, 2))]
             depths = Replay(grids, arena, is_game=is_game).depths()
             yield "needs a guess" if is_game else "has several solutions", places[depths == GUESSWORK]
             yield UNPROVED, places[depths == TOO_HARD]

@@ -20,10 +20,12 @@ from gridmill.puzzle.options import Size
 from gridmill.puzzle.parts import Tuned
 from gridmill.puzzle.pictures import Picture, digit_squares
 from gridmill.puzzle.prompting import around_grids
+from gridmill.puzzle.reasons import Reason
 from gridmill.puzzle.symmetries import MIRRORS, TRANSPOSES, cells_in, group_from, sources_of
 from gridmill.puzzle.text import chunks, spaced
 from gridmill.store.encoding import Encoding, suffixes_of
 from gridmill.store.glossary import Column
+from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.symmetry import Group
 from gridmill_kernels.tenner.kernel import ALGORITHMS, TennerProblem, keys_of, solve_with_restarts
 
@@ -100,6 +102,12 @@ def prompts(puzzles: pa.Array, solutions: pa.Array) -> pa.Array:
     return around_grids(prompt, ENCODING, puzzles, solutions, sums)
 
 
+def explain(puzzle: str, solution: str | None, arena: Arena) -> list[Reason] | None:
+    from gridmill.families.tenner import reasons
+
+    return reasons.explain(puzzle, arena)
+
+
 FAMILY = Family(
     name="tenner",
     title="Tenner Grid",
@@ -112,6 +120,7 @@ FAMILY = Family(
     picture=picture,
     generator=TennerGenerator,
     comparer=TennerComparer,
+    explain=explain,
     symmetries=group_of,
     solver=Tuned(batch=lambda _, findings, arena, limits: solve_with_restarts(findings, arena, **limits)),
     obeys_rules=obeys_rules,

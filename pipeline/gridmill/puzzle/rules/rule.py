@@ -64,6 +64,8 @@ class Rule:
     """False if it holds under any relabelling of the symbols, when it has no number."""
     reads_other_rules: ClassVar[bool] = False
     """True if `parts` needs the board's other rules."""
+    assumes_different: ClassVar[bool] = False
+    """True if its pairs also forbid equal values, because another rule does. A reason then names both."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.cells, tuple):

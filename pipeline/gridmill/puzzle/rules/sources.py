@@ -39,11 +39,23 @@ def _in_words(runs: Sequence[int]) -> str:
     return f"runs of {listed(runs)}" if runs[1:] else f"one run of {runs[0]}" if runs else "no run"
 
 
+@functools.cache
+def _claim_of(kind: type[Rule]) -> str:
+    """A kind that says something else than its base class does not inherit that one's claim."""
+    stating = next(
+        one
+        for one in kind.__mro__
+        if vars(one).keys() & {"claim", "sentence", "constraints", "parts", "relation"}
+    )
+    return str(vars(stating).get("claim", ""))
+
+
 class RuleSource:
     """One of a rule's constraints. Most are never mentioned, so their words are made on demand."""
 
     def __init__(self, board: Board, rule: Rule, constraint: Constraint) -> None:
         self.board, self.rule, self.constraint = board, rule, constraint
+        self.assumes_different = rule.assumes_different
 
     @functools.cached_property
     def name(self) -> str:
@@ -73,7 +85,7 @@ class RuleSource:
     @functools.cached_property
     def claim(self) -> str:
         rule, constraint, grid = self.rule, self.constraint, self.board.grid
-        template = self.board.family.claims.get(type(rule), rule.claim)
+        template = self.board.family.claims.get(type(rule)) or _claim_of(type(rule))
         if constraint.kind == Kind.DISTINCT and (len(constraint.cells) > 2 or rule.cells):
             return f"{self.place} cannot repeat a digit"
         if not template and (hasattr(rule, "sentence") or type(rule).in_words is not Rule.in_words):

@@ -6,7 +6,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from gridmill.puzzle.phrases import either, in_letters, listed
+from gridmill.puzzle.phrases import either, in_letters, listed, shortened
 from gridmill.puzzle.rules.arguing.fillings import (
     MOST_LISTED,
     Pairs,
@@ -116,7 +116,7 @@ class Arithmetic:
                 f"{notes.cells(group)} {'are each' if group[1:] else 'is'} {end}"
                 for end, group in alike.items()
             ]
-            return listed([*(notes.state(cell) for cell in cells if cell in self.fixed), *clauses])
+            return given(notes, cells) + listed(clauses) if clauses else listed(map(notes.state, cells))
 
         if not changes:
             if spare < 0:
@@ -130,13 +130,13 @@ class Arithmetic:
                 found[cell] = beyond
         if len(found) > 1:
             total, left = f", {reached} in all" * self.is_plain, f"only {spare}" if spare else "nothing"
-            yield Point(f"{bounds(self.cells)}{total}, which leaves {left} to spare", found)
+            yield Point(f"{bounds(self.cells)}{total}, which leaves {left} to spare", found, ". ")
         elif found:
             (cell,) = found
             room = spare // abs(weights[cell])
             limit = f"most {ends[cell] + room}" if is_low[cell] else f"least {ends[cell] - room}"
             others = bounds([other for other in self.cells if other != cell])
-            yield Point(f"{others}, which leaves at {limit} for {notes.names[cell]}", found)
+            yield Point(f"{others}, which leaves at {limit} for {notes.names[cell]}", found, ". ")
 
     def totals_of(self, cells: Sequence[int]) -> set[int]:
         """What they can make of a plain sum or product, if digits may repeat."""
@@ -160,11 +160,12 @@ class Arithmetic:
         if not reached.isdisjoint(totals):
             _, unless, rules = ((), " without a repeat", []) if must_differ else self.repeats
             return f"which is impossible{unless}", rules
-        if len(self.open) > 2 and not self.is_product and max(totals) < min(reached):
-            return f"but they make at least {min(reached)}", []
-        if len(self.open) > 2 and not self.is_product and min(totals) > max(reached):
-            return f"but they make at most {max(reached)}", []
-        return "which is impossible", []
+        if len(self.open) == 2 or self.is_product:
+            return f"which {'it cannot' if len(self.open) == 2 else 'their candidates cannot'}", []
+        if max(totals) < min(reached) or min(totals) > max(reached):
+            limit = f"least {min(reached)}" if max(totals) < min(reached) else f"most {max(reached)}"
+            return f"but they make at {limit}", []
+        return f"but they can only make {either(shortened(sorted(reached), str, ' to '))}", []
 
     def by_remainders(self, changes: Changes, must_differ: bool = False) -> Iterator[Point]:
         """Tries each value against what it leaves for the other cells."""
@@ -193,16 +194,14 @@ def argue_sum(notes: Notes, source: Source, changes: Changes) -> Iterator[Point]
         yield from _argue_weights(notes, source, changes)
         return
     total = Arithmetic(notes, source.constraint)
-    if point := (len(total.open) == 1 and total.by_last_cell(changes)) or total.by_fillings(
-        changes, FEW_FILLINGS
-    ):
-        bounded = None if changes or len(total.open) < 2 else next(_by_bounds(total, changes), None)
-        yield bounded or point
-        return
-    for point in _by_bounds(total, changes):
+    bounded = list(_by_bounds(total, changes))
+    is_settled = bounded and sum(sum(point.changes.values()) for point in bounded) == sum(changes.values())
+    last = len(total.open) == 1 and total.by_last_cell(changes)
+    most = 0 if is_settled and not changes and total.open else FEW_FILLINGS if is_settled else MOST_LISTED
+    if point := last or (most and total.by_fillings(changes, most)):
         yield point
-        if not changes:
-            return
+        return
+    yield from _by_bounds(total, changes)
     if not changes or (changes := notes.pending(changes)):
         yield from _by_search(Arithmetic(notes, source.constraint), changes)
 

@@ -155,14 +155,15 @@ def by_trying(notes: Notes, cells: Sequence[int], changes: Changes, unless: str 
     subject = notes.cells(open_cells) if notes.words else notes.with_candidates(open_cells)
     if not changes:
         return contradiction(f"{given(notes, cells)}{subject} cannot do that{unless}")
-    tried = either(
-        f"{'/'.join(notes.symbols(lost))} in {notes.names[cell]}" for cell, lost in changes.items()
-    )
-    return Point(
-        f"{given(notes, cells)}that is up to {subject}. With {tried}, it cannot be done{unless}",
-        changes,
-        ". ",
-    )
+    tried = f"With {values_tried(notes, changes)}, no choice for the others does that{unless}"
+    return Point(f"{given(notes, cells)}the open cells are {subject}. {tried}", changes, ". ")
+
+
+def values_tried(notes: Notes, changes: Changes) -> str:
+    """Such as "4/5 in r1c1 or 7 in r1c2"."""
+    if notes.words:
+        return either(f"{notes.names[cell]} {notes.words.many[lost >> 1]}" for cell, lost in changes.items())
+    return either(f"{'/'.join(notes.symbols(lost))} in {notes.names[cell]}" for cell, lost in changes.items())
 
 
 def argue_by_fillings(notes: Notes, source: Source, changes: Changes) -> Iterator[Point]:

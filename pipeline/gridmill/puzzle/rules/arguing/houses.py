@@ -30,13 +30,14 @@ def argue_allowed(notes: Notes, source: Source, changes: Changes) -> Iterator[Po
 
 def argue_pair(notes: Notes, source: Source, changes: Changes) -> Iterator[Point]:
     first, second = source.constraint.cells
+    rules = [house.name] if source.assumes_different and (house := notes.between(first, second)) else []
     if not changes:
-        yield contradiction(f"{notes.state(first)} and {notes.state(second)}")
+        yield contradiction(f"{notes.state(first)} and {notes.state(second)}", rules=rules)
     elif len(changes) == 2 and notes.domains[first] == notes.domains[second]:
-        yield Point(f"each {notes.state(first).partition(' ')[2]}", changes)
+        yield Point(f"each {notes.state(first).partition(' ')[2]}", changes, rules=rules)
     else:
         for cell in changes:
-            yield Point(notes.state(first + second - cell), {cell: changes[cell]})
+            yield Point(notes.state(first + second - cell), {cell: changes[cell]}, rules=rules)
 
 
 def placed_digits(notes: Notes, cells: Sequence[int], changes: Changes) -> tuple[str, Changes]:
@@ -54,7 +55,8 @@ def repeat_among(notes: Notes, cells: Sequence[int]) -> str | None:
     seen: dict[int, int] = {}
     for cell in cells:
         if is_fixed(domain := notes.domains[cell]) and seen.setdefault(domain, cell) != cell:
-            return f"{notes.cells([seen[domain], cell])} are both {notes.symbol(domain)}"
+            subject = "they" if len(cells) == 2 else notes.cells([seen[domain], cell])
+            return f"{subject} are both {notes.symbol(domain)}"
     return None
 
 

@@ -26,7 +26,7 @@ Finding = tuple[Point, Iterable[int]]
 
 def _reading(notes: Notes, cells: Sequence[int]) -> str:
     symbols = ("", *notes.grid.symbols, "?")
-    return " ".join([symbols[notes.domains[cell]] for cell in cells])
+    return f"[{' '.join([symbols[notes.domains[cell]] for cell in cells])}]"
 
 
 def _starts(runs: Sequence[int], line: str) -> list[int]:
@@ -53,9 +53,9 @@ def argue_runs(notes: Notes, source: Source, changes: Changes) -> Iterator[Point
     cells = source.constraint.cells
     runs = runs_in(source.constraint.number or int.from_bytes(source.constraint.table, sys.byteorder))
     line = "".join([" 01?"[notes.domains[cell]] for cell in cells])
-    intro = f"it reads {_reading(notes, cells)} so far. " if line.strip("?") else ""
+    intro = f"it reads {_reading(notes, cells)}. " if line.strip("?") else ""
     if not changes:
-        yield contradiction(f"it reads {_reading(notes, cells)} so far, where that does not fit")
+        yield contradiction(f"it reads {_reading(notes, cells)}, where that does not fit")
         return
     if line.count("1") == sum(runs):
         yield (
@@ -109,7 +109,7 @@ def argue_runs(notes: Notes, source: Source, changes: Changes) -> Iterator[Point
 
 
 def _derived(notes: Notes, find: Callable[[], Iterator[Finding]], changes: Changes) -> list[Point]:
-    """Takes one finding after another, and keeps those that lead to the changes, or else to a contradiction."""
+    """Takes finding after finding, and keeps those that lead to the changes, or to a contradiction."""
     saved, found = notes.domains.copy(), list[Finding]()
     while (not changes or notes.pending(changes)) and (finding := next(find(), None)):
         found.append(finding)
@@ -191,7 +191,7 @@ def argue_balanced(notes: Notes, source: Source, changes: Changes) -> Iterator[P
         if not point.changes:
             return
     domains, half = [notes.domains[cell] for cell in cells], len(cells) // 2
-    intro = f"{place} reads {_reading(notes, cells)} so far"
+    intro = f"{place} reads {_reading(notes, cells)}"
     if not changes:
         yield contradiction(f"{intro}, and cannot get {half} of each without three alike in a row", None)
     cases: dict[tuple[int, int], list[int]] = {}

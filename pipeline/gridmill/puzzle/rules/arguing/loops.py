@@ -242,7 +242,8 @@ def _with_corners(notes: Notes, source: Source, changes: Changes, facts: Iterabl
         ]
         clauses.append(f"its {CORNERS[turn]} corner has {listed(facts_outside or ['only blanks'])}")
     ways = either("+".join(SIDES[turn] for turn in way) for way in fitting(turns))
-    text = f"the {number} in {notes.names[cell]} {listed(filter(None, facts))}. Outside the cell, {listed(clauses)}. "
+    text = f"the {number} in {notes.names[cell]} {listed(filter(None, facts))}. "
+    text += f"Outside the cell, {listed(clauses)}. "
     text += (
         f"As each corner has two lines or none, its {'lines' if number > 1 else 'line'} can only be {ways}"
     )

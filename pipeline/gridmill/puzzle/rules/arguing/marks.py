@@ -70,10 +70,13 @@ def argue_count(notes: Notes, source: Source, changes: Changes) -> Iterator[Poin
     cells, number = source.constraint.cells, source.constraint.number
     marked, free = notes.having(ONE, cells), notes.having(EITHER, cells)
     needed, has = number - len(marked), f"{notes.are(marked, ONE)}" if marked else ""
-    if needed <= 0:
-        yield Point(has, changes, ", and " * bool(has)) if changes else contradiction(has)
+    _, may_be_more, _ = source.constraint.table
+    if needed < 0 and not changes:
+        yield contradiction(has)
         return
-    if len(free) <= needed:
+    if needed == 0 and not may_be_more and (full := {one: ONE for one in free if one in changes}):
+        yield Point(has, full, ", and " * bool(has))
+    if needed >= max(len(free), 1):
         left = (
             f"only {notes.cells(free)} {'are' if len(free) > 1 else 'is'} left" if free else "no cell is left"
         )
@@ -121,12 +124,15 @@ def _by_arranging(notes: Notes, source: Source, changes: Changes) -> Iterator[Po
         yield contradiction(f"{room}, where there is no room{why}", rules=rules)
     elif len(ways) <= MOST_LISTED:
         options = either("+".join(notes.names[cell] for cell in way) for way in ways)
-        each = "each way" if ways[1:] else "this"
-        facts = [f"{each} has {notes.cells(kept)}"] if kept else []
-        facts += [f"{blocker} would rule out {each}"] if barred else []
-        yield Point(
-            f"{room}, which works only as {options}. {opening(listed(facts))}{why}", changes, ". ", rules
+        facts = [f"each way has {notes.cells(kept)}"] if kept and ways[1:] else []
+        facts += [f"{blocker} would rule out {'each way' if ways[1:] else 'that'}"] if barred else []
+        text = f"{room}, which works only as {options}"
+        text += (
+            f". {opening(', and '.join(facts))}{why}"
+            if barred
+            else why + "".join(f". {opening(one)}" for one in facts)
         )
+        yield Point(text, changes, ". ", rules)
     else:
         tried = [f"with {blocker}"] * bool(barred) + ([f"without {notes.cells(kept, 'or')}"] if kept else [])
         yield Point(f"{room}. They would not fit {either(tried)}{why}", changes, ". ", rules)

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, Protocol
 
-from gridmill.puzzle.phrases import SHORTEST_RANGE, cell_list, either, listed, members
+from gridmill.puzzle.phrases import SHORTEST_RANGE, cell_list, either, listed, members, shortened
 from gridmill.puzzle.reasons import Move
 from gridmill.puzzle.rules.constraints import Constraint
 from gridmill.puzzle.rules.grid import Grid
@@ -36,6 +36,10 @@ class Source(Protocol):
     @property
     def claim(self) -> str:
         """What it demands, as a clause."""
+
+    @property
+    def assumes_different(self) -> bool:
+        """See `Rule`."""
 
 
 class Point(NamedTuple):
@@ -206,27 +210,14 @@ class Notes:
         return [self.moves[one][value] for one, removed in changes.items() for value in values_in(removed)]
 
 
-def _stretches(domain: int) -> Iterator[list[int]]:
-    for _, run in itertools.groupby(enumerate(values_in(domain)), lambda pair: pair[1] - pair[0]):
-        yield [value for _, value in run]
-
-
-def _shortened(symbols: str, domain: int, dash: str) -> Iterator[str]:
-    for run in _stretches(domain):
-        is_long = len(run) >= SHORTEST_RANGE
-        yield from (
-            [f"{symbols[run[0]]}{dash}{symbols[run[-1]]}"] if is_long else (symbols[one] for one in run)
-        )
-
-
 @functools.lru_cache(1 << 12)
 def _candidates(symbols: str, domain: int) -> str:
-    return "/".join(_shortened(symbols, domain, "-"))
+    return "/".join(shortened(values_in(domain), symbols.__getitem__, "-"))
 
 
 @functools.lru_cache(1 << 12)
 def _alternatives(symbols: str, domain: int) -> str:
-    return either(_shortened(symbols, domain, " to "))
+    return either(shortened(values_in(domain), symbols.__getitem__, " to "))
 
 
 def _sides_in(grid: Grid) -> list[tuple[int, str] | None]:

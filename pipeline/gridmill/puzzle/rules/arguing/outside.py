@@ -8,7 +8,13 @@ from collections.abc import Iterator, Sequence
 from gridmill.base.quantities import plural
 from gridmill.puzzle.phrases import either, listed, opening
 from gridmill.puzzle.rules.arguing.arithmetic import FEW_FILLINGS, MOST_SETS, sets_with_sum
-from gridmill.puzzle.rules.arguing.fillings import MOST_LISTED, by_listing, by_trying, fillings_of
+from gridmill.puzzle.rules.arguing.fillings import (
+    MOST_LISTED,
+    by_listing,
+    by_trying,
+    fillings_of,
+    values_tried,
+)
 from gridmill.puzzle.rules.arguing.houses import subsets, union
 from gridmill.puzzle.rules.arguing.notes import Changes, Notes, Point, Source, contradiction, values_in
 
@@ -52,7 +58,8 @@ def argue_visible(notes: Notes, source: Source, changes: Changes) -> Iterator[Po
         ]
         yield Point(f"that takes taller towers: at least {listed(needs)}", found)
     is_refuting, can_count = not changes, len(notes.open_among(cells)) <= MOST_COUNTED
-    while can_count and (repeats := _repeating(notes, cells, notes.pending(changes))):
+    is_listed = fillings_of(notes, source.constraint, (), FEW_FILLINGS) is not None
+    while can_count and not is_listed and (repeats := _repeating(notes, cells, notes.pending(changes))):
         yield next(subsets(notes, source, repeats))
     if not (changes := notes.pending(changes)) and not is_refuting:
         return
@@ -120,9 +127,7 @@ def argue_sandwich(notes: Notes, source: Source, changes: Changes) -> Iterator[P
             )
             held = f", which hold {either(map(notes.set_of, sets))}" * (len(sets) <= MOST_SETS and most > 0)
             span = f"enclose {gaps}{held}" if most else "be neighbours"
-            tried = either(
-                f"{'/'.join(notes.symbols(lost))} in {notes.names[one]}" for one, lost in found.items()
-            )
+            tried = values_tried(notes, found)
             yield Point(
                 f"{known}. The two ends must {span}. No such placing has {tried}",
                 found,

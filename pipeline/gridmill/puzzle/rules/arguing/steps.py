@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from gridmill.puzzle.phrases import either, listed, opening
-from gridmill.puzzle.reasons import Link, Reason
+from gridmill.puzzle.reasons import MOST_LINES, Link, Reason
 from gridmill.puzzle.rules.arguing import arithmetic, fillings, houses, lines, loops, marks, outside
 from gridmill.puzzle.rules.arguing.notes import (
     ONE,
@@ -18,8 +18,6 @@ from gridmill.puzzle.rules.arguing.notes import (
     values_in,
 )
 from gridmill_kernels.rules.kernel import Basis, Kind, Prover
-
-MOST_LINES = 400  # of one refutation
 
 ARGUERS: dict[Kind, Arguer] = {
     Kind.ALLOWED: houses.argue_allowed,

@@ -124,14 +124,14 @@ class NonConsecutive(Rule):
 
 class AllKropki(Rule):
     name = "allkropki"
-    claim = "{cells} have no dot, which forbids a difference of 1 and a ratio of 2"
+    claim = "{cells} share a line and have no dot, which forbids a difference of 0 or 1 and a ratio of 2"
     title = "all dots given"
     sentence = (
         "No two cells that share a side differ by 1, or are one twice the other, "
         "unless a clue states one of these two things about them."
     )
     notation = Word()
-    reads_other_rules = True
+    reads_other_rules = assumes_different = True
 
     def parts(self, grid: Grid, others: Sequence[Rule]) -> Iterable[Rule]:
         marked = {rule.cells for rule in others if isinstance(rule, WhiteDot | BlackDot)}
@@ -140,11 +140,11 @@ class AllKropki(Rule):
 
 class AllXV(Rule):
     name = "allxv"
-    claim = "{cells} have no X or V, which forbids a sum of 5 or 10"
+    claim = "{cells} share a line and have no X or V, which forbids equal digits and a sum of 5 or 10"
     title = "all X and V given"
     sentence = f"No two cells that share a side add up to {V} or {X}, unless a clue states that sum."
     notation = Word()
-    reads_other_rules = True
+    reads_other_rules = assumes_different = True
 
     def parts(self, grid: Grid, others: Sequence[Rule]) -> Iterable[Rule]:
         marked = {rule.cells for rule in others if isinstance(rule, Sum) and rule.number in (X, V)}
