@@ -33,6 +33,45 @@ cdef struct Plan:
     Walk walk
 
 
+cdef class Plans:
+    """Patterns, made ready for filling, in `memory` bytes of their own. They serve one thread at a time."""
+
+    cdef Lexicon lexicon
+    cdef Texts patterns
+    cdef bint allow_repeats, are_cached
+    cdef Arena home
+    cdef Plan* cached[MAX_CACHED_PLANS]
+
+    def __cinit__(self, Lexicon lexicon not None, Texts patterns not None, *, bint allow_repeats, size_t memory):
+        cdef Py_ssize_t pattern
+        if patterns.count == 0 or not normalise(patterns)[1].all():
+            raise ValueError("there must be boards as patterns")
+        self.lexicon, self.patterns, self.allow_repeats = lexicon, patterns, allow_repeats
+        self.home, self.are_cached = Arena(memory), patterns.count <= MAX_CACHED_PLANS
+        with nogil:
+            for pattern in range(patterns.count if self.are_cached else 0):
+                self.cached[pattern] = self.build(pattern, self.home)
+
+    cdef Plan* plan_for(self, Py_ssize_t pattern, Arena arena) except NULL nogil:
+        if not self.are_cached:
+            return self.build(pattern, arena)
+        self.cached[pattern].network.ticks = 0  # or a candidate's ticks would depend on its batch
+        return self.cached[pattern]
+
+    cdef Plan* build(self, Py_ssize_t pattern, Arena arena) except NULL nogil:
+        cdef Plan* plan = <Plan*>arena.require(sizeof(Plan))
+        cdef Network* network = &plan.network
+        self.lexicon.init_network(network, self.allow_repeats)
+        read_grid(&plan.grid, self.patterns.text(pattern), self.patterns.length(pattern))
+        load_grid(network, self.patterns.text(pattern), self.patterns.length(pattern))
+        plan.root = arena.require(network.state_size)
+        plan.is_contradictory = not init_root(network, plan.root)
+        plan.is_walkable = not plan.is_contradictory and is_walkable(network, plan.root)
+        if plan.is_walkable:
+            arena.require_fit(plan_walk(&plan.walk, network, plan.root, arena))
+        return plan
+
+
 cdef class Candidates:
     """Up to `count` candidates of the stream `key`, starting at number `first`. `make` generates them.
 
@@ -42,12 +81,9 @@ cdef class Candidates:
     belong to a row. The scores leave out any entry that is not in the list.
     """
 
-    cdef Lexicon lexicon
-    cdef Texts patterns
-    cdef bint allow_repeats
+    cdef Plans plans
     cdef uint64_t key, first
     cdef Py_ssize_t wanted
-    cdef Plan* plans[MAX_CACHED_PLANS]
     cdef readonly int64_t ticks
     cdef readonly TextBuffer solutions, across, down
     cdef readonly object endings, keys, total_scores, least_scores, entry_counts
@@ -57,16 +93,12 @@ cdef class Candidates:
     cdef int32_t* least_score_at
     cdef int32_t* entry_counts_at
 
-    def __cinit__(
-        self, Lexicon lexicon not None, Texts patterns not None, *, bint allow_repeats, uint64_t key,
-        uint64_t first, Py_ssize_t count,
-    ):
-        if patterns.count == 0 or count < 1 or not normalise(patterns)[1].all():
-            raise ValueError("there must be a candidate to make, and boards as its patterns")
-        longest = int(np.diff(patterns.offsets[:patterns.count + 1]).max())
+    def __cinit__(self, Plans plans not None, *, uint64_t key, uint64_t first, Py_ssize_t count):
+        if count < 1:
+            raise ValueError("there must be a candidate to make")
+        longest = int(np.diff(plans.patterns.offsets[:plans.patterns.count + 1]).max())
         count = min(count, MAX_SOLUTION_BYTES // longest)
-        self.lexicon, self.patterns, self.allow_repeats = lexicon, patterns, allow_repeats
-        self.key, self.first, self.wanted = key, first, count
+        self.plans, self.key, self.first, self.wanted = plans, key, first, count
         self.solutions = TextBuffer(count, count * longest)
         self.across, self.down = [TextBuffer(count * longest // 2, count * longest) for _ in range(2)]
         self.endings = np.zeros(count, np.uint8)
@@ -86,12 +118,8 @@ cdef class Candidates:
         `max_nodes` and `max_ticks` limit the search for each candidate.
         """
         cdef size_t mark = arena.used
-        cdef Py_ssize_t pattern
         try:
             with nogil:
-                if self.patterns.count <= MAX_CACHED_PLANS:
-                    for pattern in range(self.patterns.count):
-                        self.plans[pattern] = self.plan_for(pattern, arena)
                 self.make_each(arena, budget, max_nodes, max_ticks)
         finally:
             arena.release(mark)
@@ -99,18 +127,14 @@ cdef class Candidates:
     cdef int make_each(
         self, Arena arena, int64_t budget, int64_t max_nodes, int64_t max_ticks
     ) except -1 nogil:
-        cdef bint caches_plans = self.patterns.count <= MAX_CACHED_PLANS
         cdef size_t mark = arena.used
-        cdef uint64_t number, pattern
+        cdef uint64_t number
         cdef Plan* plan
         cdef Fill fill
         cdef int ending
         while self.solutions.count < self.wanted:
             number = self.first + self.solutions.count
-            pattern = number % self.patterns.count
-            plan = self.plans[pattern] if caches_plans else self.plan_for(pattern, arena)
-            if caches_plans:
-                plan.network.ticks = 0  # or a candidate's ticks would depend on its batch
+            plan = self.plans.plan_for(number % self.plans.patterns.count, arena)
             ending = draw_fill(plan, stream_of(self.key, number), arena, max_nodes, max_ticks, &fill)
             arena.require_fit(ending != GAVE_UP)
             self.record(plan, ending, &fill)
@@ -119,19 +143,6 @@ cdef class Candidates:
             if ending == EXHAUSTED or self.ticks >= budget:
                 break
         return 0
-
-    cdef Plan* plan_for(self, Py_ssize_t pattern, Arena arena) except NULL nogil:
-        cdef Plan* plan = <Plan*>arena.require(sizeof(Plan))
-        cdef Network* network = &plan.network
-        self.lexicon.init_network(network, self.allow_repeats)
-        read_grid(&plan.grid, self.patterns.text(pattern), self.patterns.length(pattern))
-        load_grid(network, self.patterns.text(pattern), self.patterns.length(pattern))
-        plan.root = arena.require(network.state_size)
-        plan.is_contradictory = not init_root(network, plan.root)
-        plan.is_walkable = not plan.is_contradictory and is_walkable(network, plan.root)
-        if plan.is_walkable:
-            arena.require_fit(plan_walk(&plan.walk, network, plan.root, arena))
-        return plan
 
     cdef int record(self, const Plan* plan, int ending, const Fill* fill) except -1 nogil:
         cdef const Network* network = &plan.network

@@ -7,6 +7,7 @@ import tempfile
 import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, closing, contextmanager, nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, cast
 
@@ -90,8 +91,9 @@ def outcome_of(request: Request, watcher: Watcher | None = None) -> Iterator[Out
 
 
 def run_quietly(job: str, family: str, **options: object) -> Dataset:
-    """Runs a small job in this process, with no progress bar."""
-    return run_request(Request.of(job, family, {"engine": "inline", "progress": False, **options}))
+    """Runs a small job in this process, with no progress bar and no review."""
+    request = Request.of(job, family, {"engine": "inline", "progress": False, **options})
+    return run_request(replace(request, job=replace(request.job, review=None)))
 
 
 def _refuse_own_input(source: object, folder: Folder) -> None:

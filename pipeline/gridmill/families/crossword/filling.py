@@ -1,8 +1,9 @@
 """Random fills of patterns, as the rows of `generate`."""
 
+import threading
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Self, cast
 
 import numpy as np
 
@@ -16,7 +17,9 @@ from gridmill.puzzle.parts import Attempts, candidate_columns
 from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.findings import Ending
 from gridmill_kernels.core.texts import Texts
-from gridmill_kernels.crossword.kernel import Candidates
+from gridmill_kernels.crossword.kernel import Candidates, Plans
+
+_latest = threading.local()
 
 
 class NoFillError(UnmetRequestError):
@@ -38,23 +41,33 @@ class Filler:
     def without(self, words: Collection[str]) -> Self:
         return replace(self, barred=words)
 
+    def _plans(self, boards: list[str], memory: int) -> Plans:
+        """Making them takes as long as hundreds of fills do, so each thread keeps its latest."""
+        rules, left = self.rules, None
+        made_of = (
+            self.words.lexicon,
+            rules.accept_given,
+            rules.allow_repeats,
+            {*self.barred},
+            boards,
+            memory,
+        )
+        if getattr(_latest, "made_of", None) != made_of:
+            if self.barred:
+                lengths = {len(entry) for board in boards for entry in entries_of(board)}
+                left = self.words.lexicon_without(self.barred, lengths)
+            _latest.plans = Plans(
+                rules.lexicon(left), Texts.of(boards), allow_repeats=rules.allow_repeats, memory=memory
+            )
+            _latest.made_of = made_of
+        return cast(Plans, _latest.plans)
+
     def fill(
         self, patterns: Sequence[Pattern], key: int, first: int, count: int, arena: Arena, budget: int
     ) -> Attempts:
         """Candidates, as in `Generator.attempt`. The patterns take turns by the candidate's number."""
         boards = [pattern.board for pattern in patterns]
-        left = None
-        if self.barred:
-            lengths = {len(entry) for board in boards for entry in entries_of(board)}
-            left = self.words.lexicon_without(self.barred, lengths)
-        made = Candidates(
-            self.rules.lexicon(left),
-            Texts.of(boards),
-            allow_repeats=self.rules.allow_repeats,
-            key=key,
-            first=first,
-            count=count,
-        )
+        made = Candidates(self._plans(boards, arena.capacity), key=key, first=first, count=count)
         made.make(arena, budget=budget, max_nodes=self.max_nodes, max_ticks=self.max_ticks)
         count = len(made.solutions)
         turns = np.arange(first, first + count) % len(boards)
