@@ -57,14 +57,14 @@ def _conflict(grid: Grid, one: Candidate, other: Candidate) -> bool:
 
 def _weak_link(grid: Grid, true: list[Candidate], false: list[Candidate]) -> Link:
     in_cell = true[0][1] != false[0][1]
-    house = None if in_cell else grid.shared_houses(cell for cell, _ in true + false)[0]
+    house = None if in_cell else grid.shared_houses([cell for cell, _ in true + false])[0]
     return link_of(grid, house, false, holds=False)
 
 
 def link_of(grid: Grid, house: int | None, group: list[Candidate], *, holds: bool, depth: int = 1) -> Link:
     (cell, digit), *others = group
     rules = () if house is None else (grid.house_names[house],)
-    return Link("follows", depth, grid.moves[cell][digit], holds, rules, tuple(cell for cell, _ in others))
+    return Link("follows", depth, grid.moves[cell][digit], holds, rules, tuple([cell for cell, _ in others]))
 
 
 def in_words(grid: Grid, links: Sequence[Link]) -> str:

@@ -1,7 +1,7 @@
 """The board between two steps, and a step as the rater reports it. A set of cells is the bits of an int."""
 
 import copy
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple, Self
 
@@ -24,7 +24,10 @@ def members(bits: int) -> list[int]:
 
 
 def set_of(cells: Iterable[int]) -> int:
-    return sum(1 << cell for cell in set(cells))
+    bits = 0
+    for cell in cells:
+        bits |= 1 << cell
+    return bits
 
 
 class Grid:
@@ -50,10 +53,9 @@ class Grid:
         ]
         self.moves = [[Move(cell, digit) for digit in range(side + 1)] for cell in range(box.cells)]
 
-    def shared_houses(self, cells: Iterable[int]) -> list[int]:
+    def shared_houses(self, cells: Sequence[int]) -> list[int]:
         """The houses that contain all of the cells, with any box last."""
-        first, *others = cells
-        wanted, (box, row, column) = set_of(others), self.houses_of[first]
+        wanted, (box, row, column) = set_of(cells), self.houses_of[cells[0]]
         return [house for house in (row, column, box) if not wanted & ~self.cells_in[house]]
 
 
@@ -97,9 +99,9 @@ class Position:
 
     def confined_to(self, cells: Iterable[int], house: int) -> list[int]:
         """The digits that the house lacks, and has no place for outside these cells."""
-        outside = ~set_of(cells)
-        places = ((digit, self.places(digit, house)) for digit in self.grid.digits)
-        return [digit for digit, found in places if found and not found & outside]
+        empty, allowed = self.empty & self.grid.cells_in[house], self._allowed
+        outside = empty & ~set_of(cells)
+        return [digit for digit in self.grid.digits if allowed[digit] & empty and not allowed[digit] & outside]
 
     def options(self, house: int | None, cell: int, digit: int) -> list[Candidate]:
         """The candidates of which one is true: the digit's in the house, or with no house, the cell's."""

@@ -24,7 +24,9 @@ def digit_names(digits: Iterable[int], conjunction: str = "and") -> str:
     return series([SYMBOL[digit] for digit in digits], conjunction)
 
 
-def cell_names(grid: Grid, cells: Iterable[int], conjunction: str = "and") -> str:
+def cell_names(grid: Grid, cells: Sequence[int], conjunction: str = "and") -> str:
+    if len(cells) == 1:
+        return grid.cell_names[cells[0]]
     return series([grid.cell_names[cell] for cell in cells], conjunction)
 
 
@@ -45,11 +47,15 @@ def conclusion(step: Step) -> str:
     if step.placements:
         ((cell, digit),) = step.placements
         return f"{grid.cell_names[cell]} is {SYMBOL[digit]}"
-    losers: dict[str, list[int]] = {}
-    for target in step.targets:
-        lost = sorted(digit for cell, digit in step.eliminations if cell == target)
-        losers.setdefault(digit_names(lost, "or"), []).append(target)
-    return clauses([f"{cell_names(grid, cells)} cannot be {lost}" for lost, cells in losers.items()])
+    losses: dict[int, tuple[int, ...]] = {}
+    for cell, digit in sorted(step.eliminations):
+        losses[cell] = (*losses.get(cell, ()), digit)
+    losers: dict[tuple[int, ...], list[int]] = {}
+    for cell, lost in losses.items():
+        losers.setdefault(lost, []).append(cell)
+    return clauses(
+        [f"{cell_names(grid, cells)} cannot be {digit_names(lost, 'or')}" for lost, cells in losers.items()]
+    )
 
 
 def reason(
