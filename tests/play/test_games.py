@@ -26,6 +26,9 @@ def test_a_fresh_sudoku_has_its_level_and_is_won_by_its_hints(level, box):
     assert game.puzzle == SudokuGame(level, box, seed=1).puzzle != SudokuGame(level, box, seed=2).puzzle
     techniques = set()
     while hint := game.hint():
+        *eliminations, placement = game.explain_hint()
+        assert placement.endswith(f" r{hint.row + 1}c{hint.column + 1} is {hint.value}.")
+        assert all("cannot be" in text for text in eliminations)
         game.set(hint.row, hint.column, hint.value)
         techniques.add(hint.technique)
     assert (game.is_won(), values(game)) == (True, solution_of(game.puzzle))

@@ -108,6 +108,7 @@ def test_sudoku_by_mouse_and_keyboard(run):
         hint = player.app.game.hint()
         assert player.status.startswith(f"Hint: {hint.value} goes in row {hint.row + 1}")
         assert hint.technique.replace("_", " ") in player.status
+        assert player.status.endswith(f"so r{hint.row + 1}c{hint.column + 1} is {hint.value}.")
         await player.press("s", "backspace")
         assert "".join(player.lines).count("\u00b7") == 1
         await player.press(str(hint.value))

@@ -39,7 +39,7 @@ def moves_in(link):
 class Board:
     def __init__(self, puzzle):
         symbols, height, width = parse(puzzle)
-        self.side = height * width
+        self.puzzle, self.side = puzzle, height * width
         self.digits = set(range(1, self.side + 1))
         self.houses, self.names = {}, []
         for cell in range(len(symbols)):

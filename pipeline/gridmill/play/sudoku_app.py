@@ -18,6 +18,7 @@ from gridmill.play.sudoku_game import Cell, SudokuGame
 from gridmill.puzzle.options import DIFFICULTIES
 
 CELL_WIDTH = 3
+LONGEST_EXPLANATION = 500  # characters, which fit under a 9x9 grid in 80 columns and 24 lines
 GIVEN, ENTRY, FAINT = "bold #ffffff", "#5fd7ff", "#767676"
 CLASH, CURSOR, SAME_VALUE = "#af0000", "#005fd7", "#444444"
 CLEARING_KEYS = ("0", "full_stop", "space", "backspace", "delete")
@@ -31,6 +32,7 @@ class SudokuApp(GameApp):
     CSS = f"""{GameApp.CSS}
     Select {{ width: 24; margin: 0 1; }}
     Button {{ min-width: 3; width: 3; }}
+    #status {{ height: auto; min-height: 2; }}
     #clear {{ width: 7; }}
     """
     # On the largest grids h and n are digits, so each has a second key.
@@ -133,7 +135,9 @@ class SudokuApp(GameApp):
         if hint.technique == "mistake":
             return f"The entry in {cell_name(self.board.cursor)} is a mistake."
         technique = hint.technique.replace("_", " ")
-        return f"Hint: {SYMBOLS[hint.value - 1]} goes in {cell_name(self.board.cursor)} ({technique})."
+        answer = f"Hint: {SYMBOLS[hint.value - 1]} goes in {cell_name(self.board.cursor)} ({technique})."
+        why = " ".join(self.game.explain_hint())
+        return f"{answer}\n{why}" if len(why) <= LONGEST_EXPLANATION else answer
 
     def _try_move(self, move: Callable[[], str | None]) -> None:
         try:

@@ -3,6 +3,8 @@
 import builtins
 import secrets
 from collections import defaultdict
+from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple, Self
 
 from gridmill.base.errors import UsageError
@@ -32,6 +34,16 @@ class Hint(NamedTuple):
     value: int
     technique: str
     """The hardest technique needed to find the value, or `mistake` if the cell holds a wrong one."""
+
+
+@lru_cache(maxsize=1)  # a hint and its explanation need the same steps
+def _steps_to_a_value(board: str) -> list[tools.Step]:
+    steps: list[tools.Step] = []
+    while not (steps and steps[-1].placements):
+        step = tools.hint(board, [pair for step in steps for pair in step.eliminations])
+        assert step is not None  # the grid is not full
+        steps.append(step)
+    return steps
 
 
 class SudokuGame:
@@ -126,14 +138,18 @@ class SudokuGame:
                 return Hint(*divmod(index, self.side), right, "mistake")
         if not is_unique:
             raise UsageError("there is no hint: this grid has more than one solution")
-        board = tools.from_numpy(values, self.box)
-        steps: list[tools.Step] = []
-        while not (steps and steps[-1].placements):
-            step = tools.hint(board, [pair for step in steps for pair in step.eliminations])
-            assert step is not None  # the grid is not full
-            steps.append(step)
+        steps = _steps_to_a_value(tools.from_numpy(values, self.box))
         index, value = steps[-1].placements[0]
         return Hint(*divmod(index, self.side), value, max(steps, key=lambda step: step.rating).technique)
+
+    def explain_hint(self) -> list[str]:
+        """The reason of each step towards `hint`'s value. A grid with a mistake raises UsageError."""
+        if self.is_won():
+            return []
+        board = tools.from_numpy(self._history[-1], self.box)
+        steps = _steps_to_a_value(board)
+        eliminated = accumulate((step.eliminations for step in steps[:-1]), initial=list[tuple[int, int]]())
+        return [str(tools.explain_hint(board, so_far)) for so_far in eliminated]
 
     def solve(self) -> bool:
         """Fill the grid, as one move, and return whether that was the only way."""

@@ -23,7 +23,7 @@ from gridmill_kernels.core.arena import Arena
 from gridmill_kernels.core.sweep import UNLIMITED
 from gridmill_kernels.core.texts import Texts
 from gridmill_kernels.sudoku import kernel
-from gridmill_kernels.sudoku.kernel import Rater, Role, Status, Trace, random_image, random_order
+from gridmill_kernels.sudoku.kernel import Rater, Status, Trace, random_image, random_order
 
 _NO_HINT: dict[int, str] = {
     Status.MULTIPLE: "the puzzle has more than one solution",
@@ -64,19 +64,37 @@ def hint(puzzle: str, eliminated: Iterable[tuple[int, int]] = ()) -> Step | None
 
     A step may only strike out candidates. To get past it, pass all `eliminations` so far as `eliminated`.
     """
+    for technique, rating, cells, placements, eliminations, *_ in _easiest_step(puzzle, eliminated)[
+        1
+    ].steps():
+        return Step(TECHNIQUES[technique], rating / 10, cells, placements, eliminations)
+    return None
+
+
+def explain_hint(puzzle: str, eliminated: Iterable[tuple[int, int]] = ()) -> str | None:
+    """Why the step holds that `hint` gives for the same arguments, in English.
+
+    >>> explain_hint("1.3..4..2......1")
+    'Box 1 needs a 2, and each of its empty cells but r1c2 sees the 2 in r3c1, so r1c2 is 2.'
+    """
+    from gridmill.families.sudoku.reasons import reasons_of
+    from gridmill.families.sudoku.reasons.position import Position
+
+    board, trace = _easiest_step(puzzle, eliminated := list(eliminated))
+    position = Position(board)
+    for cell, digit in eliminated:
+        position.eliminate(int(cell), int(digit))
+    return next((reason.text for reason in reasons_of(trace, position)), None)
+
+
+def _easiest_step(puzzle: str, eliminated: Iterable[tuple[int, int]]) -> tuple[str, Trace]:
+    """The puzzle in standard form, and a trace with one step, or none if it is full."""
     trace, struck = Trace(), [(cell, digit - 1) for cell, digit in eliminated]
     board = classic_board(puzzle, "a hint", 'gridmill.rate("sudoku", puzzle, trace=True) lists its steps')
     status = Rater(Arena(ARENA_BYTES), PROOF_NODES).hint(board.encode(), struck, trace)
     if status != Status.UNIQUE:
         raise UsageError(f"there is no hint: {_NO_HINT[status]}")
-    if not (entries := trace.entries().tolist()):
-        return None
-    _, technique, rating = entries[0]
-    cells, placements, eliminations = (
-        [(cell, digit) for role, digit, cell in entries if role == wanted]
-        for wanted in (Role.CELL, Role.PLACEMENT, Role.ELIMINATION)
-    )
-    return Step(TECHNIQUES[technique], rating / 10, [cell for cell, _ in cells], placements, eliminations)
+    return board, trace
 
 
 def key(puzzle: str) -> int:

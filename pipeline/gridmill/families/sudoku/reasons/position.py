@@ -101,7 +101,9 @@ class Position:
         """The digits that the house lacks, and has no place for outside these cells."""
         empty, allowed = self.empty & self.grid.cells_in[house], self._allowed
         outside = empty & ~set_of(cells)
-        return [digit for digit in self.grid.digits if allowed[digit] & empty and not allowed[digit] & outside]
+        return [
+            digit for digit in self.grid.digits if allowed[digit] & empty and not allowed[digit] & outside
+        ]
 
     def options(self, house: int | None, cell: int, digit: int) -> list[Candidate]:
         """The candidates of which one is true: the digit's in the house, or with no house, the cell's."""
