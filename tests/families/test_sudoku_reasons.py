@@ -13,7 +13,6 @@ from gridmill.families.sudoku.reasons import trial
 from gridmill.puzzle.reasons import reasons_column
 from gridmill_kernels.core.arena import Arena
 from tests.reference.sudoku_reasons import (
-    LEFT_OUT,
     Board,
     Check,
     UnjustifiedError,
@@ -74,7 +73,7 @@ def test_each_step_has_a_reason_that_proves_it(explained):
         assert_explained(row["puzzle"], explained[row["puzzle"]], row["steps"])
     reasons = [reason for solution in explained.values() for reason in solution]
     assert {reason["technique"] for reason in reasons} == set(ALL_TECHNIQUES)
-    assert not any(LEFT_OUT in reason["text"] for reason in reasons)
+    assert not any(reason["is_abridged"] for reason in reasons)
 
 
 @pytest.mark.parametrize("technique", ["unique_rectangle", "bug"])
@@ -143,7 +142,8 @@ def test_a_spoiled_reason_proves_nothing(technique, samples):
         for kind, wrong in spoiled(reason, board.side):
             assert not is_accepted(Check, board, wrong, UnjustifiedError), (kind, reason["text"], wrong)
             kinds[kind] += 1
-    assert kinds["digit"] and (kinds["house"] or kinds["link"])
+    assert kinds["digit"]
+    assert kinds["house"] or kinds["link"]
 
 
 @pytest.mark.parametrize("technique", ALL_TECHNIQUES[ALL_TECHNIQUES.index("pointing") : -1])
@@ -171,7 +171,7 @@ def test_a_trial_says_so_if_it_leaves_its_proof_out(limit, monkeypatch):
     monkeypatch.setattr(trial, limit, 10)
     reasons = explain(BEYOND)
     first = next(reason for reason in reasons if reason["technique"] == "trial")
-    assert (LEFT_OUT in first["text"], first["links"]) == (True, [])
+    assert (first["is_abridged"], first["links"]) == (True, [])
     assert check_solution(BEYOND, reasons) == next(sudoku.solutions(BEYOND))
 
 
@@ -182,6 +182,13 @@ def test_only_a_puzzle_with_one_solution_is_explained():
     assert FAMILY.explain(grid, grid, arena) == []
     assert FAMILY.explain(PUZZLE, None, arena)
     assert arena.used == 0
+
+
+def test_a_variant_is_explained_by_its_rules():
+    (row,) = gridmill.generate("sudoku", n=1, box="2x2", variant="killer", seed=1, trace=True)
+    reasons = explain(row["puzzle"])
+    assert conclusions(reasons) == conclusions(row["steps"])
+    assert any(rule.startswith("cage") for reason in reasons for rule in reason["rules"])
 
 
 def test_hints_have_the_same_reasons(explained):

@@ -16,7 +16,6 @@ STRONG_LINKS = {"three_strong_links": 3, "four_strong_links": 4} | dict.fromkeys
 )
 ALTERNATING = {*STRONG_LINKS, "x_cycle", "xy_cycle", "x_chain", "alternating_chain"}
 ONE_DIGIT = {*STRONG_LINKS, "x_cycle", "x_chain", "nishio"}
-LEFT_OUT = "too long to show"
 
 
 class UnjustifiedError(Exception):
@@ -336,6 +335,7 @@ def check_text(board, reason):
     }
     assert houses == {*reason["rules"], *(name for link in links for name in link["rules"])}, text
     assert (cells_in(text), digits_in(text)) == (cells, digits), text
+    assert ("too long to show" in text) == reason["is_abridged"], text
 
     verb = "is" if reason["placements"] else "cannot be"
     ending = re.search(rf"(?:(?:, and |, )?{CELLS} {verb} {DIGITS})+\.$", text)
@@ -369,7 +369,7 @@ def check_solution(puzzle, reasons):
     """Checks each reason but those that leave their proof out, and returns the grid that they end in."""
     board = Board(puzzle)
     for reason in reasons:
-        if LEFT_OUT not in reason["text"]:
+        if not reason["is_abridged"]:
             try:
                 Check(board, reason)
             except UnjustifiedError as error:

@@ -12,6 +12,7 @@ from textual.containers import Horizontal
 from textual.widgets import Button, Select
 
 from gridmill.base.errors import GridmillError
+from gridmill.base.quantities import plural
 from gridmill.families.sudoku.boards import BOXES, SYMBOLS, Box
 from gridmill.play.board import GameApp, Place, as_sentence, cell_name
 from gridmill.play.sudoku_game import Cell, SudokuGame
@@ -136,8 +137,11 @@ class SudokuApp(GameApp):
             return f"The entry in {cell_name(self.board.cursor)} is a mistake."
         technique = hint.technique.replace("_", " ")
         answer = f"Hint: {SYMBOLS[hint.value - 1]} goes in {cell_name(self.board.cursor)} ({technique})."
-        why = " ".join(self.game.explain_hint())
-        return f"{answer}\n{why}" if len(why) <= LONGEST_EXPLANATION else answer
+        *earlier, last = self.game.explain_hint()
+        for why in (" ".join([*earlier, last]), f"After {plural(len(earlier), 'earlier step')}: {last}"):
+            if len(why) <= LONGEST_EXPLANATION:
+                return f"{answer}\n{why}"
+        return answer
 
     def _try_move(self, move: Callable[[], str | None]) -> None:
         try:

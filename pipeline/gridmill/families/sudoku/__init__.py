@@ -72,10 +72,11 @@ def many_prompts(puzzles: pa.Array, solutions: pa.Array) -> pa.Array:
 
 
 def explain(puzzle: str, solution: str | None, arena: Arena) -> list[Reason] | None:
-    """A row may have one solution of many, so that is no proof that the puzzle can be explained."""
+    """Ignores the solution, which may be one of many."""
     from gridmill.families.sudoku import reasons
+    from gridmill.puzzle.rules import reasons as rule_reasons
 
-    return None if dispatch.has_rules(puzzle) else reasons.explain(puzzle, arena)
+    return by_puzzle(reasons.explain, rule_reasons.explain)(puzzle, arena)
 
 
 FAMILY = Family(

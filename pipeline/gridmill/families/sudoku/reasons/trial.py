@@ -174,7 +174,7 @@ def trial(step: Step, position: Position) -> Reason:
     except TooLongError:
         others = digit_names([other for other in digits if other != digit], "or")
         argument += f"The proof is too long to show, but a search finds no solution with {others} there. So"
-        return reason(step, argument, (), [cell], digits)
+        return reason(step, argument, (), [cell], digits)._replace(is_abridged=True)
     return reason(
         step, f"{argument}{_in_words(grid, links)}That leaves one candidate, so", (), [cell], digits, links
     )
