@@ -1,26 +1,14 @@
-"""PDF books, read back with PDFium, and crossword files."""
+"""PDF books and sheets, read back with PDFium."""
 
-import html
+import itertools
 import re
 
-import ipuz
-import puz
 import pypdfium2
 import pytest
 
 import gridmill
-
-CLUE = "\u201cCr\u00e8me\u201d \u2014 it\u2019s 1\u20132 <b>&amp;</b> \u0141o\u0301d\u017a\u2026"
-
-
-def pages_of(path):
-    return [page.get_textpage().get_text_bounded() for page in pypdfium2.PdfDocument(path)]
-
-
-def panels_in(path, kind):
-    """The text after each heading of this kind, by its number."""
-    found = (re.findall(rf"{kind} (\d+)(.*?)(?={kind} \d|\Z)", page, re.S) for page in pages_of(path))
-    return {int(number): " ".join(text.split()) for panels in found for number, text in panels}
+from tests.exports.books import margins_of, pages_of, panels_in
+from tests.support import ROOT
 
 
 def board_on(page, rows, columns):
@@ -78,80 +66,125 @@ def test_a_book_has_only_puzzles_with_one_solution(made, tmp_path):
     assert list(panels_in(tmp_path / "book.pdf", "Puzzle")) == [1]
 
 
-@pytest.fixture
-def clue_file(made, tmp_path):
-    """Each word's clue starts with the word backwards. The very last word has none."""
-    words = [word for row in made("crossword") for word in row["across"] + row["down"]]
-    path = tmp_path / "clues.tsv"
-    path.write_text("".join(f"{word.lower()}\t{word[::-1]} {CLUE}\n" for word in words if word != words[-1]))
-    return path
+def test_the_recipe_makes_a_paperback(tmp_path):
+    gridmill.run(ROOT / "configs/book.toml", out=tmp_path, engine="inline")
+    path = tmp_path / "book.pdf"
+    pages, book = [" ".join(page.split()) for page in pages_of(path)], pypdfium2.PdfDocument(path)
+    assert {page.get_size() for page in book} == {(432, 648)}
+    assert len(pages) % 2 == 0
+    assert pages[0] == "Rainy Day Puzzles 60 puzzles: Sudoku, KenKen and Kakuro The Puzzle Desk"
 
-
-def test_clues_in_a_book_stay_on_the_page(made, clue_file, tmp_path, caplog):
-    first = made("crossword")[0]["across"][0]
-    clue_file.write_text(clue_file.read_text() + f"{first}\t{'W' * 90} \x07\n")
-    gridmill.export(made("crossword"), tmp_path / "book.pdf", clues=clue_file)
-    panels = panels_in(tmp_path / "book.pdf", "Puzzle")
-    printed = CLUE.replace("o\u0301d\u017a", "\u00f3dz")
-    assert all(f"{word[::-1]} {printed}" in panels[2] for word in made("crossword")[1]["down"])
-    assert f"Across1{'W' * 90}" in panels[1].replace(" ", "")
-    assert "prints \u017a as z; to keep accents, use" in caplog.text
-    for page in pypdfium2.PdfDocument(tmp_path / "book.pdf"):
-        left, bottom, right, _ = zip(*(item.get_bounds() for item in page.get_objects()), strict=True)
-        assert min(*left, *bottom, page.get_width() - max(right)) > 40
-
-
-def test_puz_and_ipuz_agree_with_puzpys_numbering(made, clue_file, tmp_path, caplog):
-    dataset = made("crossword")
-    for name in ("puz", "ipuz"):
-        assert (
-            gridmill.export(dataset, tmp_path / name, format=name, clues=clue_file, title="A <i> \u2014 B")
-            == 7
+    puzzles, solutions = panels_in(path, "Puzzle"), panels_in(path, "Solution")
+    assert list(puzzles) == list(solutions) == list(range(1, 61))
+    unprinted = [row for name in ("sudoku", "kenken", "kakuro") for row in gridmill.open(tmp_path / name)]
+    rows = {}
+    for number, text in solutions.items():
+        printed = re.sub(r"\D", "", text)
+        (row,) = (row for row in unprinted if printed.startswith(re.sub(r"\D", "", row["solution"])))
+        unprinted.remove(rows.setdefault(number, row))
+        heading = f"({row['difficulty']})" + (f"rated{row['rating']}" if number <= 30 else "")
+        clues = (
+            row["puzzle"].replace(".", "")
+            if number <= 30
+            else printed[sum(map(str.isdigit, row["solution"])) :]
         )
-    assert "has no clue for 1 word" in caplog.text
-    lacking = dataset[-1]["down"][-1]
-    for row in dataset:
-        lite = puz.read(tmp_path / "puz" / f"crossword-{row['id']:05}.puz")
-        document = ipuz.read((tmp_path / "ipuz" / f"crossword-{row['id']:05}.ipuz").read_text())
-        assert (lite.title, lite.version) == (f"A <i> -- B {row['id'] + 1}", b"1.3")
-        assert document["title"] == f"A &lt;i&gt; \u2014 B {row['id'] + 1}"
-        assert lite.solution == row["solution"].replace("/", "").replace("#", ".")
-        assert lite.fill == re.sub("[A-Z]", "-", lite.solution)
-        assert "/".join(map("".join, document["solution"])) == row["solution"]
-        numbering, squares = lite.clue_numbering(), ["#" if cell == "." else 0 for cell in lite.solution]
-        for direction in ("across", "down"):
-            entries = getattr(numbering, direction)
-            assert [entry.solution for entry in entries] == row[direction]
-            for entry, (number, text) in zip(entries, document["clues"][direction.capitalize()], strict=True):
-                squares[entry.cell], start = entry.number, entry.solution[::-1]
-                assert number == entry.number
-                if entry.solution == lacking:
-                    assert entry.text == text == f"Clue for {number} {direction} ({len(lacking)} letters)"
-                else:
-                    assert entry.text == f'{start} "Cr\u00e8me" -- it\'s 1-2 <b>&amp;</b> L\u00f3dz...'
-                    assert text == html.escape(f"{start} {CLUE}".replace("o\u0301", "\u00f3"))
-        assert [square for line in document["puzzle"] for square in line] == squares
+        assert re.sub("[ +\u00d7\u00f7\u2212]", "", puzzles[number]) == heading + clues
+    assert [rows[n]["rating"] for n in range(1, 31)] == sorted(rows[n]["rating"] for n in range(1, 31))
+
+    sections = {}
+    for index, page in enumerate(pages):
+        if numbers := re.findall(r"Puzzle (\d+)", page):
+            sections.setdefault(re.split(r"( \d+)? Rainy", page)[0], (index + 1, []))[1].extend(
+                map(int, numbers)
+            )
+    bands = [(1.0, 1.2), (1.5, 2.3), (2.5, 3.0), (3.2, 4.4), (5.0, 7.0)]
+    levels = [f"Sudoku Level {n} (rated {low}\u2013{high})" for n, (low, high) in enumerate(bands, 1)]
+    graded = [f"{name} {grade}" for name in ("KenKen", "Kakuro") for grade in ("Easy", "Medium", "Hard")]
+    assert list(sections) == levels + graded
+    for level, (low, high) in zip(levels, bands, strict=True):
+        assert [low <= rows[number]["rating"] <= high for number in sections[level][1]] == [True] * 6
+    for name in graded:
+        assert {rows[number]["difficulty"] for number in sections[name][1]} == {name.split()[1].lower()}
+    assert all(f"{name.partition(' ')[2]} {first} " in pages[2] for name, (first, _) in sections.items())
+    for name, rule in (
+        (levels[0], "same symbol twice"),
+        (graded[0], "each cage"),
+        (graded[3], "add up to it"),
+    ):
+        assert rule in pages[sections[name][0] - 2]
+
+    fonts = (text.get_font() for page in book for text in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_TEXT]))
+    assert all(font.is_embedded for font in itertools.islice(fonts, 0, None, 50))
+    assert b"Helvetica" not in path.read_bytes()
 
 
 @pytest.mark.parametrize(
-    ("content", "clue"),
+    ("options", "size", "outer", "inner"),
     [
-        (b'# mine\nword\tclue\n\ncat\tOld\nC-a t\t"Meow!"\t50\n', '"Meow!"'),
-        (b'cat\t"""Meow!"", say"\r\n', '"Meow!", say'),
-        (b'"cat"\t"Two\nlines"\n', "Two lines"),
-        ("c\u00e2t\tCaf\u00e9 pet".encode("cp1252"), "Caf\u00e9 pet"),
-        ("My clues\ncat\t\u732b \u2014 pet".encode("utf-16"), "\u732b \u2014 pet"),
+        ({"paper": "6x9in"}, (432, 648), 36, 54),
+        ({"paper": "127 x 203.2 MM", "gutter": "1in", "margin": "0.5in"}, (360, 576), 36, 108),
+        ({"paper": "25.4cmx8in", "gutter": 0, "margin": "20pt"}, (720, 576), 20, 20),
+        ({"paper": "pocket", "large_print": True, "title": "Long " * 30}, (306, 495), 27, 45),
     ],
 )
-def test_clue_files_as_people_save_them(content, clue, tmp_path):
-    (tmp_path / "clues").write_bytes(content)
-    gridmill.export(
-        gridmill.solve("crossword", ["CAT"]), tmp_path / "out", format="puz", clues=tmp_path / "clues"
-    )
-    assert puz.read(tmp_path / "out" / "crossword-00000.puz").clues == [clue]
+def test_the_gutter_changes_sides_and_the_margins_stay_white(options, size, outer, inner, made, tmp_path):
+    datasets = [made(name) for name in ("sudoku 6x6", "tenner", "crossword")]
+    gridmill.export(datasets, tmp_path / "book.pdf", shuffle=1, limit=5, **options)
+    for number, page in enumerate(pypdfium2.PdfDocument(tmp_path / "book.pdf"), 1):
+        assert page.get_size() == pytest.approx(size)
+        if margins := margins_of(page):
+            left, top, right, bottom = margins
+            spine, edge = (left, right) if number % 2 else (right, left)
+            assert spine > inner - 1
+            assert min(edge, top, bottom) > outer - 1
+            assert number < 3 or (spine, edge) == pytest.approx((inner, outer), abs=2)
 
 
-def test_a_file_without_clues_is_refused(made, tmp_path):
-    (tmp_path / "clues").write_text("cat,Pet\n")
-    with pytest.raises(gridmill.UsageError, match="a word, a tab and its clue"):
-        gridmill.export(made("crossword"), tmp_path / "book.pdf", clues=tmp_path / "clues")
+@pytest.mark.parametrize("options", [{"large_print": True}, {"per_page": 1}])
+def test_one_board_fills_its_page(options, made, tmp_path):
+    gridmill.export(made("sudoku 6x6"), tmp_path / "book.pdf", limit=2, **options)
+    page = pypdfium2.PdfDocument(tmp_path / "book.pdf")[0]
+    assert board_on(page, 6, 6).replace("/", "") == made("sudoku 6x6")[0]["puzzle"].partition(":")[0]
+    lines = [item.get_bounds() for item in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_PATH])]
+    assert max(right - left for left, _, right, _ in lines) > 0.83 * page.get_width()
+    sizes = [text.get_font_size() for text in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_TEXT])]
+    assert (min(sizes) >= 16) == ("large_print" in options)
+
+
+def test_ungraded_rows_are_rated_into_sections_and_a_variant_is_a_chapter(made, tmp_path):
+    thermo = gridmill.generate("sudoku", n=1, size=6, variant="thermo")
+    gridmill.export([made("sudoku").select("puzzle", "solution"), thermo], tmp_path / "book.pdf")
+    grades = [text.split()[0].strip("()") for text in panels_in(tmp_path / "book.pdf", "Puzzle").values()]
+    order = ["easy", "medium", "hard", "expert"]
+    assert grades[:-1] == sorted((row["difficulty"] for row in made("sudoku")), key=order.index)
+    (opening,) = (page for page in pages_of(tmp_path / "book.pdf") if "thermometer" in page)
+    assert "Thermo Sudoku" in opening
+
+
+def test_sheets_of_several_families_state_the_rules_of_each(made, tmp_path):
+    datasets = [made("solved"), made("static")]
+    assert gridmill.export(datasets, tmp_path / "book.pdf", layout="sheets", limit=5) > 1
+    first = " ".join(pages_of(tmp_path / "book.pdf")[0].split())
+    assert "Sudoku: Fill the grid" in first
+    assert "Minesweeper: Find all the mines" in first
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"paper": "6x9"}, "and a unit, such as 6x9in"),
+        ({"paper": "6x9mm"}, "between 3in"),
+        ({"gutter": 5}, "a length with its unit"),
+        ({"margin": "4in"}, "leave no room"),
+        ({"date": "2027-02-30"}, "YYYY-MM-DD"),
+        ({"layout": "sheets", "subtitle": "More"}, "has none"),
+        ({"author": "A", "title": "Long " * 900}, "too full"),
+        ({"strict": True}, "needs crosswords"),
+        ({"font": "nowhere.ttf"}, "cannot read the font"),
+        ({"font": __file__}, "is not a font"),
+    ],
+)
+def test_what_cannot_be_printed_is_refused(options, message, made, tmp_path):
+    with pytest.raises(gridmill.UsageError, match=message):
+        gridmill.export(made("tenner"), tmp_path / "book.pdf", **options)
+    assert not list(tmp_path.iterdir())

@@ -103,7 +103,7 @@ def add_to(app: typer.Typer) -> None:
         "export puzzles --unfinished -o so-far.csv",
         "export puzzles --format hrm --augment 10 -o arrays",
         "export puzzles --format pdf --limit 60 --per-page 4 --title 'Rainy days' -o book.pdf",
-        "export easy hard --paper 6x9in --title 'Rainy days' --author 'The Puzzle Desk' -o paperback.pdf",
+        "export puzzles --paper 6x9in --title 'Rainy days' --author 'The Puzzle Desk' -o paperback.pdf",
         "export puzzles --format svg --limit 5 -o pictures",
     ]
     add_command(app, "export", export, examples, parameters_for(PANELS))

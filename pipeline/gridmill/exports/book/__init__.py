@@ -11,7 +11,7 @@ from gridmill.base.quantities import plural
 from gridmill.exports.book import front_matter
 from gridmill.exports.book.chapters import Chapter, Puzzle, chapters_of, puzzles_of
 from gridmill.exports.book.front_matter import Entry
-from gridmill.exports.book.pages import Page, board_pages
+from gridmill.exports.book.pages import Page, Side, board_pages
 from gridmill.exports.book.panels import Panel, puzzle_panel, solution_panel
 from gridmill.exports.book.printing import print_pages
 from gridmill.exports.book.style import Style
@@ -38,9 +38,10 @@ def write_pdf(source: Source, file: IO[bytes]) -> int:
     if style.is_book:
         pages = _book(chapters_of(puzzles), clues, style, title, options.subtitle, credits)
     else:
+        credits = credits._replace(date=day_in(options.date))  # the first row's would be on every page
         pages = _sheets(puzzles, clues, style, title, is_mixed=len(families) > 1)
     print_pages(pages, file, style, title, credits)
-    style.fonts.warn_of_dropped_accents()
+    style.fonts.warn_of_respelling()
     clues.warn_of_missing()
     return len(puzzles)
 
@@ -110,19 +111,22 @@ def _chapter(chapter: Chapter, clues: Clues, style: Style) -> tuple[list[Page], 
         return panel._replace(rules=[rule for rule in panel.rules if rule not in shared])
 
     pages = front_matter.chapter_opening(style, chapter, shared)
-    entries = [Entry(chapter.title, pages[0], is_main=True)]
+    opening, entries = len(pages), [Entry(chapter.title, pages[0], is_main=True)]
     for section, own in zip(chapter.sections, panels, strict=True):
         added = board_pages(list(map(without_shared, own)), style, style.puzzles, chapter.title, section.name)
         entries += [Entry(section.name, added[0])] * bool(section.title)
         pages += added
+    if pages[opening].side == Side.LEFT:  # so that a blank page comes before the chapter, and not in it
+        pages[opening - 1].side = Side.RIGHT
     return pages, entries
 
 
 def _numbered(pages: Sequence[Page], first: int) -> list[Page]:
-    """Left pages are even. A blank page goes before one that must be on the left."""
+    """A blank page goes before one that would be on the wrong side."""
     numbered: list[Page] = []
     for page in pages:
-        numbered += [Page(is_bare=True)] * (page.faces_next and (first + len(numbered)) % 2)
+        if page.side not in (None, Side((first + len(numbered)) % 2)):
+            numbered.append(Page(is_bare=True))
         page.number = first + len(numbered)
         numbered.append(page)
     return numbered

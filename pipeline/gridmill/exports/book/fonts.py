@@ -18,7 +18,7 @@ from gridmill.exports.book.scripts import (
     with_levels,
     words_in,
 )
-from gridmill.exports.characters import LOOKALIKES, UNKNOWN, one_line, transliterated
+from gridmill.exports.characters import UNKNOWN, one_line, transliterated
 
 EMBOLDENING = 0.03  # ems of outline, for a font that has no bold
 
@@ -40,18 +40,19 @@ class Run(NamedTuple):
 
 
 class Fonts:
-    def __init__(self, paths: Sequence[str]) -> None:
-        self._paths, self._own = paths, list(map(face_in, paths))
+    def __init__(self, paths: Sequence[str] = (), *, may_respell: bool = False) -> None:
+        """With `may_respell`, a letter that no font has may lose its accent, or become a lookalike."""
+        self._paths, self._own, self._may_respell = paths, list(map(face_in, paths)), may_respell
         self._faces = {
-            bold: _by_weight(self._own, bold) + _by_weight(built_in_faces(), bold) for bold in (0, 1)
+            bold: _by_weight(self._own, bold) + _by_weight(built_in_faces(), bold) for bold in (False, True)
         }
-        self._without_accent: dict[str, str] = {}
+        self._respelt: dict[str, str] = {}
         self._runs = functools.lru_cache(1 << 14)(self._runs_in)
 
     def for_boards(self) -> "Fonts":
         """The same fonts with the built-in ones first, since a board's marks are spaced for those."""
-        fonts = Fonts(())
-        fonts._paths, fonts._without_accent = self._paths, self._without_accent
+        fonts = Fonts()
+        fonts._paths = self._paths
         fonts._faces = {bold: faces + self._own for bold, faces in fonts._faces.items()}
         return fonts
 
@@ -63,38 +64,27 @@ class Fonts:
         return any(character in face.characters for face in self._faces[False])
 
     def printable(self, text: str, whose: str = "") -> str:
-        """The text on one line. Refuses a character that no font has.
-
-        A dash or a quote may become a plainer one. With no `--font`, a Latin letter may lose its accent.
-        """
+        """The text on one line. Refuses a character that no font has, though a dash may become a hyphen."""
         text = one_line(text)
         if text.isascii():
             return text
-        keeps_controls = needs_shaping(text)
-        return "".join(
-            one * keeps_controls
-            if is_control(one)
-            else one
-            if self._has(one)
-            else self._nearest(one, whose or text)
-            for one in text
-        )
+        if not needs_shaping(text):
+            text = "".join(itertools.filterfalse(is_control, text))
+        return "".join(c if is_control(c) or self._has(c) else self._nearest(c, whose or text) for c in text)
 
     def _nearest(self, character: str, whose: str) -> str:
-        nearest = transliterated(character, str.isascii)
-        is_letter = unicodedata.category(character)[0] in "LM"
-        is_latin = unicodedata.name(character, "").startswith(("LATIN", "COMBINING", "MODIFIER"))
-        may_change = (is_latin and not self._paths) if is_letter else _is_plain(character)
-        if UNKNOWN in nearest or not may_change:
+        nearest = transliterated(character, self._has)
+        is_punctuation = unicodedata.category(character)[0] in "PZ"
+        if UNKNOWN in nearest or not (is_punctuation or self._may_respell):
             lacking = f"no font of {', '.join(self._paths)} has" if self._paths else "the built-in font lacks"
             raise UsageError(f"{lacking} {_named(character)}, in {whose}; add a font that has it with --font")
-        if is_letter:
-            self._without_accent[character] = nearest
+        if not is_punctuation:
+            self._respelt[character] = nearest
         return nearest
 
-    def warn_of_dropped_accents(self) -> None:
-        if changes := [f"{old} as {new or 'nothing'}" for old, new in self._without_accent.items()]:
-            log.warning("the built-in font prints %s; to keep accents, use --font", ", ".join(changes))
+    def warn_of_respelling(self) -> None:
+        if changes := [f"{old} as {new or 'nothing'}" for old, new in self._respelt.items()]:
+            log.warning("the built-in font prints %s; to avoid that, use --font", ", ".join(changes))
 
     def width(self, text: str, size: float, *, bold: bool = False) -> float:
         return size * sum(width for _, width in self._runs(text, bold))
@@ -149,17 +139,13 @@ class Fonts:
         return [(run, run.width) for run in _from_the_left(runs)]
 
 
-def _by_weight(faces: Sequence[Face], bold: int) -> list[Face]:
+def _by_weight(faces: Sequence[Face], bold: bool) -> list[Face]:
     return sorted(faces, key=lambda face: face.is_bold != bold)
 
 
 def _named(character: str) -> str:
-    return f"{character} ({f'U+{ord(character):04X} ' + unicodedata.name(character, '')})".replace(" )", ")")
-
-
-def _is_plain(character: str) -> bool:
-    """Whether a lookalike means the same: true of a dash or a space, but not of a raised digit."""
-    return character in LOOKALIKES or unicodedata.category(character)[0] in "PZ"
+    code = f"U+{ord(character):04X} {unicodedata.name(character, '')}"
+    return f"{character} ({code.strip()})"
 
 
 def _from_the_left(runs: list[Run]) -> list[Run]:

@@ -1,5 +1,6 @@
 """Lays panels out on pages. Places are measured from the top left corner of what the margins leave."""
 
+import enum
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -22,14 +23,15 @@ from gridmill.exports.book.panels import (
 from gridmill.exports.book.scripts import is_right_to_left
 from gridmill.exports.book.style import LEADING, Boards, Style
 from gridmill.exports.paper import MM
-from gridmill.puzzle.painting import margins_of, scale_of
+from gridmill.puzzle.painting import HEAVY, margins_of, scale_of
 from gridmill.puzzle.pictures import Picture
 from gridmill.puzzle.text import chunks
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 PANEL_GAP = 8 * MM
 HEAD_HEIGHT, FOLIO_HEIGHT = 2.2, 2.6  # ems
-NEARLY = 0.95
+NEARLY = 0.85
+MOST_WITH_NOTES = 4
 CRAMPED = 0.7  # the share of its size below which a board leaves its clues to the next page
 
 
@@ -62,13 +64,21 @@ class Board(NamedTuple):
     picture: Picture
 
 
+class Side(enum.Enum):
+    """Its value is the parity of a page's number."""
+
+    LEFT = 0
+    RIGHT = 1
+
+
 @dataclass
 class Page:
     items: list[Text | Stroke | Board] = field(default_factory=list)
     is_bare: bool = False
     """Whether it goes without a page number."""
     head: Sequence[Text] = ()
-    faces_next: bool = False
+    side: Side | None = None
+    """The side that it must be on in a book."""
     number: int = 0
     bookmarks: list[tuple[str, bool]] = field(default_factory=list)
     """Each has a title, and says whether it is a main one."""
@@ -116,9 +126,12 @@ def _require_room(cell: float, count: int) -> None:
 
 def _choose_division(panels: Sequence[Panel], style: Style, boards: Boards) -> Division:
     last = _divide(panels, style, boards, boards.counts[-1])
-    counts = (count for count in boards.counts[:-1] if count <= 4 or not any(one.notes for one in panels))
-    divisions = (_divide(panels, style, boards, count) for count in counts)
-    return next((one for one in divisions if one.cell >= min(boards.wanted, NEARLY * last.cell)), last)
+    most = MOST_WITH_NOTES if any(panel.notes for panel in panels) else math.inf
+    if style.is_book:  # a short section gets larger boards, and not an empty page
+        most = min([most, *(count for count in boards.counts if count >= len(panels))])
+    divisions = (_divide(panels, style, boards, count) for count in boards.counts[:-1] if count <= most)
+    enough = max(min(boards.wanted, NEARLY * last.cell), 2 * SMALLEST_CELL)
+    return next((one for one in divisions if one.cell >= enough), last)
 
 
 def _divide(panels: Sequence[Panel], style: Style, boards: Boards, count: int) -> Division:
@@ -151,7 +164,7 @@ def _spread(panel: Panel, room: Room, style: Style, head: str, subhead: str) -> 
     _add_panel(first, panel, found, style, (0, top), room.width)
     if not panel.notes:
         return pages
-    first.faces_next, top = True, _top_of(style) + style.type.heading
+    first.side, top = Side.LEFT, _top_of(style) + style.type.heading
     for size in style.type.notes:
         most = max(int((bottom_of(style) - top) / (LEADING * size)) - 1, 1)
         columns = in_columns(panel.notes, style.width, size, style.fonts, most)
@@ -224,11 +237,12 @@ def _add_panel(
 ) -> None:
     (left, top), cell, size = corner, found.cell, style.type.heading
     height, width = (cell * length for length in panel.extent)
-    board_left = left if found.columns.lines else left + (room - width) / 2
+    board_left = left + HEAVY * cell / 2 if found.columns.lines else left + (room - width) / 2
     margins, texts = margins_of(panel.picture), (panel.heading, panel.remark)
     needed = style.fonts.width("    ".join(texts), size, bold=True)
-    line = max(width, min(needed, left + room - board_left))
-    page.items += _two_ends(style, board_left, top + size, room if found.columns.lines else line, texts, size)
+    most = left + room - board_left
+    line = most if found.columns.lines else max(width, min(needed, most))
+    page.items += _two_ends(style, board_left, top + size, line, texts, size)
     top += HEADING_HEIGHT * size
     page.items.append(Board(board_left + margins.left * cell, top + margins.top * cell, cell, panel.picture))
     _add_notes(page, found.columns, left, top + height)

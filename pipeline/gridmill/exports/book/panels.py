@@ -12,7 +12,7 @@ from gridmill.exports.clues import Clues
 from gridmill.exports.credits import day_in
 from gridmill.exports.paper import MM
 from gridmill.exports.pictures import puzzle_picture, solution_picture
-from gridmill.puzzle.painting import extent_of
+from gridmill.puzzle.painting import HEAVY, extent_of
 from gridmill.puzzle.pictures import Picture, legends_of
 
 SMALLEST_CELL = 2 * MM
@@ -99,7 +99,8 @@ def solution_panel(puzzle: Puzzle) -> Panel:
 def fit(panel: Panel, room: Room, style: Style, sizes: Sequence[float] = ()) -> Fit:
     """Picks the largest note size that leaves the cells large enough to write in, or at their full width."""
     rows, across = panel.extent
-    widest, height = min(room.width / across, room.largest), room.height - HEADING_HEIGHT * style.type.heading
+    widest = min(room.width / (across + HEAVY), room.largest)
+    height = room.height - HEADING_HEIGHT * style.type.heading
     if not panel.notes or widest < SMALLEST_CELL:
         return Fit(min(widest, height / rows))
     for size in sizes or style.type.notes:
@@ -148,7 +149,10 @@ def _fill_columns(blocks: Sequence[list[Note]], height: int) -> list[list[Note]]
     columns: list[list[Note]] = [[]]
     for block in blocks:
         for start in range(0, len(block), height):
-            if len(columns[-1]) + len(piece := block[start : start + height]) > height:
-                columns.append([])
-            columns[-1] += piece
+            piece = block[start : start + height]
+            space = [Note("")] * bool(columns[-1] and piece[0].is_heading and piece[-1].label)
+            if len(columns[-1]) + len(space) + len(piece) > height:
+                columns.append(piece)
+            else:
+                columns[-1] += space + piece
     return columns

@@ -67,7 +67,8 @@ class Style(NamedTuple):
             solutions = Boards(SOLUTION_COUNTS, 5 * MM, LARGEST_CELL)
         if options.per_page:
             puzzles = puzzles._replace(counts=[options.per_page], largest=math.inf)
-        style = cls(is_book, paper, margin, gutter, sizes, puzzles, solutions, Fonts(options.font))
+        fonts = Fonts(options.font, may_respell=not (is_book or options.font))
+        style = cls(is_book, paper, margin, gutter, sizes, puzzles, solutions, fonts)
         if min(style.width, style.height) < SMALLEST_BLOCK:
             raise UsageError("the margins leave no room on this paper; lower --margin or --gutter")
         return style
