@@ -161,6 +161,11 @@ def test_ungraded_rows_are_rated_into_sections_and_a_variant_is_a_chapter(made, 
     assert "Thermo Sudoku" in opening
 
 
+def test_a_puzzle_in_two_datasets_gets_a_notice(made, tmp_path, caplog):
+    gridmill.export([made("tenner"), gridmill.generate("tenner", n=2, rows=3)], tmp_path / "book.pdf")
+    assert "the book repeats 2 puzzles" in caplog.text
+
+
 def test_sheets_of_several_families_state_the_rules_of_each(made, tmp_path):
     datasets = [made("solved"), made("static")]
     assert gridmill.export(datasets, tmp_path / "book.pdf", layout="sheets", limit=5) > 1

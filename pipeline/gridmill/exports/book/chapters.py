@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from gridmill.base.errors import UsageError
+from gridmill.base.errors import UsageError, log
+from gridmill.base.quantities import plural
 from gridmill.exports.parts import Part
 from gridmill.exports.source import PuzzleRow, Source
 from gridmill.jobs.runner import run_quietly
@@ -57,6 +58,8 @@ def puzzles_of(source: Source) -> list[Puzzle]:
             advice = f"use --limit {len(rows)} or less"
             raise UsageError(f"{len(source):,} of these puzzles are too many for a book; {advice}")
         rows.append(row)
+    if repeats := len(rows) - len({(row.puzzle, row.solution) for row in rows}):
+        log.warning("the book repeats %s; generate --exclude keeps datasets apart", plural(repeats, "puzzle"))
     for part in source.parts:
         _add_grades(rows, part)
     bands = [_bands_of(part) for part in source.parts]

@@ -70,7 +70,7 @@ def title_page(style: Style, title: str, subtitle: str, credits: Credits) -> Pag
         flow.paragraph(title, size, bold=True)
         flow.divider(0.6 * size)
         flow.paragraph(subtitle, lesser)
-        flow.y = max(flow.y + size, 0.72 * style.height)
+        flow.y = max(flow.y + size, 0.75 * bottom_of(style))
         flow.paragraph(credits.author, 1.2 * lesser)
         if len(flow.pages) == 1:
             return Page(flow.pages[0].items, is_bare=True)

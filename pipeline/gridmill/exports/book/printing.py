@@ -18,7 +18,7 @@ FOLIO_WIDTH = 6  # ems
 def print_pages(pages: Sequence[Page], file: IO[bytes], style: Style, title: str, credits: Credits) -> None:
     board_fonts = style.fonts.for_boards()
     canvas = Canvas(file, style.paper, invariant=True, initialFontName=board_fonts.first_name)
-    _describe(canvas, style, title, credits)
+    _describe(canvas, title, credits)
     for number, page in enumerate(pages, 1):
         left, top = style.left_of(number), style.paper[1] - style.margin
         last_line = [] if page.is_bare else _last_line(number, style, title, credits)
@@ -31,7 +31,7 @@ def print_pages(pages: Sequence[Page], file: IO[bytes], style: Style, title: str
     canvas.save()
 
 
-def _describe(canvas: Canvas, style: Style, title: str, credits: Credits) -> None:
+def _describe(canvas: Canvas, title: str, credits: Credits) -> None:
     """PDF has no field for a copyright, so that is the subject."""
     canvas.setTitle(title)
     canvas.setAuthor(credits.author)
@@ -39,8 +39,6 @@ def _describe(canvas: Canvas, style: Style, title: str, credits: Credits) -> Non
     canvas.setCreator("gridmill")
     if day := credits.date:
         canvas.setDateFormatter(lambda *_: f"D:{day.year:04}{day:%m%d}120000Z")
-    if style.is_book:
-        canvas.setCatalogEntry("PageLayout", "TwoPageRight")
 
 
 def _last_line(number: int, style: Style, title: str, credits: Credits) -> list[Text]:

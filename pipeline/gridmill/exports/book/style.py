@@ -64,7 +64,7 @@ class Style(NamedTuple):
         else:
             sizes = BOOK_TYPE if is_book else SHEET_TYPE
             puzzles = Boards(PUZZLE_COUNTS, (8 if is_book else 7) * MM, LARGEST_CELL)
-            solutions = Boards(SOLUTION_COUNTS, 5 * MM, LARGEST_CELL)
+            solutions = Boards(SOLUTION_COUNTS, (4.5 if is_book else 5) * MM, LARGEST_CELL)
         if options.per_page:
             puzzles = puzzles._replace(counts=[options.per_page], largest=math.inf)
         fonts = Fonts(options.font, may_respell=not (is_book or options.font))
