@@ -127,8 +127,9 @@ def test_any_valid_solution_is_rewarded(made, tmp_path, caplog):
     assert "leaving out 2 rows without a solution" in caplog.text
     row = polars.read_parquet(tmp_path / "d").row(0, named=True)
     truth = row["reward_model"]["ground_truth"]
-    assert gridmill.compute_score(row["data_source"], truth[::-1], truth, row["extra_info"]) == 1.0
-    assert [gridmill.compute_score(row["data_source"], one, truth) for one in (truth, truth[::-1])] == [1, 0]
+    other = truth.translate(str.maketrans("12", "21"))
+    assert gridmill.compute_score(row["data_source"], other, truth, row["extra_info"]) == 1.0
+    assert [gridmill.compute_score(row["data_source"], one, truth) for one in (truth, other)] == [1, 0]
 
 
 def hrm_groups(folder):

@@ -8,7 +8,7 @@ import pytest
 
 import gridmill
 from gridmill.exports import source
-from tests.support import command, contents
+from tests.support import ROOT, command, contents
 
 RECIPE = """
 job = "generate"
@@ -62,6 +62,14 @@ def test_each_job_writes_what_it_would_alone(mix):
     assert len(json.loads(command("info", mix, "--json").stdout)["datasets"]) == 3
     with pytest.raises(gridmill.UsageError, match="small, tens, cages"):
         gridmill.open(mix)
+
+
+def test_the_shipped_curriculum_runs_and_grows(tmp_path):
+    for n in (20, 40):
+        made = gridmill.run(ROOT / "configs/curriculum.toml", n=n, extend=True, out=tmp_path, engine="inline")
+    test = pq.read_table(tmp_path / "test.parquet")["data_source"]
+    assert len(made) == len(test.unique()) == 10
+    assert (len(test), pq.read_metadata(tmp_path / "train.parquet").num_rows) == (20, 380)
 
 
 def test_a_mix_resumes(mix, tmp_path):

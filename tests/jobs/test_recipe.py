@@ -19,9 +19,8 @@ QUICK = [path for path, keys in RECIPES.items() if not keys.keys() & {"engine", 
 @pytest.mark.parametrize("path", QUICK, ids=lambda path: path.name)
 def test_the_shipped_recipes_run_from_any_folder(path, tmp_path):
     summary = json.loads(command("run", path, "-o", "out", "--json", cwd=tmp_path).stdout)
-    for job in summary.get("jobs", {"": summary}).values():
-        assert job["rows"] == len(gridmill.open(tmp_path / job["out"])) > 0
-        assert set(job["status"]) <= {"unique", "multiple", "solved"}
+    assert summary["rows"] == len(gridmill.open(tmp_path / "out")) > 0
+    assert set(summary["status"]) <= {"unique", "multiple", "solved"}
 
 
 @pytest.mark.parametrize("spelling", ["unique = false\nmax_nodes = 9", "no-unique = true\nmax-nodes = 9"])

@@ -99,7 +99,7 @@ def add_to(app: typer.Typer) -> None:
     add_command(app, "report", report, ["report puzzles -o report.html"])
     examples = [
         "export puzzles --format csv -o puzzles.csv",
-        "export easy hard --format sft --split train --shuffle 1 -o train.jsonl",
+        "export puzzles --format sft --shuffle 1 -o train.jsonl",
         "export puzzles --unfinished -o so-far.csv",
         "export puzzles --format hrm --augment 10 -o arrays",
         "export puzzles --format pdf --limit 60 --per-page 4 --title 'Rainy days' -o book.pdf",

@@ -54,7 +54,10 @@ def add_run(app: typer.Typer, families: Iterable[Family[Any]]) -> None:
     models = {f"{job} {family.name}": model for family in families for job, model in jobs_of(family).items()}
     flags = parameters_for({job.name: job.options for job in JOBS.values()} | models, hidden=True)
     recipe = argument("recipe", "A TOML file with job, family, and that job's options.")
-    examples = ["run configs/generate-sudoku.toml -o puzzles", "run configs/curriculum.toml -o curriculum"]
+    examples = [
+        "run configs/generate-sudoku.toml -o puzzles",
+        "run configs/curriculum.toml -n 100 -o curriculum",
+    ]
     add_command(app, "run", run, examples, [recipe, *flags, *parameters_for(RUNNING)])
 
 
