@@ -27,10 +27,23 @@ def line_named(name, rows):
 
 def may_enclose(total):
     def may_hold(sets):
-        ends = [at for at, values in enumerate(sets) if values & {1, len(sets)}]
-        return any(
-            between(total, total)(sets[left + 1 : right]) for left, right in itertools.combinations(ends, 2)
-        )
+        ends = {1, len(sets)}
+        for left, right in itertools.combinations([at for at, one in enumerate(sets) if one & ends], 2):
+            inner = [values - ends for at, values in enumerate(sets) if left < at < right]
+            others = [values - ends for at, values in enumerate(sets) if at not in (left, right)]
+            fits = ends <= sets[left] | sets[right] and all(others) and all_differ(others)
+            if fits and between(total, total)(inner) and may_be_a_set_with(total)(inner):
+                return True
+        return False
+
+    return may_hold
+
+
+def may_be_a_set_with(total):
+    def may_hold(sets):
+        placed = {min(values) for values in sets if len(values) == 1}
+        others = itertools.combinations(set().union(*sets) - placed, len(sets) - len(placed))
+        return total - sum(placed) in map(sum, others)
 
     return may_hold
 
@@ -90,6 +103,7 @@ class DigitChecker(Checker):
         if kind in ("thermo", "less", "whisper"):  # only so that the search turns back sooner
             conditions += [(pair, conditions[0][1]) for pair in itertools.pairwise(cells)]
         conditions += [(cells, between(number, number))] * (kind in ("cage", "sum") and number is not None)
+        conditions += [(cells, may_be_a_set_with(number))] * (kind == "cage" and number is not None)
         conditions += [(cells, may_enclose(number))] * (kind == "sandwich")
         return conditions + [(cells, all_differ)] * (kind in ("cage", "renban", "sandwich", "visible"))
 

@@ -25,6 +25,8 @@ from gridmill_kernels.core.texts import Texts
 from gridmill_kernels.rules.kernel import Prover, Rater, Status
 from gridmill_kernels.tenner.kernel import solve_with_restarts
 
+MOST_TRIED_CELLS = 8
+
 
 class Named(NamedTuple):
     constraint: Constraint
@@ -186,6 +188,15 @@ class Walkthrough:
         easy = self.naked_single() or self.hidden_single() or self.last_cell()
         return easy or self.totals() or self.pointing() or self.subset() or self.totals(apart=True)
 
+    def what_if(self, prover: Prover, solution: list[int]) -> Reason:
+        """If the prover's own choice takes too long to refute, it tries the cells with the fewest digits."""
+        notes = self.notes
+        trials = [prover.best_trial(notes.domains, solution)]
+        for cell in sorted(self.open, key=lambda one: notes.domains[one].bit_count())[:MOST_TRIED_CELLS]:
+            trials += ((cell, 1 << digit) for digit in values_in(notes.domains[cell] ^ solution[cell]))
+        cell, value = next((one for one in trials if steps.proof_against(notes, prover, *one)), trials[0])
+        return steps.by_refuting(notes, prover, "what_if", cell, value, (cell,), places=False)
+
     def solution(self, puzzle: str, arena: Arena) -> dict[int, int] | None:
         """Each cell's digit, if there is one solution."""
         findings = Findings(Texts.of([puzzle]))
@@ -220,9 +231,7 @@ def explain(puzzle: str, arena: Arena) -> list[Reason] | None:
             lambda: stack.enter_context(closing(Prover(walk.grid.geometry, walk.constraints, arena)))
         )
         while walk.open:
-            if (reason := walk.deduction()) is None:
-                cell, value = prover().best_trial(notes.domains, solution)
-                reason = steps.by_refuting(notes, prover(), "what_if", cell, value, (cell,), places=False)
+            reason = walk.deduction() or walk.what_if(prover(), solution)
             for move in reason.placements:
                 del walk.open[move.cell]
             reasons.append(reason)

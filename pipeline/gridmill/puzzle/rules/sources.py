@@ -39,7 +39,6 @@ def _in_words(runs: Sequence[int]) -> str:
     return f"runs of {listed(runs)}" if runs[1:] else f"one run of {runs[0]}" if runs else "no run"
 
 
-@functools.cache
 def _claim_of(kind: type[Rule]) -> str:
     """A kind that says something else than its base class does not inherit that one's claim."""
     stating = next(
@@ -91,23 +90,42 @@ class RuleSource:
         if not template and (hasattr(rule, "sentence") or type(rule).in_words is not Rule.in_words):
             sentence = rule.in_words(grid).removesuffix(".")
             return sentence[:1].lower() + sentence[1:]
-        names, words = list(map(grid.name_of, constraint.cells)), words_of(self.board)
+        return (template or f"the rule {rule.name} holds for {{place}}").format_map(_Fields(self))
+
+
+class _Fields:
+    """What a claim's template may use."""
+
+    def __init__(self, source: RuleSource) -> None:
+        self.source = source
+
+    def __getitem__(self, field: str) -> object:
+        rule, constraint, grid = self.source.rule, self.source.constraint, self.source.board.grid
         number = 1 if constraint.kind == Kind.EXCLUSIVE else constraint.number
-        return (template or f"the rule {rule.name} holds for {{place}}").format(
-            number=number if rule.number is None else rule.number,
-            marks=plural(number, words.mark if words else "tower"),
-            place=self.place,
-            cells=listed(names),
-            first=names[0],
-            last=names[-1],
-            sum=" + ".join(names),
-            others=" + ".join(map(grid.name_of, rule.cells[1:])),
-            head=rule.cells and grid.name_of(rule.cells[0]),
-            product=" x ".join(names),
-            half=(len(grid.symbols) + 1) // 2,
-            highest=grid.symbols[-1],
-            runs=constraint.kind == Kind.RUNS and _in_words(runs_in(rule.number or 0)),
-        )
+        match field:
+            case "place":
+                return self.source.place
+            case "number":
+                return number if rule.number is None else rule.number
+            case "marks":
+                return plural(number, words.mark if (words := words_of(self.source.board)) else "mark")
+            case "towers":
+                return plural(number, "tower")
+            case "cells":
+                return listed(map(grid.name_of, constraint.cells))
+            case "sum" | "product":
+                return (" + " if field == "sum" else " x ").join(map(grid.name_of, constraint.cells))
+            case "first" | "last":
+                return grid.name_of(constraint.cells[0 if field == "first" else -1])
+            case "arrow":
+                return f"{grid.name_of(rule.cells[0])} = {' + '.join(map(grid.name_of, rule.cells[1:]))}"
+            case "half":
+                return (len(grid.symbols) + 1) // 2
+            case "highest":
+                return grid.symbols[-1]
+            case "runs":
+                return _in_words(runs_in(rule.number or 0))
+        raise ValueError(f"the claim of {type(rule).__name__} has the unknown field {{{field}}}")
 
 
 @functools.lru_cache(64)

@@ -251,6 +251,12 @@ def _length(proof: Sequence[Any]) -> int:
     return sum(1 + _length(line[3]) if line[0] == Basis.SUPPOSITION else 1 for line in proof)
 
 
+def proof_against(notes: Notes, prover: Prover, variable: int, value: int) -> Sequence[Any] | None:
+    """None if it is too long to write out."""
+    proof = prover.refute(notes.domains, variable, value)
+    return proof if proof and _length(proof) <= MOST_LINES else None
+
+
 def by_refuting(
     notes: Notes,
     prover: Prover,
@@ -264,8 +270,7 @@ def by_refuting(
     """Rules out each of some values of a variable, by what would follow from it."""
     argument, unproved = Argument(notes), 0
     for value in (1 << index for index in values_in(removed)):
-        proof = prover.refute(notes.domains, variable, value)
-        if proof is None or _length(proof) > MOST_LINES:
+        if (proof := proof_against(notes, prover, variable, value)) is None:
             unproved |= value
         else:
             argument.refute(variable, value, proof)

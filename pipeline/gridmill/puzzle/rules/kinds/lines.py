@@ -49,7 +49,7 @@ class Thermo(Less):
 
 class Arrow(Rule):
     name = "arrow"
-    claim = "the arrow needs {head} = {others}"
+    claim = "the arrow needs {arrow}"
     sentence = "The cell {first} is the sum of the cells {others}."
     notation = OnCells(fewest=2, may_revisit=True)
     order = Order.HEAD

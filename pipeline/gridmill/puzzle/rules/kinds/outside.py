@@ -35,7 +35,7 @@ class Sandwich(Rule):
 
 class Visible(Rule):
     name = "visible"
-    claim = "{place}, seen from {first}, must show {marks}"
+    claim = "{place}, seen from {first}, must show {towers}"
     title = "skyscraper"
     sentence = (
         "Along {line}, starting at {first}, the number of digits that are higher than all before them, "
