@@ -9,6 +9,7 @@ import pytest
 
 import gridmill
 from gridmill.reports.figures import frequencies_in, load_of, win_rates_in
+from gridmill.reports.info import describe
 from gridmill.reports.survey import Survey
 from gridmill.store.unit_log import SCHEMA
 
@@ -128,3 +129,12 @@ def test_no_page_tells_where_the_files_are(tmp_path):
     for text in (page.source, card):
         assert [part in text for part in (tmp_path.name, "mine.txt", "by.py:first")] == [False, True, True]
     assert gridmill.verify(dataset)
+
+
+@pytest.mark.parametrize("asked", [{}, {"difficulty": "easy"}, {"difficulty": "easy,medium"}, {"trace": True}])
+def test_an_implied_rate_is_shown_though_the_recipe_lacks_it(asked, tmp_path):
+    manifest = gridmill.generate("sudoku", n=2, out=tmp_path / "old", **asked).path / "manifest.json"
+    manifest.write_text(manifest.read_text().replace('"rate": true', '"rate": false'))
+    dataset = gridmill.open(tmp_path / "old")
+    for text in (describe(dataset, "old"), Page(dataset, tmp_path).source):
+        assert ("rate=true" if asked else "rate=false") in text

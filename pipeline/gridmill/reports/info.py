@@ -1,12 +1,15 @@
 """The `info` command for a finished dataset: what it holds and how it was made."""
 
+import contextlib
 import json
 import sys
 from collections.abc import Mapping
 from typing import Any
 
+from gridmill.base.errors import UsageError
 from gridmill.base.quantities import duration, plural, size_of
 from gridmill.base.wording import inert
+from gridmill.families import family_named
 from gridmill.jobs.registry import JOBS
 from gridmill.reports.histograms import Histogram
 from gridmill.reports.survey import Survey
@@ -45,8 +48,17 @@ def headline_of(dataset: Dataset) -> str:
         return inert(headline(dataset.manifest["totals"]), keep="\n") if headline else ""
 
 
+def _implied_in(recipe: Recipe) -> dict[str, object]:
+    """The options that others turned on. The first release recorded them as they were given."""
+    with contextlib.suppress(UsageError):  # the family's plug-in may be missing
+        if model := JOBS[recipe["job"]].family_options(family_named(recipe["family"])):
+            return model.model_construct(**recipe["options"]).implied()
+    return {}
+
+
 def recipe_facts(recipe: Recipe) -> dict[str, str]:
-    options = {name: value for name, value in shown_options(recipe).items() if value not in (None, [], "")}
+    options = shown_options(recipe) | _implied_in(recipe)
+    options = {name: value for name, value in options.items() if value not in (None, [], "")}
     if "memory" in options:
         options["memory"] = size_of(options["memory"])
     supply = recipe.get("supply")
