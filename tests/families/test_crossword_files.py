@@ -55,6 +55,25 @@ def test_numbers_and_headings_as_clues(text, clues, folder):
     assert read_clues("a.tsv") == clues
 
 
+@pytest.mark.parametrize(
+    ("text", "clues"),
+    [
+        ("Braunes Raubtier\tBär\nFahrzeug\tTaxi", {"BAER": "Braunes Raubtier", "TAXI": "Fahrzeug"}),
+        ("Cab\tTaxi\nPetz\tBär", {"BAER": "Petz", "TAXI": "Cab"}),
+        ("a cab\ttaxi\n\u718a\tbär", {"BAER": "\u718a", "TAXI": "a cab"}),
+        ("Taxi\tCab\nPetz\tBär", {"BAER": None, "TAXI": "Cab"}),
+        ("CAB\tTaxi\nPETZ\tBär", {"BAER": None, "TAXI": None}),
+        ("word\tclue\nCab\tTaxi", {"BAER": None, "TAXI": None}),
+    ],
+)
+def test_the_crosswords_words_tell_the_columns_apart(text, clues, folder):
+    (folder / "a.tsv").write_text(text, "utf-8")
+    dataset = gridmill.solve("crossword", ["BAER", "TAXI"], accept_given=True, words="words.txt", fold="ä=ae")
+    gridmill.export(dataset, "out.json", clues="a.tsv")
+    entries = [row["entries"][0] for row in json.loads((folder / "out.json").read_text())]
+    assert {entry["answer"]: entry["clue"] for entry in entries} == clues
+
+
 def test_a_scored_list_is_no_clue_file(folder):
     (folder / "a.tsv").write_text("cab\t50\ncot\t60")
     with pytest.raises(gridmill.UsageError, match="has no clue"):

@@ -16,6 +16,7 @@ from gridmill.store.location import is_uri
 from gridmill.store.output import STANDARD_OUTPUT
 
 MAX_WORDS_NAMED = 3
+SAMPLE_FILLS = 200
 
 
 class Clue(NamedTuple):
@@ -44,7 +45,10 @@ class Clues:
     def _read(self, part: Part) -> dict[str, str]:
         fills, made_with = part.family.fills, part.dataset.manifest["recipe"]["options"]
         assert fills
-        files = (fills.read_clues(path, self._options.encoding, made_with) for path in self._options.clues)
+        if not (paths := self._options.clues):
+            return {}
+        answers = frozenset(entry.text for fill in _some_fills(part) for entry in fills.entries(fill))
+        files = (fills.read_clues(path, self._options.encoding, made_with, answers) for path in paths)
         return {word: clue for file in files for word, clue in file.items()}
 
     def of(self, row: PuzzleRow) -> list[Clue]:
@@ -78,6 +82,13 @@ class Clues:
     def _some_missing(self) -> str:
         some = ", ".join(sorted(self._missing)[:MAX_WORDS_NAMED])
         return f"{plural(len(self._missing), 'word')}, such as {some}"
+
+
+def _some_fills(part: Part) -> list[str]:
+    if "solution" not in part.dataset.columns:
+        return []
+    batches = itertools.islice(part.dataset.iter_batches(SAMPLE_FILLS, ["solution"]), 1)
+    return [fill for batch in batches for fill in batch[0].to_pylist() if fill]
 
 
 def _list_path(out: str) -> Path:

@@ -74,8 +74,8 @@ class WordFills(NamedTuple, Generic[T]):
     """A fill's words, in an order that does not reveal their positions."""
     blank: Callable[[str, bool], str]
     """A fill with its letters removed. If the flag is true, one entry is left in as a hint."""
-    read_clues: Callable[[str, str | None, Mapping[str, Any]], dict[str, str]]
-    """Given a file, its encoding and the options of a dataset's recipe: each word's clue."""
+    read_clues: Callable[[str, str | None, Mapping[str, Any], frozenset[str]], dict[str, str]]
+    """Given a file, its encoding, and a dataset's recipe options and some of its words: each word's clue."""
     with_words: Callable[[object], T]
     """The family's options for the `words` that `score` is given."""
 

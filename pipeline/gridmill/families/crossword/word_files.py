@@ -5,7 +5,7 @@ import math
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib import resources
 from pathlib import Path
 from typing import NamedTuple
@@ -195,15 +195,24 @@ def read_text(name: str, kind: str, encoding: str | None = None) -> str:
 
 
 def read_clues(
-    name: str, encoding: str | None = None, recipe_options: Mapping[str, object] | None = None
+    name: str,
+    encoding: str | None = None,
+    recipe_options: Mapping[str, object] | None = None,
+    answers: frozenset[str] = frozenset(),
 ) -> dict[str, str]:
-    """Each word's clue, under the spelling that the recipe gives it. Of two lines, the later one wins."""
+    """Each word's clue, under the spelling that the recipe gives it. Of two lines, the later one wins.
+
+    `answers` are words that need a clue. They show which column is which in a file without headings.
+    """
     folding = FoldOptions.pick(recipe_options or {}).folding
     separators = "\t;|," if SHEET_NAME.search(name) else "\t;|"  # many clues have a comma
-    layout, rows = table_in(read_text(name, "clue file", encoding), name, separators)
+    layout, table = table_in(read_text(name, "clue file", encoding), name, separators)
+    rows = list(table)
+    if not layout.roles and _are_swapped(rows, layout, folding, answers):
+        layout = layout._replace(word=layout.clue, clue=layout.word)
     clues, skipped, awaits_clues = {}, SkippedLines(layout.header), False
     for row in rows:
-        word = NOT_LETTERS.sub("", folding.capitals(row[layout.word])) if layout.word < len(row) else ""
+        word = _answer_in(row[layout.word], folding) if layout.word < len(row) else ""
         if word and (clue := _clue_in(row, layout)):
             clues[word] = clue
         elif word and len(row) > 1 and not "".join(row[1:]).strip():  # as `export --strict` lists a word
@@ -217,6 +226,27 @@ def read_clues(
     if clues and "clue" not in layout.roles and (layout.word > 0 or len(layout.example) > 2):
         log.warning("%s: read its columns so that %s has the clue %r", name, *min(clues.items()))
     return clues
+
+
+def _answer_in(field: str, folding: Folding) -> str:
+    return NOT_LETTERS.sub("", folding.capitals(field))
+
+
+def _are_swapped(rows: Sequence[Row], layout: Layout, folding: Folding, answers: frozenset[str]) -> bool:
+    """True if the supposed clues hold far more of the answers than the supposed words do.
+
+    A clue may be another entry by chance, so plain words in one case stay words beside clues that are not.
+    """
+    words, clues = ([row[at] for row in rows if 0 <= at < len(row)] for at in (layout.word, layout.clue))
+
+    def is_plain(fields: list[str]) -> bool:
+        text = "".join(map(str.strip, fields))
+        return text.isalpha() and (text.isupper() or text.islower())
+
+    def found_in(fields: list[str]) -> int:
+        return len(answers.intersection(_answer_in(field, folding) for field in fields))
+
+    return is_plain(clues) >= is_plain(words) and found_in(clues) > 2 * found_in(words)
 
 
 def _clue_in(row: Row, layout: Layout) -> str:
