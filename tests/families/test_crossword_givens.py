@@ -94,3 +94,14 @@ def test_without_it_the_messages_name_it():
         gridmill.generate("crossword", n=1, pattern=THEMED)
     with pytest.raises(gridmill.UsageError, match=r"QI is given, .* accept_given=True"):
         gridmill.count("crossword", ["QI#..."])
+
+
+@pytest.mark.parametrize("job", [gridmill.count, gridmill.enumerate, gridmill.solve])
+def test_an_unlisted_entry_gets_one_notice(job, caplog):
+    boards = ["QQQ.", "CAT", "ELMO", "XKCD"]
+    job("crossword", boards, accept_given=True)
+    job("crossword", boards[:2])
+    assert not caplog.messages
+    job("crossword", boards)
+    (notice,) = caplog.messages
+    assert notice.startswith("puzzle 2 has no fill, as the word list lacks 1 across, ELMO; to accept it")

@@ -103,6 +103,10 @@ class TextForm(FamilyOptions, ABC):
         """The built-in boards that an INPUT of this name stands for, unless a file has that name."""
         return ()
 
+    def advice_on(self, board: str) -> str | None:
+        """If the options leave a valid board without a solution, a phrase that follows "puzzle 7"."""
+        return None
+
     def is_suffix_column(self, name: str) -> bool:
         """True if a table's column of this name holds what follows `:` in a board, such as a mine total."""
         return re.fullmatch(self.suffix_columns, "".join(filter(str.isalnum, name.lower()))) is not None

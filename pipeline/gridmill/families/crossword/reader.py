@@ -16,7 +16,7 @@ from gridmill.base.options import option
 from gridmill.families.crossword import grid_files, puzzle_files
 from gridmill.families.crossword.boards import BLACK, OPEN, SLOT_LENGTHS, fault_in
 from gridmill.families.crossword.folding import FoldOptions
-from gridmill.families.crossword.rules import CrosswordRules
+from gridmill.families.crossword.rules import ACCEPT_GIVEN, CrosswordRules
 from gridmill.families.crossword.word_files import packaged_text, read_text
 from gridmill.puzzle.text import Board, FileFormat, Line, TextForm, Title
 from gridmill_kernels.core.texts import Texts
@@ -99,6 +99,12 @@ class CrosswordOptions(CrosswordText, CrosswordRules):
     def fault_in(self, line: str) -> str:
         boards, valid = normalise(Texts.of([self._standardise(line) or ""]))
         return (self.missing_length(boards[0]) if valid[0] else None) or super().fault_in(line)
+
+    @override
+    def advice_on(self, board: str) -> str | None:
+        for entry in () if self.accept_given else self.supply().unlisted_in(board):
+            return f"has no fill, as the word list lacks {entry}, {entry.text}; {ACCEPT_GIVEN}"
+        return None
 
 
 class Pattern(NamedTuple):

@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 
 from gridmill.base import columns
-from gridmill.base.errors import JobError
+from gridmill.base.errors import JobError, log
 from gridmill.inputs.spool import Spool
 from gridmill.jobs.budgets import LAST_GENERATION, Rows
 from gridmill.jobs.job import Context, Result
@@ -39,6 +39,7 @@ from gridmill.store.pieces import Piece, stage_batches
 from gridmill_kernels.core.findings import Ending
 
 PUZZLE_SCHEMA = pa.schema({"id": pa.int64(), "puzzle": pa.string()})
+ADVISED_PUZZLES = 200
 
 
 def search(context: Context[Any, Any], question: Question, *, count_solutions: bool) -> Result:
@@ -216,6 +217,17 @@ class SearchStage(SearchResults):
         self._scheduler.run(self)
         if self.statuses.total() != self._spool.rows:
             raise JobError("the finished units do not cover the input: a gridmill bug")
+        if self.statuses["unsolvable"]:
+            self._advise()
+
+    def _advise(self) -> None:
+        """One notice, if the options are to blame for one of the first puzzles."""
+        puzzles = self._spool.slice(0, min(self._spool.rows, ADVISED_PUZZLES))
+        texts = puzzles.texts()
+        for index in np.flatnonzero(puzzles.valid).tolist():
+            if advice := self._question.options.advice_on(texts[index]):
+                log.warning("puzzle %d %s", index, advice)
+                return
 
     def result(self, schema: pa.Schema, pieces: Iterable[Piece]) -> Result:
         """The job's result, given its final rows. If those name their puzzles by id, it lists the puzzles."""
