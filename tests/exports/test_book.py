@@ -161,6 +161,12 @@ def test_ungraded_rows_are_rated_into_sections_and_a_variant_is_a_chapter(made, 
     assert "Thermo Sudoku" in opening
 
 
+def test_crosswords_of_several_sizes_keep_the_order_of_their_days(tmp_path):
+    days = gridmill.generate("crossword", n=4, pattern=["monday", ".../.../..."], daily="2030-01-01")
+    gridmill.export(days, tmp_path / "book.pdf", layout="book")
+    assert re.findall(r"(\d) Jan 2030", " ".join(pages_of(tmp_path / "book.pdf"))) == list("1234")
+
+
 def test_a_puzzle_in_two_datasets_gets_a_notice(made, tmp_path, caplog):
     gridmill.export([made("tenner"), gridmill.generate("tenner", n=2, rows=3)], tmp_path / "book.pdf")
     assert "the book repeats 2 puzzles" in caplog.text

@@ -108,7 +108,8 @@ def chapters_of(puzzles: Sequence[Puzzle]) -> list[Chapter]:
         levels, sections = itertools.count(1), []
         for grade, group in sorted(groups.items(), key=lambda item: _hardness(item[1])):
             title = f"Level {next(levels)}" if isinstance(grade, Band) else str(grade).capitalize()
-            group.sort(key=lambda one: (_hardness([one]), len(one.row.solution), one.number))
+            if grade:  # the others, such as daily crosswords, keep their order
+                group.sort(key=lambda one: (_hardness([one]), len(one.row.solution), one.number))
             sections.append(
                 Section(title, group[0].band, [one._replace(number=next(numbers)) for one in group])
             )

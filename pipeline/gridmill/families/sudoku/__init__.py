@@ -82,7 +82,8 @@ def explain(puzzle: str, solution: str | None, arena: Arena) -> list[Reason] | N
 FAMILY = Family(
     name="sudoku",
     title="Sudoku",
-    instructions="Fill the grid so that no row, column or heavily outlined box has the same symbol twice.",
+    instructions="Fill the grid so that each row, column and heavily outlined box holds each symbol once: "
+    "on a 9x9 grid, the digits 1 to 9.",
     options=SudokuText,
     encoding=ENCODING,
     problem=lambda _: or_variant(kernel.SudokuProblem()),
