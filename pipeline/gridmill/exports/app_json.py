@@ -4,7 +4,8 @@ import json
 from typing import IO, Any
 
 from gridmill.exports.clues import Clue, Clues
-from gridmill.exports.parts import INDEX, PART, Part, UnsuitableError
+from gridmill.exports.parts import INDEX, PART, Part
+from gridmill.exports.pictures import with_puzzles
 from gridmill.exports.source import PYTHON_ROWS, Source
 from gridmill.exports.text import json_lines
 from gridmill.puzzle.family import Family, StatedRule
@@ -15,7 +16,7 @@ OPEN = "."
 
 def write_json(source: Source, file: IO[bytes]) -> int:
     """Each puzzle is on a line of its own."""
-    clues, source = Clues(source), source.with_each(_with_boards)
+    clues, source = Clues(source), with_puzzles(source)
     clues.require_all(source)
     opening = b"[\n"
     for batch in source.batches([PART, INDEX, *source.schema.names], PYTHON_ROWS):
@@ -28,16 +29,6 @@ def write_json(source: Source, file: IO[bytes]) -> int:
     file.write(b"\n]\n" if len(source) else b"[]\n")
     clues.warn_of_missing("their clue is null")
     return len(source)
-
-
-def _with_boards(part: Part) -> Part:
-    """An app can also use boards that are not for paper, such as games of Minesweeper."""
-    try:
-        return part.solved("json", uniquely=False)
-    except UnsuitableError:
-        if "puzzle" not in part.dataset.columns:
-            raise
-        return part.with_boards("json", "puzzle")
 
 
 def _described(part: Part, row: dict[str, Any], clues: Clues) -> dict[str, Any]:

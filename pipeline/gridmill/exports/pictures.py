@@ -6,6 +6,7 @@ from pathlib import Path
 
 from gridmill.base.errors import UsageError
 from gridmill.base.extras import require
+from gridmill.exports.parts import Part, UnsuitableError
 from gridmill.exports.source import PuzzleRow, Source
 from gridmill.puzzle.painting import frame_of
 from gridmill.puzzle.pictures import Picture
@@ -16,10 +17,24 @@ CELL_PIXELS, MOST_PIXELS = 96, 4800  # for the default width
 LARGEST_HEIGHT = 30_000
 
 
+def with_puzzles(source: Source) -> Source:
+    """Unlike `Source.solved`, it takes puzzles that lack a solution, and games, which are not for paper."""
+
+    def usable(part: Part) -> Part:
+        try:
+            return part.solved(source.options.format, uniquely=False)
+        except UnsuitableError:
+            if "puzzle" not in part.dataset.columns:
+                raise
+            return part.with_boards(source.options.format, "puzzle")
+
+    return source.with_each(usable)
+
+
 def puzzle_picture(row: PuzzleRow, *, has_starter: bool = False) -> Picture:
     """A crossword's grid is empty, or has one word filled in."""
     family = row.part.family
-    posed = family.fills.blank(row.solution, has_starter) if family.fills else row.puzzle
+    posed = family.fills.blank(row.solution, has_starter) if family.fills and row.solution else row.puzzle
     return family.picture(posed, row.puzzle)
 
 
@@ -39,9 +54,11 @@ def write_png(source: Source, folder: Path) -> int:
 
 
 def _write_pictures(encode: Callable[[Picture, int, int], bytes], source: Source, folder: Path) -> int:
-    source = source.solved(uniquely=False)
+    if not len(source := with_puzzles(source)):
+        raise source.unsuitable("at least one row")
     for row in source.puzzle_rows():
-        for ending, picture in (("", puzzle_picture(row)), ("-solution", solution_picture(row))):
+        pictures = {"": puzzle_picture(row)} | ({"-solution": solution_picture(row)} if row.solution else {})
+        for ending, picture in pictures.items():
             frame = frame_of(picture)
             width = source.options.width or min(round(CELL_PIXELS * frame.width), MOST_PIXELS)
             if (height := max(round(width * frame.height / frame.width), 1)) > LARGEST_HEIGHT:
