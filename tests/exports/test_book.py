@@ -107,7 +107,7 @@ def test_the_recipe_makes_a_paperback(tmp_path):
         assert {rows[number]["difficulty"] for number in sections[name][1]} == {name.split()[1].lower()}
     assert all(f"{name.partition(' ')[2]} {first} " in pages[2] for name, (first, _) in sections.items())
     for name, rule in (
-        (levels[0], "same symbol twice"),
+        (levels[0], "the digits 1 to 9"),
         (graded[0], "each cage"),
         (graded[3], "add up to it"),
     ):

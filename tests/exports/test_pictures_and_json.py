@@ -155,7 +155,8 @@ def test_json_takes_any_dataset_of_puzzles(name, rows, made, tmp_path):
 @pytest.mark.parametrize(("name", "rows", "solutions"), [("games", 9, 9), ("counted", 2, 0), ("rated", 1, 1)])
 def test_pictures_take_any_dataset_of_puzzles(name, rows, solutions, made, tmp_path):
     assert gridmill.export(made(name), tmp_path, format="svg") == rows
-    assert (len(list(tmp_path.iterdir())), len(list(tmp_path.glob("*-solution.svg")))) == (rows + solutions, solutions)
+    assert len(list(tmp_path.iterdir())) == rows + solutions
+    assert len(list(tmp_path.glob("*-solution.svg"))) == solutions
 
 
 def test_json_without_rows_is_an_empty_array(made, tmp_path):

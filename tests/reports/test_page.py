@@ -131,7 +131,9 @@ def test_no_page_tells_where_the_files_are(tmp_path):
     assert gridmill.verify(dataset)
 
 
-@pytest.mark.parametrize("asked", [{}, {"difficulty": "easy"}, {"difficulty": "easy,medium"}, {"trace": True}])
+@pytest.mark.parametrize(
+    "asked", [{}, {"difficulty": "easy"}, {"difficulty": "easy,medium"}, {"trace": True}]
+)
 def test_an_implied_rate_is_shown_though_the_recipe_lacks_it(asked, tmp_path):
     manifest = gridmill.generate("sudoku", n=2, out=tmp_path / "old", **asked).path / "manifest.json"
     manifest.write_text(manifest.read_text().replace('"rate": true', '"rate": false'))

@@ -48,11 +48,11 @@ def headline_of(dataset: Dataset) -> str:
         return inert(headline(dataset.manifest["totals"]), keep="\n") if headline else ""
 
 
-def _implied_in(recipe: Recipe) -> dict[str, object]:
+def _implied_in(recipe: Recipe) -> dict[str, Any]:
     """The options that others turned on. The first release recorded them as they were given."""
     with contextlib.suppress(UsageError):  # the family's plug-in may be missing
         if model := JOBS[recipe["job"]].family_options(family_named(recipe["family"])):
-            return model.model_construct(**recipe["options"]).implied()
+            return dict(model.model_construct(**recipe["options"]).implied())
     return {}
 
 
