@@ -159,5 +159,11 @@ def test_pictures_take_any_dataset_of_puzzles(name, rows, solutions, made, tmp_p
     assert len(list(tmp_path.glob("*-solution.svg"))) == solutions
 
 
+@pytest.mark.parametrize("name", ["compared", "played"])
+def test_pictures_need_a_row_for_each_puzzle(name, made, tmp_path):
+    with pytest.raises(gridmill.UsageError, match="needs a row for each puzzle, as"):
+        gridmill.export(made(name), tmp_path, format="svg")
+
+
 def test_json_without_rows_is_an_empty_array(made, tmp_path):
     assert exported(made("tenner"), tmp_path, filter="clues=0") == []

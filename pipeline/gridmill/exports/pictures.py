@@ -10,6 +10,7 @@ from gridmill.exports.parts import Part, UnsuitableError
 from gridmill.exports.source import PuzzleRow, Source
 from gridmill.puzzle.painting import frame_of
 from gridmill.puzzle.pictures import Picture
+from gridmill.reports.survey import column_with_role
 from gridmill.reports.svg import svg_file
 
 FILE_NAMES = re.compile(r"[\w-]+-\d{5,}(-solution)?\.(svg|png)")
@@ -24,8 +25,9 @@ def with_puzzles(source: Source) -> Source:
         try:
             return part.solved(source.options.format, uniquely=False)
         except UnsuitableError:
-            if "puzzle" not in part.dataset.columns:
-                raise
+            if "puzzle" not in part.dataset.columns or column_with_role(part.dataset, "contender"):
+                need = "a row for each puzzle, as generate, solve, count and rate make"
+                raise source.unsuitable(need, part) from None
             return part.with_boards(source.options.format, "puzzle")
 
     return source.with_each(usable)
