@@ -167,6 +167,17 @@ def test_crosswords_of_several_sizes_keep_the_order_of_their_days(tmp_path):
     assert re.findall(r"(\d) Jan 2030", " ".join(pages_of(tmp_path / "book.pdf"))) == list("1234")
 
 
+def test_a_further_page_of_clues_says_their_direction(tmp_path):
+    dataset = gridmill.generate("crossword", n=1)
+    lines = (f"{word}\t{f'{way} ' * 30}\n" for way in ("across", "down") for word in dataset[0][way])
+    (tmp_path / "clues.tsv").write_text("".join(lines))
+    gridmill.export(dataset, tmp_path / "a.pdf", clues=tmp_path / "clues.tsv", paper="a5", large_print=True)
+    pages = [page for page in pages_of(tmp_path / "a.pdf") if "For puzzle 1" in page]
+    assert len(pages) > 2
+    for page in pages:
+        assert re.search("(?i)across|down", page)[0] == re.search("across|down", page)[0].capitalize()
+
+
 def test_a_puzzle_in_two_datasets_gets_a_notice(made, tmp_path, caplog):
     gridmill.export([made("tenner"), gridmill.generate("tenner", n=2, rows=3)], tmp_path / "book.pdf")
     assert "the book repeats 2 puzzles" in caplog.text

@@ -170,11 +170,12 @@ def _spread(panel: Panel, room: Room, style: Style, head: str, subhead: str) -> 
         columns = in_columns(panel.notes, style.width, size, style.fonts, most)
         if len(columns.lines) <= (across := round((style.width + COLUMN_GAP * size) / columns.pitch)):
             break
+    group = ""
     for lines in chunks(list(columns.lines), across):
         pages.append(page := _headed_page(style, head, subhead))
-        page.items.append(
-            line_within(style, 0, top, f"For {panel.heading.lower()}", style.type.heading, bold=True)
-        )
+        title = f"For {panel.heading.lower()}" + f": {group}, continued" * (not lines[0][0].is_heading)
+        page.items.append(line_within(style, 0, top, title, style.type.heading, bold=True))
+        group = [group, *(note.text for column in lines for note in column if note.is_heading)][-1]
         _add_notes(page, columns._replace(lines=lines), 0, top)
     return pages
 
