@@ -5,13 +5,14 @@ import argparse
 from datasets import Dataset, IterableDataset
 from trl import GRPOConfig, GRPOTrainer, SFTConfig, SFTTrainer
 
-import gridmill
+# `datasets` pickles what a generator uses. Of an editable install it would take a whole module, and fail.
+from gridmill import stream, trl_reward
 
 PUZZLES = {"box": "2x2", "clues": "10-13", "split": "train=0.9,test=0.1", "take": "train"}
 
 
 def prompts():
-    for batch in gridmill.stream("sudoku", seed=2, format="verl", **PUZZLES):
+    for batch in stream("sudoku", seed=2, format="verl", **PUZZLES):
         yield from batch.to_pylist()
 
 
@@ -32,7 +33,7 @@ def main() -> None:
     }
 
     count = options.steps * options.batch_size
-    solutions = next(gridmill.stream("sudoku", batch_size=count, seed=1, format="sft", **PUZZLES))
+    solutions = next(stream("sudoku", batch_size=count, seed=1, format="sft", **PUZZLES))
     imitation = SFTTrainer(
         options.model,
         SFTConfig(learning_rate=1e-4, **settings),
@@ -42,7 +43,7 @@ def main() -> None:
 
     reinforcement = GRPOTrainer(
         imitation.model,
-        gridmill.trl_reward,
+        trl_reward,
         GRPOConfig(num_generations=options.batch_size, max_completion_length=300, **settings),
         train_dataset=IterableDataset.from_generator(prompts),
     )
