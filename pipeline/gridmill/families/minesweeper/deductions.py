@@ -218,7 +218,8 @@ class View:
         if deduction.counts_mines:
             where = f"beside {'them' if clues[1:] else 'it'}"
             return f"the total leaves {plural(left, 'mine')} to place. {numbers} {taken} {where}"
-        safe = f"the total leaves {plural(left, 'mine')} for {room} open cells, so only {room - left} can be safe"
+        safe = f"the total leaves {plural(left, 'mine')} for {room} open cells"
+        safe += f", so only {room - left} can be safe"
         return f"{safe}. {numbers} {taken} of {'their' if clues[1:] else 'its'} open neighbours to be safe"
 
     def _from_number(self, clue: int, deduction: Deduction) -> str:
