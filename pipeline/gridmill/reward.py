@@ -27,6 +27,8 @@ def compute_score(
         raise UsageError(f"the data_source {data_source} is not gridmill's, which start with {SOURCE_PREFIX}")
     family = data_source.removeprefix(SOURCE_PREFIX).partition("/")[0]
     if not extra_info or "puzzle" not in extra_info:
+        if not ground_truth:
+            raise UsageError("a reward needs the row's extra_info, which has the puzzle, or its ground_truth")
         return score_by_solution(family, ground_truth, solution_str)
     words = (extra_info.get("words") or "").split()
     return score(family, extra_info["puzzle"], solution_str, partial=partial, words=words or None)
@@ -36,14 +38,16 @@ def trl_reward(
     completions: Sequence[Answer],
     data_source: Sequence[str],
     extra_info: Sequence[Mapping[str, Any] | None],
+    reward_model: Sequence[Mapping[str, Any] | None] | None = None,
     *,
     partial: bool = False,
     **_other_arguments: object,
 ) -> list[float | None]:
     """`compute_score` for TRL, which passes a batch's columns by name. Rows of other sources get None."""
+    truths = [(model or {}).get("ground_truth", "") for model in reward_model or [None] * len(completions)]
     return [
-        compute_score(source, completion, "", info, partial=partial)
+        compute_score(source, completion, truth, info, partial=partial)
         if source.startswith(SOURCE_PREFIX)
         else None
-        for completion, source, info in zip(completions, data_source, extra_info, strict=True)
+        for completion, source, truth, info in zip(completions, data_source, truths, extra_info, strict=True)
     ]

@@ -64,7 +64,7 @@ def stream(
     if not 0 <= position.shard[0] < position.shard[1]:
         raise UsageError(f"shard cannot be {shard}: it is (i, n), with i from 0 to n - 1")
     for name, reason in NO_MEANING.items():
-        if generate_options.get(name) not in (None, "none"):
+        if generate_options.get(name) not in (None, False, "none"):
             raise UsageError(f"a stream {reason}; drop {name}=")
     request = Request.of("generate", family, generate_options | {"n": position.batch_size, "seed": seed})
     options, generator = request.options, request.family_options

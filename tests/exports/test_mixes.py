@@ -117,10 +117,44 @@ def test_parquet_saves_a_filtered_dataset(made, tmp_path):
     part = made("sudoku").filter(pc.field("clues") <= 24, difficulty=["easy", "medium"])
     assert 0 < len(part) < 40
     assert rows_of(part.select("id", "puzzle"), tmp_path) == list(part.select("id", "puzzle"))
-    assert rows_of(made("sudoku"), tmp_path, filter=["clues=17-24", "difficulty=easy, medium"]) == list(part)
-    for condition, message in [("clues", "write"), ("clues=few", "int32"), ("grade=1", "no column")]:
+    assert rows_of(made("sudoku"), tmp_path, filter=["clues=17-23,24", "difficulty=easy, medium"]) == list(
+        part
+    )
+    for condition, message in [
+        ("clues", "write"),
+        ("clues=few", "int32"),
+        ("clues=9-1", "lower end"),
+        ("grade=1", "no column"),
+    ]:
         with pytest.raises(gridmill.UsageError, match=message):
             rows_of(part, tmp_path, filter=condition)
+
+
+def test_a_dataset_that_lacks_the_column_or_the_split_is_left_out(mix, tmp_path, caplog):
+    assert {row["dataset"] for row in rows_of(mix, tmp_path, filter="difficulty=easy,medium,hard")} > {
+        "small"
+    }
+    assert {row["dataset"] for row in rows_of(mix, tmp_path, filter="rating=0-9")} == {"small"}
+    assert "leaving out tens: there is no column 'rating'" in caplog.text
+    assert gridmill.export(mix, tmp_path / "d.npz", filter="family=tenner") == 20
+    both = [mix / "small", gridmill.generate("sudoku", 3, box="2x3", seed=7)]
+    assert [len(rows_of(both, tmp_path, split=name)) for name in ("train", "test")] == [33, 10]
+    with pytest.raises(gridmill.UsageError, match="part of the dataset itself"):
+        gridmill.export(mix, mix / "mix.json")
+
+
+def test_splits_that_came_with_the_input_are_kept_apart(made, tmp_path, caplog):
+    rated = gridmill.rate("sudoku", made("sudoku").to_arrow().select(["puzzle", "split"]), keep="split")
+    rows_of(rated, tmp_path, format="verl")
+    assert "one file gets the splits test, train" in caplog.text
+    assert len(rows_of(rated, tmp_path, format="verl", split="test")) == 10
+    gridmill.export(rated, tmp_path / "arrays", format="hrm")
+    assert json.loads((tmp_path / "arrays/train/dataset.json").read_text())["total_groups"] == 30
+
+
+def test_datasets_of_one_seed_get_a_warning(tmp_path, caplog):
+    rows_of([gridmill.generate("sudoku", n) for n in (2, 3)], tmp_path)
+    assert "so they share puzzles" in caplog.text
 
 
 def test_splits_whose_ranges_conflict_are_not_exported_together(tmp_path, caplog):
@@ -164,10 +198,13 @@ def test_shared_solutions_get_a_warning(box, is_shared, tmp_path, caplog):
         (("size = 5", 'out = "x"'), "drop its out"),
         (("by_task", "by_tusk"), "did you mean 'by_task'"),
         (("by_task = true", 'jobs = ["smal"]'), "did you mean small"),
+        (('split = "train"', 'split = "tarin"'), "did you mean train"),
+        (("wording.txt", "none.txt"), "cannot read the template"),
         (("[[exports]]", "[exports]"), "write each export as"),
     ],
 )
 def test_a_faulty_recipe_starts_no_job(change, message, tmp_path):
+    (tmp_path / "wording.txt").write_text("{puzzle}")
     (tmp_path / "r.toml").write_text(RECIPE.replace(*change))
     with pytest.raises(gridmill.UsageError, match=message):
         gridmill.run(tmp_path / "r.toml", out=tmp_path / "out")

@@ -68,6 +68,13 @@ def test_explain_adds_reasons_and_changes_nothing_else(name, tmp_path):
         assert row["messages"][-1]["content"].startswith("\n".join(reason["text"] for reason in reasons))
 
 
+def test_a_solution_that_skips_a_proof_is_marked(tmp_path, caplog):
+    dataset = gridmill.generate("sudoku", 3, variant="kropki", explain=True)
+    marks = [row["is_abridged"] for row in exported(dataset, tmp_path / "d.jsonl", format="sft")]
+    assert marks == [any(reason["is_abridged"] for reason in own) for own in dataset["reasons"]]
+    assert f"too long to give in {sum(marks)} solution" in caplog.text
+
+
 def test_rate_explains_what_has_one_solution_and_can_be_trained_on(tmp_path, caplog):
     rated = gridmill.rate("sudoku", ["." * 81, PUZZLE, "?"], explain=True, skip_invalid=True)
     assert [reasons is None for reasons in rated["reasons"]] == [True, False, True]
@@ -158,3 +165,11 @@ def test_trl_gets_a_reward_for_each_completion():
     completions = [[{"role": "assistant", "content": solutions[0]}], solutions[0], solutions[2]]
     called_with = {"prompts": rows.pop("prompt"), "completion_ids": [[], [], []], "trainer_state": None}
     assert gridmill.trl_reward(completions=completions, **called_with, **rows) == [1, 0, None]
+    assert gridmill.trl_reward(completions, **rows | {"extra_info": [None] * 3}) == [1, 0, None]
+
+
+def test_a_changed_clue_is_wrong_even_without_the_puzzle():
+    solution = task("hitori")[0]["solution"]
+    place = next(at for at, cell in enumerate(solution) if cell.isdigit())
+    changed = solution[:place] + str(int(solution[place]) % 6 + 1) + solution[place + 1 :]
+    assert [gridmill.compute_score("gridmill/hitori", one, solution) for one in (solution, changed)] == [1, 0]

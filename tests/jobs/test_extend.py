@@ -1,6 +1,7 @@
 """`generate --extend`."""
 
 import itertools
+import json
 import shutil
 
 import pytest
@@ -14,7 +15,7 @@ CASES = {
     "plain": ("sudoku", 300, 340, {}),
     "few accepted": ("sudoku", 60, 70, {"difficulty": "hard"}),
     "splits and quotas": ("sudoku", 500, 561, {"split": SPLIT, "difficulty": "easy=0.3,medium=0.7"}),
-    "one more": ("tenner", 301, 302, {"rows": 3, "split": SPLIT}),
+    "one more": ("tenner", 301, 303, {"rows": 3, "split": SPLIT}),
     "a tiny split": ("kenken", 100, 150, {"size": 4, "split": "train=0.97,test=0.03"}),
     "many repeats": ("sudoku", 20, 30, {"box": "2x2"}),
     "some repeats": ("futoshiki", 400, 500, {"size": 4, "dedupe": "exact"}),
@@ -28,6 +29,12 @@ CASES = {
 }
 
 
+def as_first_released(folder):
+    manifest = json.loads((folder / "manifest.json").read_text())
+    manifest.pop("next_candidates", None)
+    (folder / "manifest.json").write_text(json.dumps(manifest))
+
+
 @pytest.mark.parametrize("name", CASES)
 def test_it_equals_a_fresh_run(name, tiny_units, tmp_path):
     family, small, large, options = CASES[name]
@@ -35,6 +42,8 @@ def test_it_equals_a_fresh_run(name, tiny_units, tmp_path):
     if name not in ("walks", "fills", "a series"):
         tiny_units()
     gridmill.generate(family, small, out=tmp_path, engine="inline", **options)
+    as_first_released(tmp_path)
+    gridmill.generate(family, small + 1, out=tmp_path, extend=True, engine="inline", **options)
     grown = gridmill.generate(family, large, out=tmp_path, extend=True, engine="inline", **options)
     assert grown.to_arrow() == fresh.to_arrow()
     assert grown.manifest["recipe"] == fresh.manifest["recipe"]
@@ -54,11 +63,18 @@ def candidates_of(dataset):
 @pytest.mark.parametrize("options", [{}, {"split": "train=0.8,test=0.2", "difficulty": "easy,medium"}])
 def test_it_searches_only_for_the_new_rows_again_and_again(options, tmp_path):
     first = candidates_of(gridmill.generate("sudoku", 5000, out=tmp_path, engine="inline", **options))
-    for n in (5100, 5200):
+    as_first_released(tmp_path)
+    for n, share in ((5100, 1 / 3), (5200, 1 / 5)):
         grown = gridmill.generate("sudoku", n, out=tmp_path, extend=True, engine="inline", **options)
-        assert candidates_of(grown) < first / 3
+        assert candidates_of(grown) < first * share
     assert grown.to_arrow() == gridmill.generate("sudoku", 5200, engine="inline", **options).to_arrow()
     assert gridmill.verify(tmp_path, sample=100)
+
+
+def test_a_tiny_split_costs_no_more(tmp_path):
+    options = {"out": tmp_path, "split": "train=0.99,test=0.01", "engine": "inline"}
+    gridmill.generate("sudoku", 500, **options)
+    assert candidates_of(gridmill.generate("sudoku", 502, extend=True, **options)) < 10
 
 
 def test_excluded_puzzles_stay_out(tmp_path):

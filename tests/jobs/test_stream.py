@@ -85,6 +85,13 @@ def test_a_split_never_has_a_puzzle_of_a_datasets_other_splits():
         assert set(batch["split"].to_pylist()) == {name}
 
 
+def test_a_walk_keeps_to_one_split():
+    (batch,) = first(1, technique="swordfish", batch_size=12, split="train=0.5,test=0.5")
+    walks = Counter(zip(batch["walk"].to_pylist(), batch["split"].to_pylist(), strict=True))
+    assert len(walks) == len(batch["walk"].unique()) < 12
+    assert Counter(batch["split"].to_pylist()) == {"train": 6, "test": 6}
+
+
 def test_grades_have_their_shares_even_in_batches_of_one():
     (batch,) = first(1, "tenner", rows=3, batch_size=8, difficulty="easy=0.75,medium=0.25")
     assert Counter(batch["difficulty"].to_pylist()) == {"easy": 6, "medium": 2}

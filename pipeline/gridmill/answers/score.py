@@ -81,10 +81,16 @@ def score_by_solution(family: str, solution: str, answer: Answer) -> float:
     form = answer_format_like(family_named(family), grid)
     if (cells := board_in(_text_of(answer), form)) is None or MISSING in cells:
         return 0.0
-    pairs = zip(cells, grid.replace("/", ""), strict=True)
-    if form.mark:  # the other cells may repeat clues that the solution does not show
-        return float(all((cell == form.mark) == (right == form.mark) for cell, right in pairs))
-    return float(all(cell == right for cell, right in pairs))
+    pairs = zip(_as_solution(cells, form).replace("/", ""), grid.replace("/", ""), strict=True)
+    if not form.mark:
+        return float(all(cell == right for cell, right in pairs))
+    # An unmarked cell may be left blank, or may repeat a clue that the solution does not show.
+    return float(
+        all(
+            cell == right or (form.mark not in (cell, right) and "." in (cell, right))
+            for cell, right in pairs
+        )
+    )
 
 
 def _posed(family: str, puzzle: str, words: object) -> tuple[Family[Any], TextForm, str]:

@@ -20,6 +20,8 @@ from gridmill.runtime.worker import pooled_arena
 SOURCE_PREFIX = "gridmill/"
 ABILITY = "logic"
 COLUMNS = (INDEX, "puzzle", "solution", "split", "difficulty")
+STEP_FIELDS = ("text", "is_abridged")
+Steps = list[dict[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -48,18 +50,22 @@ class Examples:
 
     def sft(self, rows: pa.RecordBatch) -> pa.RecordBatch:
         """The rows may have `reasons`."""
-        steps: Sequence[list[str] | None] = [None] * len(rows)
+        stored: Sequence[Steps | None] = [None] * len(rows)
         if "reasons" in rows.schema.names and pa.types.is_list((reasons := rows["reasons"]).type):
-            lengths = np.diff(columns.to_numbers(reasons.offsets))
-            texts = reasons.flatten().field("text")
-            steps = columns.lists_of(texts, lengths, columns.to_numbers(reasons.is_valid())).to_pylist()
-        replies = from_strings(
-            map(self._reply, rows["puzzle"].to_pylist(), rows["solution"].to_pylist(), steps)
-        )
+            lengths, valid = (
+                np.diff(columns.to_numbers(reasons.offsets)),
+                columns.to_numbers(reasons.is_valid()),
+            )
+            fields = _struct(**{name: reasons.flatten().field(name) for name in STEP_FIELDS})
+            stored = columns.lists_of(fields, lengths, valid).to_pylist()
+        solutions = rows["solution"].to_pylist()
+        steps = list(map(self._steps, rows["puzzle"].to_pylist(), solutions, stored))
+        replies = from_strings(map(self._reply, solutions, steps))
+        is_abridged = np.array([any(step["is_abridged"] for step in own) for own in steps], np.bool_)
         return pa.record_batch(
             {"messages": self._messages(rows, assistant=replies), "data_source": self._data_source(len(rows))}
             | self._facts(rows)
-            | {"solution": rows["solution"]}
+            | {"solution": rows["solution"], "is_abridged": columns.from_numpy(is_abridged)}
         )
 
     def _data_source(self, count: int) -> pa.Array:
@@ -94,14 +100,17 @@ class Examples:
         messages = _struct(role=columns.from_codes(places % len(said), list(said)), content=content)
         return columns.lists_of(messages, np.full(count, len(said)))
 
-    def _reply(self, puzzle: str, solution: str, steps: list[str] | None) -> str:
-        if steps is None and (explain := self.family.explain):
-            if (reasons := explain(puzzle, solution, pooled_arena(JobOptions().memory))) is None:
-                raise JobError(f"gridmill cannot explain this puzzle: {puzzle}")
-            steps = [reason.text for reason in reasons]
+    def _steps(self, puzzle: str, solution: str, stored: Steps | None) -> Steps:
+        if stored is not None or not self.family.explain:
+            return stored or []
+        if (reasons := self.family.explain(puzzle, solution, pooled_arena(JobOptions().memory))) is None:
+            raise JobError(f"gridmill cannot explain this puzzle: {puzzle}")
+        return [{name: getattr(reason, name) for name in STEP_FIELDS} for reason in reasons]
+
+    def _reply(self, solution: str, steps: Steps) -> str:
         cells, width = solution.partition(":")[0].replace("/", ""), self.family.encoding.shape_of(solution)[1]
         answer = f"The solution is:\n\n```\n{spaced(chunks(cells, width))}\n```"
-        return "\n".join([*steps, "", answer]) if steps else answer
+        return "\n".join([*(step["text"] for step in steps), "", answer]) if steps else answer
 
 
 def _repeated(text: str, count: int) -> pa.Array:

@@ -26,11 +26,11 @@ from gridmill.base import columns
 from gridmill.base.errors import UsageError, log
 from gridmill.base.quantities import plural
 from gridmill.exports.npz import start_npy
-from gridmill.exports.source import Source
+from gridmill.exports.source import TRAIN, Source
 from gridmill.store.encoding import Grids, states_rules
 
 FILE_NAMES = re.compile(r"identifiers\.json|\w+/(dataset\.json|all__\w+\.npy)")
-TRAIN, TEST = "train", "test"
+TEST = "test"
 PAD = 0  # the trainers reserve 0 for padding, so 1 is added to every cell
 ASCII_TOKENS = 128  # the characters of rules start at 33, above the token of any cell
 MAX_EXAMPLES = 2**31 - 1  # the indices are int32

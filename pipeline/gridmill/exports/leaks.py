@@ -7,12 +7,17 @@ from gridmill.base.errors import UsageError, log
 from gridmill.exports.parts import PART, Part
 from gridmill.exports.source import Source
 from gridmill.jobs.generate.shares import WHOLE, parse_shares
+from gridmill.store.manifest import Recipe
 
 
-def require_same_ranges(parts: Sequence[Part]) -> None:
+def check_together(parts: Sequence[Part]) -> None:
     """Refuses datasets of one family that would put the same puzzle in splits of different names."""
     for one, other in itertools.combinations(parts, 2):
         first, second = (part.dataset.manifest["recipe"] for part in (one, other))
+        if first["job"] == "generate" and _but_for_n(first) == _but_for_n(second) and one.whole.is_whole:
+            log.warning(
+                "%s and %s have the same recipe and seed, so they share puzzles", one.name, other.name
+            )
         shares = [
             parse_shares(given) if (given := r["options"].get("split")) else WHOLE for r in (first, second)
         ]
@@ -33,6 +38,10 @@ def require_same_ranges(parts: Sequence[Part]) -> None:
                     f"puzzles of {other_name} of {other.name} ({shares[1]})\n"
                     "generate both with the same --split, names included, or export them apart"
                 )
+
+
+def _but_for_n(recipe: Recipe) -> Recipe:
+    return recipe | {"options": recipe["options"] | {"n": None}}
 
 
 def warn_of_contents(source: Source, *, is_for_training: bool) -> None:

@@ -4,10 +4,12 @@ import time
 from collections.abc import Iterator
 from dataclasses import replace
 
+from gridmill.answers.templates import Template
 from gridmill.base.errors import UsageError
 from gridmill.base.options import as_several, choose, standard_names
 from gridmill.exports.formats import checked_format, write_export
 from gridmill.exports.options import ExportOptions
+from gridmill.jobs.generate.options import GenerateOptions
 from gridmill.jobs.recipe import Mix, beside
 from gridmill.jobs.request import Request
 from gridmill.store.location import folder_at
@@ -17,7 +19,7 @@ LEAST_SECONDS = 1e-3
 
 
 class MixRun:
-    """All of the recipe is checked before any job starts."""
+    """The options of all jobs and exports are checked before any job starts."""
 
     def __init__(self, mix: Mix) -> None:
         self._mix = mix
@@ -38,6 +40,11 @@ class MixRun:
             values[name] = found if isinstance(values[name], list) else found[0]
         options = ExportOptions.pick(values)
         checked_format(options)
+        Template.read(options.prompt, options.encoding)
+        jobs = [mix.jobs[name].options for name in names]
+        if options.split and all(isinstance(job, GenerateOptions) for job in jobs):
+            splits = (job.split for job in jobs if isinstance(job, GenerateOptions))
+            choose("split", options.split, dict.fromkeys(name for one in splits if one for name in one.names))
         options = options.model_copy(update={"out": mix.inside(options.out), "overwrite": True})
         return list(map(mix.inside, names)), options
 

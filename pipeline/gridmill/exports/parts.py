@@ -1,5 +1,7 @@
 """One of the datasets of an export, and the columns that are worked out for its rows."""
 
+import functools
+import operator
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -14,6 +16,7 @@ from gridmill.base.columns import Integers
 from gridmill.base.errors import UsageError, log
 from gridmill.base.quantities import plural
 from gridmill.families import family_of
+from gridmill.jobs.generate.shares import NAME
 from gridmill.jobs.runner import run_quietly
 from gridmill.puzzle.family import Family
 from gridmill.reports.survey import column_with_role
@@ -21,6 +24,7 @@ from gridmill.store.dataset import Dataset
 
 PART, INDEX = "#part", "#index"
 """Columns that any export can read: the number of a row's part, and its id or position in the whole."""
+MOST_SPLITS = 16
 RANGE = re.compile(r"([\d.]+)-([\d.]+)")
 
 
@@ -52,7 +56,7 @@ class Part:
 
     @property
     def schema(self) -> pa.Schema:
-        origin = () if self.is_alone else ("dataset", "family")
+        origin = () if self.is_alone else self._labels
         added = [name for name in (*self.derived, *origin) if name not in self.dataset.columns]
         return pa.schema([*self.dataset.schema, *((name, pa.string()) for name in added)])
 
@@ -92,7 +96,7 @@ class Part:
                 )
             if name == PART:
                 return columns.from_numpy(np.full(len(rows), self.number))
-            if text := {"dataset": self.name, "family": self.dataset.manifest["recipe"]["family"]}.get(name):
+            if text := self._labels.get(name):
                 return pa.repeat(columns.scalar(text), len(rows))
             return pa.nulls(len(rows), kind)
 
@@ -107,15 +111,46 @@ class Part:
         assert fills, "only a fill has a blank grid"
         return columns.from_strings(fills.blank(fill, False) for fill in solutions.to_pylist())
 
-    def narrowed(self, split: str | None, filters: Sequence[str]) -> Self:
-        """The rows of this split that meet the conditions of `--filter`."""
+    @functools.cached_property
+    def splits(self) -> list[str]:
+        """Those of `generate`, or else the names in a column `split` that was kept from the input."""
+        rows = self.dataset
+        if rows.splits or "split" not in rows.columns or rows.select("split").schema.types != [pa.string()]:
+            return rows.splits
+        names: dict[str, None] = {}
+        for batch in rows.iter_batches(columns=["split"]):
+            names |= dict.fromkeys(batch[0].unique()[: MOST_SPLITS + 1].to_pylist())
+            if len(names) > MOST_SPLITS or not all(name and NAME.fullmatch(name) for name in names):
+                return []
+        return list(names)
+
+    def in_split(self, name: str) -> Self:
+        """Raises a UsageError if it has no such split."""
+        if name in self.splits and not self.dataset.splits:
+            return replace(self, dataset=self.dataset.filter(split=name))
+        if self.splits and not self.dataset.splits:
+            raise UsageError(f"the dataset has no split '{name}', only {', '.join(self.splits)}")
+        return replace(self, dataset=self.dataset.split(name))
+
+    def where(self, column: str, values: Sequence[str]) -> Self:
+        """The rows that have one of these values, or one in these ranges. It must have the column."""
+        if column not in self.dataset.columns and (label := self._labels.get(column)):
+            return self if label in values else replace(self, dataset=self.dataset.filter(pc.scalar(False)))
+        kind = self.dataset.select(column).schema.types[0]
         try:
-            rows = self.dataset if split is None else self.dataset.split(split)
-            for condition in filters:
-                rows = _filtered(rows, condition)
-        except UsageError as error:
-            raise UsageError(f"{self.name}: " * (not self.is_alone) + error.message) from None
-        return replace(self, dataset=rows)
+            if not (pa.types.is_integer(kind) or pa.types.is_floating(kind)):
+                named = columns.from_strings(values).cast(kind).to_pylist()
+                return replace(self, dataset=self.dataset.filter(**{column: named}))
+            terms = [_among(pc.field(column), kind, value) for value in values]
+        except pa.ArrowException:
+            raise UsageError(
+                f"--filter cannot find {','.join(values)} in `{column}`, of type {kind}"
+            ) from None
+        return replace(self, dataset=self.dataset.filter(functools.reduce(operator.or_, terms)))
+
+    @property
+    def _labels(self) -> dict[str, str]:
+        return {"dataset": self.name, "family": self.dataset.manifest["recipe"]["family"]}
 
     def with_boards(self, format: str | None, column: str, statuses: Sequence[str] | None = None) -> Self:
         """The rows that have a board in the column; or, if `statuses` is given, that have one of those."""
@@ -150,15 +185,9 @@ class Part:
         return replace(self.with_boards(format, "solution", statuses), derived=lacking)
 
 
-def _filtered(rows: Dataset, condition: str) -> Dataset:
-    name, equals, wanted = map(str.strip, condition.partition("="))
-    if not (equals and wanted):
-        raise UsageError(f"--filter cannot be {condition}: write difficulty=easy,medium or clues=20-25")
-    kind = rows.select(name).schema.types[0]
-    try:
-        if (ends := RANGE.fullmatch(wanted)) and (pa.types.is_integer(kind) or pa.types.is_floating(kind)):
-            return rows.filter((pc.field(name) >= float(ends[1])) & (pc.field(name) <= float(ends[2])))
-        values = columns.from_strings(map(str.strip, wanted.split(","))).cast(kind).to_pylist()
-    except (ValueError, pa.ArrowException):
-        raise UsageError(f"--filter cannot be {condition}: `{name}` holds values of type {kind}") from None
-    return rows.filter(**{name: values})
+def _among(field: pc.Expression, kind: pa.DataType, value: str) -> pc.Expression:
+    ends = RANGE.fullmatch(value)
+    lowest, highest = columns.from_strings(ends.groups() if ends else [value] * 2).cast(kind).to_pylist()
+    if lowest > highest:
+        raise UsageError(f"--filter cannot have the range {value}; write its lower end first")
+    return (field >= lowest) & (field <= highest)

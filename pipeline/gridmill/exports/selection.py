@@ -1,12 +1,13 @@
 """Opens the datasets that an export is given, and selects their rows."""
 
+import functools
 import os
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import PurePath
 
 from gridmill.base.errors import UsageError
-from gridmill.exports.leaks import require_same_ranges
+from gridmill.exports.leaks import check_together
 from gridmill.exports.options import ExportOptions
 from gridmill.exports.parts import Part
 from gridmill.exports.source import Source
@@ -32,8 +33,11 @@ def select_rows(given: Given | Sequence[Given], options: ExportOptions) -> Sourc
     for number, (dataset, name) in enumerate(zip(datasets, _names(datasets), strict=True)):
         parts.append(Part(dataset, dataset, number, name, first_id, is_alone=len(datasets) == 1))
         first_id += dataset.manifest["totals"]["rows"]
-    require_same_ranges(parts)
-    return Source(tuple(part.narrowed(options.split, options.filter) for part in parts), options)
+    check_together(parts)
+    source = Source(tuple(parts), options)
+    if options.split is not None:
+        source = source.split(options.split)
+    return functools.reduce(Source.filtered, options.filter, source)
 
 
 def _open(given: Given, options: ExportOptions) -> Dataset:

@@ -10,12 +10,13 @@ import pyarrow as pa
 
 from gridmill.base import columns, seeds
 from gridmill.base.columns import Integers
-from gridmill.base.errors import UsageError
+from gridmill.base.errors import UsageError, log
 from gridmill.exports.options import ExportOptions
 from gridmill.exports.parts import INDEX, PART, Part, UnsuitableError
 from gridmill.puzzle.family import Family
 from gridmill.store.encoding import boards_in
 
+TRAIN = "train"
 PYTHON_ROWS = 4096  # the batch size where rows become Python objects
 SHUFFLED_BYTES = 256 << 20  # a shuffle reads the datasets again for each such stretch of its output
 MEASURED_ROWS = 256
@@ -70,7 +71,7 @@ class Source:
 
     @property
     def splits(self) -> list[str]:
-        return list(dict.fromkeys(name for part in self.parts for name in part.dataset.splits))
+        return list(dict.fromkeys(name for part in self.parts for name in part.splits))
 
     def file_stem(self, row: PuzzleRow) -> str:
         """For a format with a file for each row, such as sudoku-00012."""
@@ -83,7 +84,32 @@ class Source:
         return replace(self, parts=tuple(map(change, self.parts)))
 
     def split(self, name: str) -> Self:
-        return self.with_each(lambda part: part.narrowed(name, ()))
+        """Beside datasets that have splits, one without any counts as `train`."""
+        is_unsplit_kept = name == TRAIN and name in self.splits
+        return self._narrowed(
+            lambda part: part if is_unsplit_kept and not part.splits else part.in_split(name)
+        )
+
+    def filtered(self, condition: str) -> Self:
+        column, equals, values = map(str.strip, condition.partition("="))
+        if not (equals and values):
+            raise UsageError(f"--filter cannot be {condition}: write difficulty=easy,medium or clues=20-25")
+        return self._narrowed(lambda part: part.where(column, [one.strip() for one in values.split(",")]))
+
+    def _narrowed(self, narrow: Callable[[Part], Part]) -> Self:
+        """A dataset that lacks the split or the column gives no rows. It is an error only if all do."""
+        kept, errors = [], {}
+        for part in self.parts:
+            try:
+                kept.append(narrow(part))
+            except UsageError as error:
+                errors[part.name] = error
+        if not kept:
+            raise next(iter(errors.values()))
+        for name, cause in errors.items():
+            log.warning("leaving out %s: %s", name, cause.message)
+        kept = [part for part in kept if len(part.dataset)] or kept[:1]
+        return replace(self, parts=tuple(replace(part, number=number) for number, part in enumerate(kept)))
 
     def solved(self, *, uniquely: bool) -> Self:
         """The rows with a `puzzle` and its `solution`. There is at least one."""

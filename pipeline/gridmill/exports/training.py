@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 from gridmill.answers.templates import Template
 from gridmill.base import columns
 from gridmill.base.errors import log
+from gridmill.base.quantities import plural
 from gridmill.exports.examples import COLUMNS, Examples
 from gridmill.exports.parts import PART
 from gridmill.exports.source import Source
@@ -32,12 +33,24 @@ def write_sft(source: Source, file: IO[bytes]) -> int:
     source = source.solved(uniquely=True)
     for title in dict.fromkeys(part.family.title for part in source.parts if not part.family.explain):
         log.warning("%s puzzles have no steps, so their replies hold only the answer", title)
-    batches = _converted(source, Examples.sft, [*COLUMNS, "reasons"], SOLUTIONS_AT_ONCE)
+    batches = _noting_abridged(_converted(source, Examples.sft, [*COLUMNS, "reasons"], SOLUTIONS_AT_ONCE))
     if source.options.out.lower().endswith(".parquet"):
         _write_parquet(batches, file)
     else:
         file.writelines(map(json_lines, batches))
     return len(source)
+
+
+def _noting_abridged(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    count = 0
+    for batch in batches:
+        count += batch["is_abridged"].true_count
+        yield batch
+    if count:
+        solutions = plural(count, "solution")
+        log.warning(
+            "a proof is too long to give in %s, marked `is_abridged`; easier grades have none", solutions
+        )
 
 
 def _converted(

@@ -54,6 +54,8 @@ class Result(NamedTuple):
     """The split of each file, if there are splits."""
     puzzles: Piece | None = None
     """A table of the input's puzzles, if the rows do not hold them."""
+    notes: Mapping[str, object] = {}
+    """Further keys of the manifest."""
 
 
 class KeyedInputs(NamedTuple, Generic[J, F]):

@@ -236,4 +236,5 @@ class _Runner:
                 **result.totals,
             },
             "run": {"seconds": seconds, "cpu": cpu.BUILD, **scheduler.statistics()},
+            **result.notes,
         }

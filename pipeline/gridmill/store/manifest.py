@@ -39,6 +39,7 @@ SHAPE = {
     "files": [FILE_SHAPE],
     "units": FILE_SHAPE,
     "puzzles?": FILE_SHAPE,
+    "next_candidates?": [[int | None]],
     "encoding?": {"symbols": str, "square": bool},
 }
 

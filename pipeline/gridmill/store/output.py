@@ -15,6 +15,7 @@ from gridmill.base.errors import JobError, StoreError, UsageError
 from gridmill.store.dataset import Dataset
 from gridmill.store.folder import OWN_NAMES
 from gridmill.store.location import is_uri, s3_folder_at
+from gridmill.store.mix import MIX
 
 if TYPE_CHECKING:
     from gridmill.store.s3 import S3Folder
@@ -182,7 +183,9 @@ def _s3_destination(out: str, read: Sequence[Dataset]) -> "S3Folder":
 
 
 def _require_outside(path: PurePath, dataset: PurePath, out: str) -> None:
-    if path == dataset or any(path.is_relative_to(dataset / name) for name in OWN_NAMES):
+    if path in (dataset, dataset.parent / MIX) or any(
+        path.is_relative_to(dataset / name) for name in OWN_NAMES
+    ):
         raise UsageError(f"{out} is part of the dataset itself; choose another -o")
 
 

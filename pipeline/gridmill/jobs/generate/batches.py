@@ -3,7 +3,7 @@
 import contextlib
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -22,9 +22,9 @@ from gridmill.jobs.generate.exclusion import KeySet, key_sets_of, read_excluded
 from gridmill.jobs.generate.job import stream_key
 from gridmill.jobs.generate.options import GenerateOptions
 from gridmill.jobs.generate.output_files import in_turn
-from gridmill.jobs.generate.shares import WHOLE
+from gridmill.jobs.generate.shares import WHOLE, Shares
 from gridmill.puzzle.family import Family
-from gridmill.puzzle.parts import Generator, Leg, Walker
+from gridmill.puzzle.parts import Generator
 from gridmill.runtime.worker import pooled_arena
 from gridmill_kernels.core.arena import ArenaFullError
 
@@ -45,6 +45,13 @@ class Grade:
     ticks: int = 0
     nearest: int | None = None
 
+    def record(self, tried: int, accepted: int, kept: int, ticks: int, nearest: int | None) -> None:
+        self.tried += tried
+        self.accepted += accepted
+        self.kept += kept
+        self.ticks += ticks
+        self.nearest = min((n for n in (self.nearest, nearest) if n is not None), default=None)
+
 
 class BatchMaker:
     """`options.n` is the size of a batch."""
@@ -63,92 +70,94 @@ class BatchMaker:
         self._grades = [
             Grade(one, stream_key(family.name, options.seed, one)) for one in options.generators(generator)
         ]
+        self._numbers_walks = any(grade.generator.numbers_walks() for grade in self._grades)
         with contextlib.ExitStack() as stack:
             inputs = read_excluded(stack, family, options, generator)
             self._excluded: Sequence[KeySet] = key_sets_of(family, generator, inputs)
 
     def make(self, number: int) -> pa.RecordBatch:
-        size, counts = self._options.n, self._counts(number)
+        size, grades = self._options.n, self._options.grades
+        counts = _counts(grades, size, number)
         try:
             parts = [
                 part
                 for grade, count in zip(self._grades, counts, strict=True)
-                for part in self._rows(grade, number, count)
+                for split, share in self._by_split(grade, count, number)
+                for part in self._rows(grade, split, number, share)
             ]
             rows = parts[0] if len(parts) == 1 else pa.concat_batches(parts)
-            if len(counts) > 1:
-                order = in_turn(
-                    list(map(np.arange, counts)), list(map(float, self._options.grades.fractions))
-                )
+            if len(grades) > 1:
+                order = in_turn(list(map(np.arange, counts)), list(map(float, grades.fractions)))
                 rows = rows.take(columns.from_numpy(order))
+            ids = np.arange(number * size, (number + 1) * size)
+            if self._numbers_walks:  # each walk is named after its first row
+                _, firsts, which = np.unique(columns.to_int64(rows["walk"]), True, True)
+                rows = rows.set_column(rows.num_columns - 1, "walk", columns.from_numpy(ids[firsts][which]))
             if self._options.explain:
                 rows, _ = explained(self._family, rows, pooled_arena(self._options.memory))
         except ArenaFullError:
             raise JobError("the search does not fit in --memory; raise it") from None
-        rows = rows.add_column(0, "id", columns.from_numpy(np.arange(number * size, (number + 1) * size)))
+        rows = rows.add_column(0, "id", columns.from_numpy(ids))
         if self._options.split:
             codes = self._splits.index_of(columns.to_int64(rows["key"]))
             rows = rows.append_column("split", columns.from_codes(codes, self._splits.names))
         return rows
 
-    def _counts(self, number: int) -> list[int]:
-        """Each grade's rows in a batch. Where the shares do not divide it, the roundings take turns."""
-        size, fractions = self._options.n, self._options.grades.fractions
-        if len(fractions) == 1:
-            return [size]
-        ends = [int(size * end + number * GOLDEN_RATIO % 1) for end in itertools.accumulate(fractions)]
-        return [end - first for first, end in itertools.pairwise([0, *ends])]
+    def _by_split(self, grade: Grade, count: int, number: int) -> Iterable[tuple[int | None, int]]:
+        """A walk's puzzles are relatives, so they must all be in one split. None stands for any split."""
+        if self._take is None and grade.generator.walker():
+            return enumerate(_counts(self._splits, count, number))
+        return [(self._take, count)]
 
-    def _rows(self, grade: Grade, number: int, missing: int) -> Iterator[pa.RecordBatch]:
+    def _rows(self, grade: Grade, split: int | None, number: int, missing: int) -> Iterator[pa.RecordBatch]:
+        def is_wanted(keys: Integers) -> Mask:
+            return np.ones(len(keys), np.bool_) if split is None else self._splits.index_of(keys) == split
+
         key, walker = seeds.key_of(f"{grade.key} batch {number}"), grade.generator.walker()
         first, state = number * self._options.n, None  # a generator may go round its patterns by number
         nearest: int | None
         while missing:
             arena = pooled_arena(self._options.memory)
             if walker:
-                rows, found, ticks, nearest, state = self._leg(walker, key, first, state, missing)
-                fits, accepted = np.ones(len(rows), np.bool_), found
+                walk = seeds.key_of(f"{key} {split} {first}")
+                leg = walker.walk(walk, state, arena, wanted=is_wanted, enough=missing, budget=SECOND)
+                rows, accepted, ticks, nearest, state = leg
+                fits, origins = np.ones(len(rows), np.bool_), np.full(len(rows), walk >> 1)
                 first += state is None
             else:
                 count = min(math.ceil(missing * (grade.tried + 1) / (grade.kept + 1)), MOST_AT_ONCE)
                 rows, fits, ticks, nearest = grade.generator.attempt(key, first, count, arena, SECOND)
-                accepted, fits = int(fits.sum()), fits & self._is_wanted(columns.to_int64(rows["key"]))
+                keys = columns.to_int64(rows["key"])
+                accepted, fits, origins = int(fits.sum()), fits & is_wanted(keys), keys
                 first += len(rows)
-            for keys in self._excluded:
-                fits = fits & ~keys.holds(rows)
+            for excluded in self._excluded:
+                fits = fits & ~excluded.holds(rows)
+            if self._numbers_walks:
+                rows = rows.append_column("walk", columns.from_numpy(origins))
             kept = np.flatnonzero(fits)
-            grade.tried += len(rows)
-            grade.accepted += accepted
-            grade.kept += len(kept)
-            grade.ticks += ticks
-            grade.nearest = min((n for n in (grade.nearest, nearest) if n is not None), default=None)
+            grade.record(len(rows), accepted, len(kept), ticks, nearest)
             if len(kept := kept[:missing]):
                 missing -= len(kept)
                 yield rows if len(kept) == len(rows) else rows.take(columns.from_numpy(kept))
             elif not grade.kept and state is None:
-                self._stop_if_hopeless(grade, walks.PATIENCE_TICKS if walker else rounds.PATIENCE_TICKS)
+                self._stop_if_hopeless(
+                    grade, split, walks.PATIENCE_TICKS if walker else rounds.PATIENCE_TICKS
+                )
 
-    def _leg(self, walker: Walker, key: int, walk: int, state: bytes | None, enough: int) -> Leg:
-        return walker.walk(
-            seeds.key_of(f"{key} {self._take} {walk}"),
-            state,
-            pooled_arena(self._options.memory),
-            wanted=self._is_wanted,
-            enough=enough,
-            budget=SECOND,
-        )
-
-    def _is_wanted(self, keys: Integers) -> Mask:
-        return (
-            np.ones(len(keys), np.bool_) if self._take is None else self._splits.index_of(keys) == self._take
-        )
-
-    def _stop_if_hopeless(self, grade: Grade, patience: int) -> None:
+    def _stop_if_hopeless(self, grade: Grade, split: int | None, patience: int) -> None:
         """Only a grade that has given no row is given up. One row shows that there will be more."""
-        share = 1 if self._take is None else self._splits.fractions[self._take]
+        share = 1 if split is None else self._splits.fractions[split]
         if grade.ticks < patience or 0 < grade.accepted * share < EXPECTED_WHEN_HOPELESS:
             return
         if not grade.accepted:
             raise UnmetRequestError(f"found no such puzzle\n{grade.generator.advice(grade.nearest or 0)}")
-        causes = ["in another split"] * (self._take is not None) + ["excluded"] * bool(self._excluded)
+        causes = ["in another split"] * (split is not None) + ["excluded"] * bool(self._excluded)
         raise UnmetRequestError(f"so few kinds exist that every one is {' or '.join(causes)}")
+
+
+def _counts(shares: Shares, size: int, number: int) -> list[int]:
+    """Each share's rows in a batch. Where the shares do not divide its size, the roundings take turns."""
+    if len(shares) == 1:
+        return [size]
+    ends = [int(size * end + number * GOLDEN_RATIO % 1) for end in itertools.accumulate(shares.fractions)]
+    return [end - first for first, end in itertools.pairwise([0, *ends])]

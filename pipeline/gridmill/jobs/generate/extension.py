@@ -1,7 +1,8 @@
 """`--extend`: takes over the rows of a finished dataset, and finds the candidates at which to go on.
 
-A dataset does not say which candidate each row was. So the last candidates of its run are made again, from
-the end backwards, until a stretch of them repeats a stretch of its last rows. A walk's rows name their walk.
+The manifest names those candidates, and a walk's rows name their walk. The first release had neither. For its
+datasets the run's last candidates are made again, from the end backwards, until a stretch of them repeats
+a stretch of the last rows.
 """
 
 import hashlib
@@ -22,6 +23,7 @@ from gridmill.base.options import LARGEST
 from gridmill.jobs.generate.options import GenerateOptions
 from gridmill.jobs.generate.output_files import ranks_between
 from gridmill.jobs.generate.shares import WHOLE, Shares, crossed
+from gridmill.jobs.generate.stops import NEXT_CANDIDATES
 from gridmill.jobs.generate.streams import CandidateMaker, Numbering, Span, Stream
 from gridmill.jobs.generate.walks import WalkStream
 from gridmill.jobs.keys.sorting import Chunk, KeySource
@@ -85,12 +87,17 @@ class Extension:
         if stream.source.generator.series():
             return [Anchor(len(self._old))]
         sizes, column = self._sizes[stream.number], stream.source.generator.identity_column()
+        stated = self._old.manifest.get(NEXT_CANDIDATES, {stream.number: [None] * len(sizes)})[stream.number]
+        anchors = [
+            Anchor() if start is None else Anchor(size, start)
+            for size, start in zip(sizes, stated, strict=True)
+        ]
         last = {
             split: KeySource(column).of(self._last_rows(stream, split, column, LAST_ROWS))
             for split, size in enumerate(sizes)
-            if size >= STRETCH
+            if size >= STRETCH and stated[split] is None
         }
-        anchors, seen = [Anchor()] * len(sizes), np.empty((3, 0), np.int64)
+        seen = np.empty((3, 0), np.int64)
         end, longest = self._spans_of(stream.number)
         length = 2 * STRETCH * end // min((sizes[split] for split in last), default=1)
         while last and end:

@@ -16,6 +16,7 @@ from gridmill.jobs.generate.room import refuse_what_cannot_fit
 from gridmill.jobs.generate.rounds import Rounds
 from gridmill.jobs.generate.series import fill_series
 from gridmill.jobs.generate.shares import WHOLE, crossed
+from gridmill.jobs.generate.stops import NEXT_CANDIDATES, next_candidates
 from gridmill.jobs.generate.streams import CandidateMaker, Numbering, Round, Stream
 from gridmill.jobs.generate.walks import WalkStream
 from gridmill.jobs.job import Context, Job, KeyedInputs, Result
@@ -71,6 +72,8 @@ def generate(context: Context[GenerateOptions, Generator]) -> Result:
     numbering = Numbering(len(options.grades), len(options.split or WHOLE))
     streams, losers = _make_candidates(context, numbering)
     winners = winners_in(scheduler, streams, losers)
+    is_needed = scheduler.site.shared and not context.family_options.series()
+    notes = {NEXT_CANDIDATES: next_candidates(scheduler, streams, winners, losers)} if is_needed else {}
     planned = list(plan_files(streams, winners, losers, options.grades, file_bytes(scheduler.site)))
     sample = next(chunk.piece for stream in streams for chunk in stream.chunks)
     scheduler.require([sample])
@@ -90,7 +93,7 @@ def generate(context: Context[GenerateOptions, Generator]) -> Result:
     if options.split:
         totals["key_ranges"] = {name: list(ends) for name, ends in options.split.ranges().items()}
     splits = [options.split.names[file.split] for file in planned] if options.split else None
-    return Result(writer.schema, files, totals, splits)
+    return Result(writer.schema, files, totals, splits, notes=notes)
 
 
 def _streams(

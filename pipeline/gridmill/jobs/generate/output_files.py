@@ -38,6 +38,10 @@ class Selection(NamedTuple):
     """How many winners of the first piece come before the selection."""
     losers: tuple[Slices, ...]
 
+    @property
+    def inputs(self) -> list[Piece]:
+        return [*self.pieces, *(part.piece for slices in self.losers for part in slices)]
+
 
 @dataclass(frozen=True)
 class OutputFile(FileUnit):
@@ -49,9 +53,7 @@ class OutputFile(FileUnit):
 
     @property
     def inputs(self) -> Iterable[Piece]:
-        for selection in self.selections:
-            yield from selection.pieces
-            yield from (part.piece for slices in selection.losers for part in slices)
+        return [piece for selection in self.selections for piece in selection.inputs]
 
 
 def plan_files(
@@ -115,8 +117,9 @@ class Winners:
             bisect.bisect_left(range(self.wanted), turn, key=lambda rank: (rank + 0.5) / self._share)
             for turn in (start, stop)
         )
-        if first == end:
-            return None
+        return self.ranked(first, end) if first < end else None
+
+    def ranked(self, first: int, end: int) -> Selection:
         low, high = bisect.bisect_right(self._starts, first) - 1, bisect.bisect_left(self._starts, end)
         chunks = self._chunks[low:high]
         pieces, losers = tuple(chunk.piece for chunk in chunks), slices_among(self._losers, chunks)
@@ -152,7 +155,7 @@ class FileWriter:
         return Output(dict(statuses), rows)
 
     def _interleaved(self, folder: Folder, file: OutputFile) -> Iterator[pa.RecordBatch]:
-        sources = [self._winners(folder, selection, file.split) for selection in file.selections]
+        sources = [winners_of(folder, selection, self.numbering, file.split) for selection in file.selections]
         if len(sources) == 1:
             yield from sources[0]
             return
@@ -166,15 +169,18 @@ class FileWriter:
             places = np.argsort(np.argsort(chunk, kind="stable"))
             yield pa.concat_batches(parts).take(columns.from_numpy(places))
 
-    def _winners(self, folder: Folder, selection: Selection, split: int) -> Iterator[pa.RecordBatch]:
-        losers, rank = IdFilter(folder, selection.losers), -selection.skipped
-        for batch in read_batches(folder, selection.pieces):
-            ids = columns.to_int64(batch["id"])
-            wins = (ids % self.numbering.splits == split) & ~losers.has(ids)
-            if not wins.all():
-                batch = batch.filter(columns.from_numpy(wins))
-            yield batch[max(-rank, 0) : max(selection.rows - rank, 0)]
-            rank += len(batch)
+
+def winners_of(
+    folder: Folder, selection: Selection, numbering: Numbering, split: int, names: list[str] | None = None
+) -> Iterator[pa.RecordBatch]:
+    losers, rank = IdFilter(folder, selection.losers), -selection.skipped
+    for batch in read_batches(folder, selection.pieces, names):
+        ids = columns.to_int64(batch["id"])
+        wins = (ids % numbering.splits == split) & ~losers.has(ids)
+        if not wins.all():
+            batch = batch.filter(columns.from_numpy(wins))
+        yield batch[max(-rank, 0) : max(selection.rows - rank, 0)]
+        rank += len(batch)
 
 
 class RowReader:

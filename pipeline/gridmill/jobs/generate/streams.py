@@ -137,7 +137,7 @@ class Stream:
     def start_after(self, offset: int, old_rows: Sequence[int], starts: Sequence[int]) -> None:
         """Each split will be given so many rows of an earlier run, and goes on at this candidate or walk."""
         wanted = [max(size - old, 0) for size, old in zip(self.sizes, old_rows, strict=True)]
-        self.offset = offset
+        self.offset, self.anchors = offset, list(zip(old_rows, starts, strict=True))
         self.starts = tuple(
             start if new or not offset else LARGEST for start, new in zip(starts, wanted, strict=True)
         )
