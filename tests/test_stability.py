@@ -61,6 +61,13 @@ SEEDED = {
     "minesweeper samples": ("sample", "minesweeper", {"input": ["1..../.2.../...../...1.:5"], "n": 20}),
     "tenner": ("generate", "tenner", {"n": 30}),
     "crossword": ("generate", "crossword", {"n": 30}),
+    "crossword, daily": ("generate", "crossword", {"n": 20, "daily": "2027-01-01", "no_repeat": 10}),
+    "minesweeper, all touched": ("generate", "minesweeper", {"n": 10, "kind": "static", "all_touched": True}),
+    "a stream": (
+        "stream",
+        "sudoku",
+        {"start": 3, "difficulty": "easy,hard", "split": "a=0.7,b=0.3", "take": "a"},
+    ),
 }
 
 
@@ -70,6 +77,8 @@ def hash_of(dataset):
 
 def seeded_hash(name):
     job, family, options = SEEDED[name]
+    if job == "stream":
+        return hash_of(next(gridmill.stream(family, seed=1, **options)).to_pylist())
     return hash_of(getattr(gridmill, job)(family, seed=1, engine="inline", **options))
 
 

@@ -42,7 +42,9 @@ cdef class Plans:
     cdef Arena home
     cdef Plan* cached[MAX_CACHED_PLANS]
 
-    def __cinit__(self, Lexicon lexicon not None, Texts patterns not None, *, bint allow_repeats, size_t memory):
+    def __cinit__(
+        self, Lexicon lexicon not None, Texts patterns not None, *, bint allow_repeats, size_t memory
+    ):
         cdef Py_ssize_t pattern
         if patterns.count == 0 or not normalise(patterns)[1].all():
             raise ValueError("there must be boards as patterns")
