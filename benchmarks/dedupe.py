@@ -20,6 +20,7 @@ from rich.table import Table
 
 from gridmill.jobs.generate.job import generate
 from gridmill.jobs.generate.output_files import OutputFile
+from gridmill.jobs.generate.stops import Stop
 from gridmill.jobs.generate.streams import Span
 from gridmill.jobs.job import Context
 from gridmill.jobs.keys import runs
@@ -152,6 +153,9 @@ class StandInExecutor:
                 self._has_lost = True
                 losers = runs.write(np.arange(LOSERS) + np.array([[self._rows - LOSERS], [0]]))
                 return losers.report | {"classes": [LOSERS]}, losers.rows
+            case Stop():
+                self._charge(candidates=sum(piece.size for piece in unit.inputs))
+                return {"number": self._made}, None
             case OutputFile():
                 self._charge(candidates=sum(piece.size for piece in unit.inputs))
                 return {}, self._folder.add(unit.rows, ROW_BYTES, is_keys=False)

@@ -15,7 +15,6 @@ import gridmill
 
 BATCH_SIZE, STORED_ROWS, FETCHED_ROWS = 64, 500_000, 50_000
 FAMILIES = {"sudoku": 64_000, "tenner": 6_400, "minesweeper": 128_000, "crossword": 64_000, "kenken": 12_800}
-EXPLAINED = {"sudoku": {}, "tenner": {}, "minesweeper": {"kind": "static"}, "kenken": {}, "slitherlink": {}}
 generate = partial(gridmill.generate, engine="inline", progress=False)
 
 
@@ -60,10 +59,9 @@ def stored(options: argparse.Namespace) -> Iterator[Line]:
 
 def explanations(options: argparse.Namespace) -> Iterator[Line]:
     with tempfile.NamedTemporaryFile() as file:
-        for family, own in EXPLAINED.items():
-            dataset = generate(family, 500, **own)
-            spent = seconds(partial(gridmill.export, dataset, file.name, format="sft"), options.repeats)
-            yield Line(f"sft, {family} (puzzles a second)", len(dataset) / spent, "", None, 0)
+        dataset = generate("sudoku", 500)
+        spent = seconds(partial(gridmill.export, dataset, file.name, format="sft"), options.repeats)
+    yield Line("sft, sudoku (puzzles a second)", len(dataset) / spent, "", None, 0)
 
 
 if __name__ == "__main__":

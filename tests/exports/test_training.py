@@ -69,10 +69,11 @@ def test_explain_adds_reasons_and_changes_nothing_else(name, tmp_path):
 
 
 def test_a_solution_that_skips_a_proof_is_marked(tmp_path, caplog):
-    dataset = gridmill.generate("sudoku", 3, variant="kropki", explain=True)
+    dataset = gridmill.generate("futoshiki", 2, size=8, difficulty="expert", seed=3, explain=True)
     marks = [row["is_abridged"] for row in exported(dataset, tmp_path / "d.jsonl", format="sft")]
     assert marks == [any(reason["is_abridged"] for reason in own) for own in dataset["reasons"]]
-    assert f"too long to give in {sum(marks)} solution" in caplog.text
+    assert sorted(marks) == [False, True]
+    assert "too long to give in 1 solution" in caplog.text
 
 
 def test_rate_explains_what_has_one_solution_and_can_be_trained_on(tmp_path, caplog):

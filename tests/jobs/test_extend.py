@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 import gridmill
-from gridmill.jobs.generate import extension, rounds
+from gridmill.jobs.generate import retracing, rounds
 from tests.support import ROOT, Crash, command, contents, rows_in
 
 SPLIT = "train=0.7,validation=0.1,test=0.2"
@@ -56,7 +56,7 @@ def test_it_equals_a_fresh_run(name, tiny_units, tmp_path):
 
 
 def candidates_of(dataset):
-    spans = filter(None, map(extension.INTERVAL.fullmatch, dataset.units()["interval"].to_pylist()))
+    spans = filter(None, map(retracing.INTERVAL.fullmatch, dataset.units()["interval"].to_pylist()))
     return sum(int(span[2]) - int(span[1]) for span in spans)
 
 

@@ -90,5 +90,5 @@ def test_units_keep_their_journal_keys():
     assert [unit.journal_key for unit in units] == [
         "59a6d4833007f3545dffb48167100b94",
         "fdfdafa6d33bd26cfd23d00312416b43",
-        "ca6fb40cd7c06e501ae128f281248f39",
+        "64731c6267d248149ba280137278810f",
     ]

@@ -158,7 +158,7 @@ def test_the_card_keeps_a_users_text_as_text(tmp_path):
     gridmill.solve("crossword", table, words=words, keep=["<b>|[x](y)", "score"], out=tmp_path / "d")
     card = (tmp_path / "d" / "README.md").read_text()
     prose, recipe, _ = card.split("```")
-    assert tomllib.loads(recipe.removeprefix("toml"))["words"] == [str(words)]
+    assert tomllib.loads(recipe.removeprefix("toml"))["words"] == [words.name]
     assert "<" not in card
     assert "](" not in prose
     assert {line.count("|") for line in prose.splitlines() if line.startswith("|")} == {4}

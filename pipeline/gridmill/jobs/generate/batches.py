@@ -24,7 +24,7 @@ from gridmill.jobs.generate.options import GenerateOptions
 from gridmill.jobs.generate.output_files import in_turn
 from gridmill.jobs.generate.shares import WHOLE, Shares
 from gridmill.puzzle.family import Family
-from gridmill.puzzle.parts import Generator
+from gridmill.puzzle.parts import Generator, Walker
 from gridmill.runtime.worker import pooled_arena
 from gridmill_kernels.core.arena import ArenaFullError
 
@@ -38,6 +38,7 @@ class Grade:
     """One grade's generator, and how it has fared so far. That sets the size of its calls, but no row."""
 
     generator: Generator
+    walker: Walker | None
     key: int
     tried: int = 0
     accepted: int = 0
@@ -68,7 +69,8 @@ class BatchMaker:
             None if take is None else self._splits.names.index(choose("split", take, self._splits.names))
         )
         self._grades = [
-            Grade(one, stream_key(family.name, options.seed, one)) for one in options.generators(generator)
+            Grade(one, one.walker(), stream_key(family.name, options.seed, one))
+            for one in options.generators(generator)
         ]
         self._numbers_walks = any(grade.generator.numbers_walks() for grade in self._grades)
         with contextlib.ExitStack() as stack:
@@ -105,7 +107,7 @@ class BatchMaker:
 
     def _by_split(self, grade: Grade, count: int, number: int) -> Iterable[tuple[int | None, int]]:
         """A walk's puzzles are relatives, so they must all be in one split. None stands for any split."""
-        if self._take is None and grade.generator.walker():
+        if self._take is None and grade.walker:
             return enumerate(_counts(self._splits, count, number))
         return [(self._take, count)]
 
@@ -113,7 +115,7 @@ class BatchMaker:
         def is_wanted(keys: Integers) -> Mask:
             return np.ones(len(keys), np.bool_) if split is None else self._splits.index_of(keys) == split
 
-        key, walker = seeds.key_of(f"{grade.key} batch {number}"), grade.generator.walker()
+        key, walker = seeds.key_of(f"{grade.key} batch {number}"), grade.walker
         first, state = number * self._options.n, None  # a generator may go round its patterns by number
         nearest: int | None
         while missing:

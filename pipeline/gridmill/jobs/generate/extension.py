@@ -1,12 +1,9 @@
 """`--extend`: takes over the rows of a finished dataset, and finds the candidates at which to go on.
 
-The manifest names those candidates, and a walk's rows name their walk. The first release had neither. For its
-datasets the run's last candidates are made again, from the end backwards, until a stretch of them repeats
-a stretch of the last rows.
+The manifest names those candidates, and a walk's rows name their walk. Otherwise they are retraced.
 """
 
 import hashlib
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -17,14 +14,13 @@ import numpy as np
 import pyarrow as pa
 
 from gridmill.base import columns
-from gridmill.base.columns import Integers
 from gridmill.base.errors import UsageError, log
-from gridmill.base.options import LARGEST
 from gridmill.jobs.generate.options import GenerateOptions
 from gridmill.jobs.generate.output_files import ranks_between
+from gridmill.jobs.generate.retracing import LAST_ROWS, STRETCH, retrace
 from gridmill.jobs.generate.shares import WHOLE, Shares, crossed
 from gridmill.jobs.generate.stops import NEXT_CANDIDATES
-from gridmill.jobs.generate.streams import CandidateMaker, Numbering, Span, Stream
+from gridmill.jobs.generate.streams import Numbering, Stream
 from gridmill.jobs.generate.walks import WalkStream
 from gridmill.jobs.keys.sorting import Chunk, KeySource
 from gridmill.runtime.scheduler import Scheduler
@@ -32,11 +28,7 @@ from gridmill.runtime.units import Unit
 from gridmill.runtime.worker import NoReport, Output, Workspace
 from gridmill.store.dataset import Dataset
 from gridmill.store.manifest import HOW_TO_REMAKE
-from gridmill.store.pieces import batches_in, encode, read_batches
-
-STRETCH = 12  # independent candidates repeat so many distinct rows, in order, less than once in 12! tries
-LAST_ROWS = 256  # duplicates interrupt stretches, so any stretch of these will do
-INTERVAL = re.compile(r"candidates (\d+) to (\d+)(?: of stream (\d+))?")
+from gridmill.store.pieces import batches_in, encode
 
 
 class Anchor(NamedTuple):
@@ -97,20 +89,8 @@ class Extension:
             for split, size in enumerate(sizes)
             if size >= STRETCH and stated[split] is None
         }
-        seen = np.empty((3, 0), np.int64)
-        end, longest = self._spans_of(stream.number)
-        length = 2 * STRETCH * end // min((sizes[split] for split in last), default=1)
-        while last and end:
-            first = max(end - length, 0)
-            seen = np.hstack([self._scan(stream, first, end, longest), seen])
-            for split in list(last):
-                numbers, _, hashes = seen[:, seen[1] == split]
-                if match := _latest_stretch(last[split], hashes):
-                    row, place = match
-                    anchors[split] = Anchor(
-                        sizes[split] - len(last.pop(split)) + row + 1, int(numbers[place]) + 1
-                    )
-            end, length = first, length + length // 2
+        for split, (later_rows, start) in retrace(self._scheduler, self._old, stream, last).items():
+            anchors[split] = Anchor(sizes[split] - later_rows, start)
         return anchors
 
     def _last_walk(self, stream: WalkStream, split: int) -> Anchor:
@@ -129,26 +109,6 @@ class Extension:
         positions = first + np.flatnonzero(owners == stream.number)[-count:]
         return pa.concat_batches(rows.select(column).take(positions).to_batches())
 
-    def _spans_of(self, stream: int) -> tuple[int, int]:
-        """How many candidates the old run made, and the most that it gave to one unit."""
-        spans = (INTERVAL.fullmatch(text) for text in self._old.units()["interval"].to_pylist())
-        own = [(int(span[1]), int(span[2])) for span in spans if span and int(span[3] or 0) == stream]
-        return max((end for _, end in own), default=0), max((end - first for first, end in own), default=1)
-
-    def _scan(self, stream: Stream, first: int, end: int, longest: int) -> Integers:
-        """The number, the split and the hash of each accepted candidate."""
-        units = [
-            Scan(stream.number, start, min(start + longest, end)) for start in range(first, end, longest)
-        ]
-        records = self._scheduler.map(
-            units, lambda unit: partial(scan, stream.source, unit), reads_pieces=False
-        )
-        pieces = [record.rows for record in records if record.rows]
-        self._scheduler.require(pieces)
-        batches = read_batches(self._scheduler.site.folder, pieces)
-        found = [np.array(list(map(columns.to_int64, batch.columns))) for batch in batches]
-        return np.hstack([np.empty((3, 0), np.int64), *found])
-
     def _copies(self, anchors: Sequence[Sequence[Anchor]]) -> Iterable["Copy"]:
         first_id, before = 0, defaultdict[int, int](int)
         for file in self._old.manifest["files"]:
@@ -159,42 +119,6 @@ class Extension:
                 yield Copy(*place, sizes, stream, own[split].rows)
             first_id += file["rows"]
             before[split] += file["rows"]
-
-
-def _latest_stretch(rows: Integers, candidates: Integers) -> tuple[int, int] | None:
-    """The last place in each of two lists of hashes at which the same stretch of distinct ones ends."""
-    places, tried = defaultdict(list), candidates.tolist()
-    for place in np.flatnonzero(np.isin(candidates, rows)).tolist():
-        places[tried[place]].append(place)
-    for end in range(len(rows), STRETCH - 1, -1):
-        stretch = rows[end - STRETCH : end].tolist()
-        for place in places[stretch[-1]] if len(set(stretch)) == STRETCH else ():
-            if tried[max(place + 1 - STRETCH, 0) : place + 1] == stretch:
-                return end - 1, place
-    return None
-
-
-@dataclass(frozen=True)
-class Scan(Span):
-    kind = "scan"
-
-
-def scan(source: CandidateMaker, unit: Scan, workspace: Workspace) -> Output[NoReport]:
-    batches, first = [], unit.first
-    while first < unit.end:
-        workspace.arena.reset()
-        rows, accepted, *_ = source.generator.attempt(
-            source.key, first, unit.end - first, workspace.arena, LARGEST
-        )
-        found = {
-            "number": np.arange(first, first := first + len(rows)),
-            "split": source.splits.index_of(columns.to_int64(rows["key"])),
-            "hash": KeySource(source.generator.identity_column()).of(rows),
-        }
-        batches.append(
-            pa.record_batch({name: columns.from_numpy(one[accepted]) for name, one in found.items()})
-        )
-    return Output({}, encode(batches[0].schema, batches) if sum(map(len, batches)) else None)
 
 
 @dataclass(frozen=True)

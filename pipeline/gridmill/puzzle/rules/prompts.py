@@ -1,8 +1,9 @@
 """What a language model is asked about a rule family's board."""
 
+import functools
 from collections.abc import Iterable, Iterator
 
-from gridmill.puzzle.rules.board import Board, fixed_rules_of, read_board
+from gridmill.puzzle.rules.board import CACHED_RULES, Board, fixed_rules_of, read_board
 from gridmill.puzzle.rules.family import RuleFamily
 from gridmill.puzzle.rules.grid import OPEN, WALL, Grid
 from gridmill.puzzle.rules.kinds.houses import AllDifferent, Region
@@ -18,10 +19,14 @@ def prompt(family: RuleFamily, puzzle: str, solution: str) -> str:
     # A rule about the places where other rules are absent makes sense only after them.
     rules = sorted(board.rules, key=lambda rule: rule.reads_other_rules)
     others = [rule for rule in rules if rule not in (*regions, *runs)]
-    sentences = [rule.in_words(board.grid) for rule in others]
+    sentences = [_in_words(rule, board.grid) for rule in others]
     is_list = any(rule.cells for rule in others) or any(map(CELL.search, sentences))
     has_grid = not (regions or runs) or bool(board.cells.strip(OPEN))
-    opening = [f"Solve this {board.grid} {family.title} puzzle.", *_basic_rules(board)]
+    has_regions = any(isinstance(rule, Region) for rule in board.rules)
+    opening = [
+        f"Solve this {board.grid} {family.title} puzzle.",
+        _basic_rules(family, board.grid, has_regions),
+    ]
     paragraphs = []
     if not is_list:
         opening += sentences
@@ -37,21 +42,22 @@ def prompt(family: RuleFamily, puzzle: str, solution: str) -> str:
     return "\n\n".join([" ".join(opening), *paragraphs, _how_to_answer(board)])
 
 
-def _basic_rules(board: Board) -> Iterator[str]:
+@functools.lru_cache(CACHED_RULES)
+def _in_words(rule: Rule, grid: Grid) -> str:
+    return rule.in_words(grid)
+
+
+@functools.lru_cache(64)
+def _basic_rules(family: RuleFamily, grid: Grid, has_regions: bool) -> str:
     """The family's own words. With boxes or regions those speak of outlines, which a prompt does not have."""
-    grid = board.grid
-    has_regions = any(isinstance(rule, Region) for rule in board.rules)
-    fixed = fixed_rules_of(board.family, grid)
-    houses = dict.fromkeys(map(AllDifferent, grid.lines + grid.boxes))
-    if not (grid.box or has_regions) or set(fixed) != set(houses):
-        yield board.family.instructions
-        return
+    houses = set(map(AllDifferent, grid.lines + grid.boxes))
+    if not (grid.box or has_regions) or set(fixed_rules_of(family, grid)) != houses:
+        return family.instructions
     house = (
         f"box of {grid.box.height} rows by {grid.box.width} columns" if grid.box else "region listed below"
     )
-    yield f"Each row, each column and each {house} holds each digit exactly once."
-    if not grid.box:
-        yield "There are no boxes."
+    boxless = " There are no boxes." * (not grid.box)
+    return f"Each row, each column and each {house} holds each digit exactly once.{boxless}"
 
 
 def _legend(board: Board) -> Iterator[str]:
