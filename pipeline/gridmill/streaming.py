@@ -94,12 +94,8 @@ class Stream:
         format: Format,
         examples: Examples | None,
     ) -> None:
-        self._encoding, self._maker, self._format, self._examples = (
-            request.family.encoding,
-            maker,
-            format,
-            examples,
-        )
+        self._encoding, self._maker = request.family.encoding, maker
+        self._format, self._examples = format, examples
         index, self._step = position.shard
         self._next = position.start + (index - position.start) % self._step
 

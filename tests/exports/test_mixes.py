@@ -139,8 +139,9 @@ def test_a_dataset_that_lacks_the_column_or_the_split_is_left_out(mix, tmp_path,
     assert gridmill.export(mix, tmp_path / "d.npz", filter="family=tenner") == 20
     both = [mix / "small", gridmill.generate("sudoku", 3, box="2x3", seed=7)]
     assert [len(rows_of(both, tmp_path, split=name)) for name in ("train", "test")] == [33, 10]
-    with pytest.raises(gridmill.UsageError, match="part of the dataset itself"):
-        gridmill.export(mix, mix / "mix.json")
+    for name in ("mix.json", "small/manifest.json"):
+        with pytest.raises(gridmill.UsageError, match="part of the dataset itself"):
+            gridmill.export(mix, mix / name, filter="family=tenner")
 
 
 def test_splits_that_came_with_the_input_are_kept_apart(made, tmp_path, caplog):

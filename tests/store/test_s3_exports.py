@@ -120,3 +120,14 @@ def test_a_file_that_fails_leaves_the_older_one(server, place, sudokus, monkeypa
     ):
         gridmill.export(sudokus, f"{place.uri}/a.txt")
     assert place.objects() == {"a.txt": b"older"}
+
+
+def test_a_mix_grows_and_is_exported_in_a_bucket(any_place, tmp_path):
+    jobs = '[jobs.a]\nfamily = "sudoku"\n[jobs.b]\nfamily = "binairo"\n[[exports]]\nout = "all.txt"'
+    (tmp_path / "r.toml").write_text(f'job = "generate"\n{jobs}')
+    for n in (3, 5):
+        made = gridmill.run(tmp_path / "r.toml", n=n, extend=True, out=any_place.uri)
+    assert made["a"].to_arrow() == gridmill.generate("sudoku", 5).to_arrow()
+    assert gridmill.export(any_place.uri, tmp_path / "all.csv", shuffle=1) == 10
+    assert sum(name.endswith("all.txt") for name in any_place.objects()) == 1
+    assert not any(".run" in name for name in any_place.objects())

@@ -89,7 +89,7 @@ def write_export(
 
 
 def _write(source: Source, format: Format) -> int:
-    options, write, datasets = source.options, format.write, [part.dataset for part in source.parts]
+    options, write, datasets = source.options, format.write, source.datasets
     if format.file_names:
         with atomic_folder(options.out, datasets, format.file_names.fullmatch, options.overwrite) as folder:
             return write(source, folder)

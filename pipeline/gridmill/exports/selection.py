@@ -34,7 +34,7 @@ def select_rows(given: Given | Sequence[Given], options: ExportOptions) -> Sourc
         parts.append(Part(dataset, dataset, number, name, first_id, is_alone=len(datasets) == 1))
         first_id += dataset.manifest["totals"]["rows"]
     check_together(parts)
-    source = Source(tuple(parts), options)
+    source = Source(tuple(parts), options, datasets)
     if options.split is not None:
         source = source.split(options.split)
     return functools.reduce(Source.filtered, options.filter, source)

@@ -14,6 +14,7 @@ from gridmill.base.errors import UsageError, log
 from gridmill.exports.options import ExportOptions
 from gridmill.exports.parts import INDEX, PART, Part, UnsuitableError
 from gridmill.puzzle.family import Family
+from gridmill.store.dataset import Dataset
 from gridmill.store.encoding import boards_in
 
 TRAIN = "train"
@@ -43,6 +44,8 @@ class Source:
 
     parts: tuple[Part, ...]
     options: ExportOptions
+    datasets: Sequence[Dataset]
+    """All that were given, even if no row of theirs is left. The output must not replace their files."""
 
     def __len__(self) -> int:
         return min(rows := sum(self._sizes), self.options.limit or rows)
