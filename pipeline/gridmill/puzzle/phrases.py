@@ -1,4 +1,4 @@
-"""Lists and sentences, for the texts of explained steps."""
+"""Names of cells, lists and sentences, for text that people read."""
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence

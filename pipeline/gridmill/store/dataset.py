@@ -287,7 +287,7 @@ class Dataset:
     def _length(self) -> int:
         if self._condition is None:
             return sum(file["rows"] for file in self._files)
-        return sum(map(len, self._batches(BATCH_ROWS, [])))
+        return len(self._groups)
 
     @functools.cached_property
     def _groups(self) -> RowGroups:

@@ -39,6 +39,9 @@ class RowGroups:
         self._cache: OrderedDict[tuple[int, int], dict[str, pa.Array]] = OrderedDict()
         self._cached_bytes, self._lock = 0, threading.Lock()
 
+    def __len__(self) -> int:
+        return self._file_starts[-1]
+
     def row(self, position: int) -> dict[str, object]:
         rows, first = self._group_with(position)
         return {name: column[position - first].as_py() for name, column in rows.items()}

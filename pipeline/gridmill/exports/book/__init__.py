@@ -20,6 +20,7 @@ from gridmill.exports.clues import Clues
 from gridmill.exports.credits import Credits, day_in
 from gridmill.exports.options import ExportOptions
 from gridmill.exports.source import Source
+from gridmill.puzzle.phrases import listed
 
 SHEET_PAPERS = ("a4", "letter")
 MOST_KINDS_NAMED = 4
@@ -77,9 +78,9 @@ def _book(
     body: list[Page] = []
     entries: list[Entry] = []
     for chapter in chapters:
-        pages, listed = _chapter(chapter, clues, style)
+        pages, own = _chapter(chapter, clues, style)
         body += pages
-        entries += listed
+        entries += own
     for chapter in chapters:
         panels = list(map(solution_panel, chapter.puzzles))
         body += (pages := board_pages(panels, style, style.solutions, "Solutions", chapter.title))
@@ -134,7 +135,7 @@ def _numbered(pages: Sequence[Page], first: int) -> list[Page]:
 
 def _summary(chapters: Sequence[Chapter]) -> str:
     count = plural(sum(len(chapter.puzzles) for chapter in chapters), "puzzle")
-    *some, last = (chapter.title for chapter in chapters)
+    titles = [chapter.title for chapter in chapters]
     if len(chapters) > MOST_KINDS_NAMED:
         return f"{count} of {len(chapters)} kinds"
-    return f"{count}: {', '.join(some)} and {last}" if some else f"{count} with solutions"
+    return f"{count}: {listed(titles)}" if len(titles) > 1 else f"{count} with solutions"

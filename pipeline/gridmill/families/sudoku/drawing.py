@@ -1,9 +1,11 @@
 """Boards laid out for a terminal, a page and a language model."""
 
 import math
+from functools import partial
 
 from gridmill.families.sudoku.boards import BOXES, DEFAULT_BOXES, SYMBOLS, Box, split_board
 from gridmill.puzzle.answer_format import AnswerFormat
+from gridmill.puzzle.phrases import cell_name
 from gridmill.puzzle.pictures import Picture, digit_squares
 from gridmill.puzzle.text import Row, chunks, spaced
 
@@ -39,9 +41,7 @@ def draw_row(row: Row) -> str | None:
 
 
 def _step_line(step: Row, side: int) -> str:
-    def name(cell: int) -> str:
-        return f"r{cell // side + 1}c{cell % side + 1}"
-
+    name = partial(cell_name, width=side)
     conclusions = [
         f"{name(move['cell'])}{sign}{SYMBOLS[move['digit'] - 1]}"
         for sign, moves in (("=", step["placements"]), ("<>", step["eliminations"]))

@@ -74,7 +74,7 @@ class GenerateChecks(Checks[GenerateOptions, Generator]):
             wanted = self.options.split.sizes_by_name(self.options.n)
             if sizes != Counter(wanted) or manifest["totals"].get("splits") != wanted:
                 yield f"has splits of the sizes {dict(sizes)}, and its recipe makes {wanted}"
-            ranges = {name: list(ends) for name, ends in self.options.split.ranges().items()}
+            ranges = self.options.split.ranges()
             if manifest["totals"].get("key_ranges", ranges) != ranges:
                 yield "has other `key_ranges` than its recipe's shares give"
 

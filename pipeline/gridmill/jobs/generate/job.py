@@ -7,7 +7,6 @@ from gridmill.base import seeds
 from gridmill.base.errors import UnmetRequestError, log
 from gridmill.jobs.generate.checks import GenerateChecks
 from gridmill.jobs.generate.exclusion import read_excluded
-from gridmill.jobs.generate.extension import Extension
 from gridmill.jobs.generate.leaks import warn_of_shared_solutions
 from gridmill.jobs.generate.losers import LoserFinder, winners_in
 from gridmill.jobs.generate.options import GenerateOptions, pick_options
@@ -63,8 +62,11 @@ def _make_candidates(
 
 
 def _take_over(context: Context[GenerateOptions, Generator], streams: Sequence[Stream]) -> list[Chunk]:
-    old = context.earlier
-    return Extension(old, context.options, context.scheduler).take_over(streams) if old else []
+    if not context.earlier:
+        return []
+    from gridmill.jobs.generate.extension import Extension  # every other command starts sooner without it
+
+    return Extension(context.earlier, context.options, context.scheduler).take_over(streams)
 
 
 def generate(context: Context[GenerateOptions, Generator]) -> Result:
@@ -91,7 +93,7 @@ def generate(context: Context[GenerateOptions, Generator]) -> Result:
         if shares
     }
     if options.split:
-        totals["key_ranges"] = {name: list(ends) for name, ends in options.split.ranges().items()}
+        totals["key_ranges"] = options.split.ranges()
     splits = [options.split.names[file.split] for file in planned] if options.split else None
     return Result(writer.schema, files, totals, splits, notes=notes)
 

@@ -166,8 +166,7 @@ class FileWriter:
         for chunk in np.split(owners, range(BATCH_ROWS, len(owners), BATCH_ROWS)):
             counts = np.bincount(chunk, minlength=len(readers)).tolist()
             parts = [part for reader, n in zip(readers, counts, strict=True) for part in reader.take(n)]
-            places = np.argsort(np.argsort(chunk, kind="stable"))
-            yield pa.concat_batches(parts).take(columns.from_numpy(places))
+            yield from columns.reordered(parts, np.argsort(chunk, kind="stable")).to_batches()
 
 
 def winners_of(

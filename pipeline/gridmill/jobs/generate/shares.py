@@ -48,12 +48,12 @@ class Shares:
     def by_name(self) -> list[int]:
         return sorted(range(len(self)), key=self.names.__getitem__)
 
-    def ranges(self) -> dict[str, tuple[int, int]]:
+    def ranges(self) -> dict[str, list[int]]:
         """Each share's lowest and highest key. Shares divide int64, in the order of their names."""
         order = self.by_name()
         bounds = [int(end * 2**64) - 2**63 for end in itertools.accumulate(self.fractions[i] for i in order)]
         pairs = zip(order, itertools.pairwise([-(2**63), *bounds]), strict=True)
-        return {self.names[index]: (first, end - 1) for index, (first, end) in pairs}
+        return {self.names[index]: [first, end - 1] for index, (first, end) in pairs}
 
     def index_of(self, keys: NDArray[np.int64]) -> NDArray[np.int64]:
         """The share that each key falls in."""

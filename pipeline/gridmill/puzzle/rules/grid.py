@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from gridmill.puzzle.options import Size
+from gridmill.puzzle.phrases import cell_name
 from gridmill.puzzle.text import chunks
 from gridmill_kernels.rules.kernel import Geometry
 
@@ -112,7 +113,7 @@ class Grid:
         return divmod(cell, self.width)
 
     def name_of(self, cell: int) -> str:
-        return f"r{cell // self.width + 1}c{cell % self.width + 1}"
+        return cell_name(cell, self.width)
 
     def name_of_line(self, cells: Cells) -> str | None:
         """Such as "row 3", if the cells are a whole row or column, in either direction."""

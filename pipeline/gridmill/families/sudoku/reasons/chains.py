@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from gridmill.families.sudoku.reasons.position import Candidate, Grid, Position, Step
-from gridmill.families.sudoku.reasons.wording import SYMBOL, cell_names, reason, series
+from gridmill.families.sudoku.reasons.wording import SYMBOL, cell_names, reason
+from gridmill.puzzle.phrases import listed
 from gridmill.puzzle.reasons import Link, Reason
 
 
@@ -74,7 +75,7 @@ def in_words(grid: Grid, links: Sequence[Link]) -> str:
     for link in links[1:]:
         assert link.move is not None
         if link.holds:
-            so = f"{series(premises)}, so " if premises else ""
+            so = f"{listed(premises)}, so " if premises else ""
             sentences.append(f"Then {so}{clause(grid, link)}.")
             premises.clear()
             taken[link.move.cell] = link.move.digit

@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple, Self
 
 from gridmill.families.sudoku.boards import SYMBOLS, Box, split_board
+from gridmill.puzzle.phrases import cell_name, members
 from gridmill.puzzle.reasons import Move
 
 Candidate = tuple[int, int]
@@ -13,14 +14,6 @@ Candidate = tuple[int, int]
 Inference = tuple[int | None, int, list[int]]
 """A house, a digit, and the cells that are left for it there. With no house, it is one cell's last digit."""
 HOUSE_KINDS = ("box", "row", "column")
-
-
-def members(bits: int) -> list[int]:
-    found = []
-    while bits:
-        found.append((lowest := bits & -bits).bit_length() - 1)
-        bits ^= lowest
-    return found
 
 
 def set_of(cells: Iterable[int]) -> int:
@@ -37,7 +30,7 @@ class Grid:
         self.side = side = box.side
         self.digits = range(1, side + 1)
         places = [divmod(cell, side) for cell in range(box.cells)]
-        self.cell_names = [f"r{row + 1}c{column + 1}" for row, column in places]
+        self.cell_names = [cell_name(cell, side) for cell in range(box.cells)]
         self.house_names = [f"{kind} {number}" for kind in HOUSE_KINDS for number in self.digits]
         self.houses_of = [
             (row // box.height * box.height + column // box.width, side + row, 2 * side + column)

@@ -3,13 +3,12 @@
 from gridmill.families.sudoku.reasons.position import HOUSE_KINDS, Position, Step
 from gridmill.families.sudoku.reasons.wording import (
     A_SYMBOL,
-    NUMBERS,
     SYMBOL,
     cell_names,
     digit_names,
     reason,
-    series,
 )
+from gridmill.puzzle.phrases import in_letters, listed
 from gridmill.puzzle.reasons import Reason
 
 
@@ -18,7 +17,7 @@ def naked_subset(step: Step, position: Position) -> Reason:
     house = grid.shared_houses(step.cells + step.targets)[0]
     argument = (
         f"In {grid.house_names[house]}, the cells {cell_names(grid, step.cells)} can only be "
-        f"{digit_names(digits, 'or')}, so they use up those {NUMBERS[len(digits)]} digits. So"
+        f"{digit_names(digits, 'or')}, so they use up those {in_letters(len(digits))} digits. So"
     )
     return reason(step, argument, [house], step.cells, digits)
 
@@ -48,7 +47,7 @@ def _hidden_digits(step: Step, cells: list[int]) -> tuple[int, list[int], str]:
     )
     argument = (
         f"In {grid.house_names[house]}, the digits {digit_names(digits)} can only go in "
-        f"{cell_names(grid, step.cells)}, so they fill those {NUMBERS[len(digits)]} cells."
+        f"{cell_names(grid, step.cells)}, so they fill those {in_letters(len(digits))} cells."
     )
     return house, digits, argument
 
@@ -62,11 +61,12 @@ def fish(step: Step, position: Position) -> Reason:
         return f"{HOUSE_KINDS[lines[0] // grid.side]}s"
 
     def named(lines: list[int]) -> str:
-        return f"{kind_of(lines)} {series([str(line % grid.side + 1) for line in lines])}"
+        return f"{kind_of(lines)} {listed([str(line % grid.side + 1) for line in lines])}"
 
     argument = (
         f"In {named(base)}, the digit {SYMBOL[digit]} can only go in {cell_names(grid, step.cells, 'or')}, "
-        f"all in {named(cover)}. Each of the {NUMBERS[len(base)]} {kind_of(base)} needs {A_SYMBOL[digit]}, "
+        f"all in {named(cover)}. Each of the {in_letters(len(base))} {kind_of(base)} "
+        f"needs {A_SYMBOL[digit]}, "
         f"which leaves none for the rest of those {kind_of(cover)}. So"
     )
     return reason(step, argument, base + cover, step.cells, [digit])

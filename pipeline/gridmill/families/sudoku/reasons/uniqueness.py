@@ -13,9 +13,9 @@ from gridmill.families.sudoku.reasons.wording import (
     digit_names,
     reason,
     ruled_out_by,
-    series,
     with_candidates,
 )
+from gridmill.puzzle.phrases import listed
 from gridmill.puzzle.reasons import Link, Reason
 
 Extras = dict[int, list[int]]
@@ -55,7 +55,7 @@ def bug(step: Step, _: Position) -> Reason:
         for cell in step.cells
         if len(position.candidates(cell)) > 2
     }
-    removed = series([f"{digit_names(digits)} in {grid.cell_names[cell]}" for cell, digits in extras.items()])
+    removed = listed([f"{digit_names(digits)} in {grid.cell_names[cell]}" for cell, digits in extras.items()])
     argument = (
         f"Without {removed}, every empty cell would have two candidates, and every missing digit two places "
         "in its row, column and box. Such a board never has exactly one solution."

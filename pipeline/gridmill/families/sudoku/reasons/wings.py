@@ -2,7 +2,6 @@
 
 from gridmill.families.sudoku.reasons.position import Position, Step
 from gridmill.families.sudoku.reasons.wording import (
-    NUMBERS,
     SYMBOL,
     cell_names,
     clauses,
@@ -11,6 +10,7 @@ from gridmill.families.sudoku.reasons.wording import (
     ruled_out_by,
     with_candidates,
 )
+from gridmill.puzzle.phrases import in_letters
 from gridmill.puzzle.reasons import Reason
 
 
@@ -34,7 +34,7 @@ def pivot_wing(step: Step, _: Position) -> Reason:
 def large_wing(step: Step, _: Position) -> Reason:
     position, grid, (*inside, outside) = step.found_in, step.found_in.grid, step.cells
     house, digits = grid.shared_houses(inside)[0], position.candidates(*step.cells)
-    count = NUMBERS[len(digits)]
+    count = in_letters(len(digits))
     argument = (
         f"Take {with_candidates(position, inside)} in {grid.house_names[house]}, and "
         f"{with_candidates(position, [outside])}: {count} cells with {count} digits. "

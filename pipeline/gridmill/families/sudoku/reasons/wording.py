@@ -4,36 +4,32 @@ from collections.abc import Iterable, Sequence
 
 from gridmill.families.sudoku.boards import SYMBOLS
 from gridmill.families.sudoku.reasons.position import Grid, Position, Step
+from gridmill.puzzle.phrases import listed
 from gridmill.puzzle.reasons import Link, Reason
 
 SYMBOL = "." + SYMBOLS
 A_SYMBOL = [f"an {symbol}" if symbol in "8AEFHILMNO" else f"a {symbol}" for symbol in SYMBOL]
-NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven")
-
-
-def series(words: Sequence[str], conjunction: str = "and") -> str:
-    return words[0] if len(words) == 1 else f"{', '.join(words[:-1])} {conjunction} {words[-1]}"
 
 
 def clauses(parts: Sequence[str]) -> str:
-    """A series whose parts may have an "and" of their own."""
+    """A list whose parts may have an "and" of their own."""
     return parts[0] if len(parts) == 1 else f"{', '.join(parts[:-1])}, and {parts[-1]}"
 
 
 def digit_names(digits: Iterable[int], conjunction: str = "and") -> str:
-    return series([SYMBOL[digit] for digit in digits], conjunction)
+    return listed([SYMBOL[digit] for digit in digits], conjunction)
 
 
 def cell_names(grid: Grid, cells: Sequence[int], conjunction: str = "and") -> str:
     if len(cells) == 1:
         return grid.cell_names[cells[0]]
-    return series([grid.cell_names[cell] for cell in cells], conjunction)
+    return listed([grid.cell_names[cell] for cell in cells], conjunction)
 
 
 def with_candidates(position: Position, cells: Iterable[int]) -> str:
     """Such as `r1c1 (3 or 4) and r1c5 (3, 4 or 7)`."""
     names = position.grid.cell_names
-    return series([f"{names[cell]} ({digit_names(position.candidates(cell), 'or')})" for cell in cells])
+    return listed([f"{names[cell]} ({digit_names(position.candidates(cell), 'or')})" for cell in cells])
 
 
 def ruled_out_by(digit: int, places: int) -> str:

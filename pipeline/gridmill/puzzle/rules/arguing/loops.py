@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
 from gridmill.base.quantities import plural
-from gridmill.puzzle.phrases import either, listed
+from gridmill.puzzle.phrases import cell_name, either, listed
 from gridmill.puzzle.rules.arguing.notes import (
     EITHER,
     ONE,
@@ -50,7 +50,7 @@ class Lattice:
 
     def rule_at(self, corner: int) -> str:
         """A corner has the name of the cell to its bottom right, which may be off the grid."""
-        return f"corner at r{corner // self.stride + 1}c{corner % self.stride + 1}"
+        return f"corner at {cell_name(corner, self.stride)}"
 
     def name_of(self, corner: int) -> str:
         row, column = divmod(corner, self.stride)
